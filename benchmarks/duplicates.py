@@ -9,9 +9,9 @@ import numpy as np
 import pyarrow as pa
 
 from benchmarks.timing import PROJECT, last_json, timed
-from tsuzuri.job import Job
+from tsuzuri.core.job import Job
 from tsuzuri.stages import index
-from tsuzuri.storage.schemas import CANDIDATES, FINDINGS
+from tsuzuri.storage.schemas.verdicts import CANDIDATES, FINDINGS
 
 SHARD_ROWS = 100_000
 LINES = 10

@@ -20,9 +20,9 @@ from typing import Any, get_args
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from tsuzuri.core.documents import plain_text
+from tsuzuri.core.urls import resolve
 from tsuzuri.extraction.page import Engine, parse_page
-from tsuzuri.records import plain_text
-from tsuzuri.urls import resolve
 
 LABELS = Path(__file__).parent / "labels" / "japanese.jsonl"
 SUPERSET_ENCODINGS = {"shift_jis": "cp932", "gb2312": "gb18030", "gbk": "gb18030"}

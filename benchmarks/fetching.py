@@ -55,7 +55,7 @@ def serve(hosts: int, report: Connection) -> None:
 
 
 def run_stage(folder: Path, network: dict[str, Any]) -> None:
-    from tsuzuri.job import Job
+    from tsuzuri.core.job import Job
     from tsuzuri.stages import fetch
 
     os.chdir(folder)
@@ -73,17 +73,18 @@ def timed(run: Callable[[], object]) -> dict[str, float]:
 
 
 def measure_stage(wanted: list[str], folder: Path) -> dict[str, float]:
-    from tsuzuri import partitions, urls
     from tsuzuri.config.network import Network
-    from tsuzuri.storage import schemas
+    from tsuzuri.core import partitions, urls
+    from tsuzuri.storage.schemas.images import FETCHED
+    from tsuzuri.storage.schemas.verdicts import WANTED_URLS
 
-    with schemas.WANTED_URLS.write(folder / "wanted.parquet") as table:
+    with WANTED_URLS.write(folder / "wanted.parquet") as table:
         for partition, url in sorted((partitions.of_host(urls.host_of(url)), url) for url in wanted):
             table.add({"partition": partition, "url": url})
     network = Network(allow=True, allow_private_addresses=True).model_dump()
     process = get_context("spawn").Process(target=run_stage, args=(folder, network))
     cost = timed(lambda: (process.start(), process.join()))
-    lengths = [row["length"] for row in schemas.FETCHED.read(folder / "fetched.parquet") if row["outcome"] == "ok"]
+    lengths = [row["length"] for row in FETCHED.read(folder / "fetched.parquet") if row["outcome"] == "ok"]
     return cost | {"images": len(lengths), "megabytes": round(sum(lengths) / 1e6)}
 
 

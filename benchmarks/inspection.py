@@ -56,7 +56,7 @@ def crops(sample: Path, sizes: str) -> Iterator[tuple[bytes, int]]:
 
 def write_inputs(folder: Path, arguments: argparse.Namespace) -> dict[str, float]:
     from tsuzuri.images.tfjs_to_onnx import convert
-    from tsuzuri.storage import schemas
+    from tsuzuri.storage.schemas.images import FETCHED
 
     (folder / "model.onnx").write_bytes(convert(arguments.five_class).SerializeToString())
     rows, pixels = [], 0
@@ -66,7 +66,7 @@ def write_inputs(folder: Path, arguments: argparse.Namespace) -> dict[str, float
             rows.append({"sha256": sha256, "path": pack.name, "offset": pack.tell(), "length": pack.write(data)})
             pixels += area
         stored = pack.tell()
-    with schemas.FETCHED.write(folder / "fetched.parquet") as table:
+    with FETCHED.write(folder / "fetched.parquet") as table:
         for row in sorted(rows, key=lambda row: row["sha256"]):
             table.add(row | {"url": f"http://images.example/{row['sha256']}", "outcome": "ok"})
     return {"mean_megapixels": round(pixels / len(rows) / 1e6, 2), "mean_kilobytes": round(stored / len(rows) / 1e3)}
@@ -88,7 +88,7 @@ def model_seconds(model: Path, runs: int) -> float:
 
 
 def run_stage(folder: Path) -> Counter[str]:
-    from tsuzuri.job import Job
+    from tsuzuri.core.job import Job
     from tsuzuri.stages import inspect
 
     os.chdir(folder)

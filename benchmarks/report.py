@@ -22,9 +22,9 @@ from random import Random
 
 from PIL import Image
 
-from tsuzuri.examples import KEPT_IMAGES, THUMBNAIL_SIDE
-from tsuzuri.ledger import EXAMPLES_PER_GROUP, bin_of
-from tsuzuri.locations import workflow_folder
+from tsuzuri.core.ledger import EXAMPLES_PER_GROUP, bin_of
+from tsuzuri.core.locations import workflow_folder
+from tsuzuri.judging.examples import KEPT_IMAGES, THUMBNAIL_SIDE
 from tsuzuri.planning.plan import Plan
 from tsuzuri.planning.rule_settings import rule_settings
 from tsuzuri.planning.wiring import Wiring
@@ -33,7 +33,8 @@ from tsuzuri.storage.ledgers import JobRecord, read_record, write_record
 
 FILES_PER_SHARD = 100
 RUN_STAGE = (
-    "import sys, pathlib, tsuzuri.runner as r; sys.exit(r.run_stage('report', pathlib.Path('report.log'), sys.stdin))"
+    "import sys, pathlib, tsuzuri.running.runner as r;"
+    "sys.exit(r.run_stage('report', pathlib.Path('report.log'), sys.stdin))"
 )
 
 

@@ -21,7 +21,7 @@ from bunkai import Bunkai
 
 # Bunkai needs Python 3.11, so this script has an environment of its own.
 sys.path.insert(0, str(Path(__file__).parents[1] / "src"))
-from tsuzuri.sentences import split_sentences
+from tsuzuri.text.sentences import split_sentences
 
 
 def japanese_texts(sample):

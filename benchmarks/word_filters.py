@@ -10,13 +10,13 @@ from pathlib import Path
 
 import yaml
 
-from tsuzuri.criteria import failed_criteria
+from tsuzuri.core.documents import plain_text
 from tsuzuri.extraction.page import parse_page
-from tsuzuri.records import plain_text
+from tsuzuri.judging.criteria import failed_criteria
 from tsuzuri.signals import hojichar_data
 from tsuzuri.signals.names import WORD_LISTS
 from tsuzuri.signals.text import TextMeasurer
-from tsuzuri.tokens import tokenise
+from tsuzuri.text.tokens import tokenise
 
 RECIPES = Path(__file__).parents[1] / "config" / "recipes"
 PROSE_CHARACTERS = 600

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from snakemake_interface_executor_plugins.settings import DeploymentMethod
 
-from tsuzuri.errors import TsuzuriError
-from tsuzuri.locations import PACKAGE
+from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.core.locations import PACKAGE
 from tsuzuri.planning.config_files import merged, read_config
 from tsuzuri.planning.exports import is_drawn
 from tsuzuri.planning.launch import check_launch
@@ -20,7 +20,7 @@ from tsuzuri.planning.plan import Plan, make_plan
 from tsuzuri.planning.resources import NEEDS, JobSizes
 from tsuzuri.planning.rule_settings import rule_settings
 from tsuzuri.planning.wiring import FIVE_CLASS_ONNX, PARQUET, Wiring
-from tsuzuri.runner import describe_failure, recent_failures
+from tsuzuri.running.runner import describe_failure, recent_failures
 from tsuzuri.storage.locks import lock_run
 
 STARTED = time.time()

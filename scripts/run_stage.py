@@ -11,6 +11,6 @@ if __name__ == "__main__":
     sys.modules["tsuzuri"] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(sys.modules["tsuzuri"])
 
-    from tsuzuri.runner import run_stage
+    from tsuzuri.running.runner import run_stage
 
     sys.exit(run_stage(sys.argv[1], Path(sys.argv[2]), sys.stdin))

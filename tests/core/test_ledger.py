@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tsuzuri.errors import TsuzuriError
-from tsuzuri.ledger import EDGES, Ledger, bin_of
+from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.core.ledger import EDGES, Ledger, bin_of
 from tsuzuri.storage.ledgers import JobRecord, read_record, write_record
 
 STEPS = ["a", "b", "c"]

@@ -7,9 +7,9 @@ import uuid
 
 from PIL import Image
 
-from tsuzuri.assembly import sentences_of
+from tsuzuri.core.documents import image_urls
 from tsuzuri.exports.writing import Target
-from tsuzuri.records import image_urls
+from tsuzuri.judging.assembly import sentences_of
 
 SETTINGS = {"pickles": True, "jpeg_max_side": None, "tar_bytes": 10**9}
 

@@ -15,7 +15,7 @@ from PIL import Image
 from tests.exports.readers import jsonl, orders, tar_samples, vila_loader
 from tests.exports.runs import CONFIG, EXPORTS, TAR_BYTES, release
 from tests.workflow.running import read_funnel, read_table
-from tsuzuri.errors import TsuzuriError
+from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.exports.image_access import with_images
 
 

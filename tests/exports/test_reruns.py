@@ -9,9 +9,9 @@ import pytest
 from tests.exports.readers import jsonl, orders, tar_samples
 from tests.exports.runs import CONFIG, EXPORTS, copy_of_sample_run, release
 from tests.workflow.running import jobs_run, read_checksums, run_workflow
+from tsuzuri.core.urls import host_of
 from tsuzuri.exports.image_access import with_images
 from tsuzuri.exports.sampling import split_of
-from tsuzuri.urls import host_of
 
 ONE_RECIPE = CONFIG | {"recipes": ["default"]}
 

@@ -1,8 +1,8 @@
 import pytest
 
 from tests.extraction.pages import CLOSING, OPENING, article, urls
+from tsuzuri.core.documents import paragraphs
 from tsuzuri.extraction.page import parse_page
-from tsuzuri.records import paragraphs
 
 BODY = f"<p>{OPENING}</p><p>{CLOSING}</p>"
 ASIDE = '<img src="other.jpg"><p>こちらもぜひお読みください。</p>'

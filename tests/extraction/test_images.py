@@ -1,7 +1,7 @@
 import pytest
 
 from tests.extraction.pages import CLOSING, OPENING, article, urls
-from tsuzuri.records import image_segment, plain_text, text_segment
+from tsuzuri.core.documents import image_segment, plain_text, text_segment
 
 CAT = "http://a.example/blog/cat.jpg"
 PIXEL = "data:image/gif;base64,R0lGOD"

@@ -1,10 +1,10 @@
 import pytest
 
 from tests.extraction.pages import CLOSING, OPENING, article, urls
-from tsuzuri.errors import ItemError
+from tsuzuri.core.documents import paragraphs, plain_text
+from tsuzuri.core.errors import ItemError
 from tsuzuri.extraction.page import parse_page
 from tsuzuri.extraction.tree import MAX_ATTRIBUTES_IN_TAG, MAX_TAGS
-from tsuzuri.records import paragraphs, plain_text
 
 BODY = f"<p>{OPENING}</p><p>{CLOSING}</p>"
 

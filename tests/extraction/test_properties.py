@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from benchmarks.extraction_accuracy import read_page
 from tests.extraction.pages import CLOSING, OPENING, article, urls
+from tsuzuri.core.documents import plain_text
+from tsuzuri.core.urls import normalise, resolve
 from tsuzuri.extraction.image_sources import largest_in_srcset
-from tsuzuri.records import plain_text
-from tsuzuri.urls import normalise, resolve
 
 IMAGE_TAG = re.compile(r"""<img\b(?:[^>"']|"[^"]*"|'[^']*')*>""", re.IGNORECASE)
 IMAGE = '<img src="N.jpg">'

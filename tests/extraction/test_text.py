@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from tests.extraction.pages import CLOSING, OPENING, article, urls
+from tsuzuri.core.documents import paragraphs, plain_text
 from tsuzuri.extraction.page import parse_page
-from tsuzuri.records import paragraphs, plain_text
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 import pytest
 
 from tests.servers import Server
-from tsuzuri.fetching import addresses
+from tsuzuri.net import addresses
 
 
 @pytest.fixture(autouse=True)

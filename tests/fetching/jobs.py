@@ -5,11 +5,12 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tsuzuri import partitions, urls
 from tsuzuri.config.network import Network
-from tsuzuri.job import Job
+from tsuzuri.core import partitions, urls
+from tsuzuri.core.job import Job
 from tsuzuri.stages import fetch
-from tsuzuri.storage import schemas
+from tsuzuri.storage.schemas.images import FETCHED
+from tsuzuri.storage.schemas.verdicts import WANTED_URLS
 
 OPEN = {
     "allow": True,
@@ -22,7 +23,7 @@ OPEN = {
 
 def write_wanted(path, wanted):
     rows = sorted((partitions.of_host(urls.host_of(url)), urls.normalise(url)) for url in wanted)
-    with schemas.WANTED_URLS.write(path) as table:
+    with WANTED_URLS.write(path) as table:
         for partition, url in rows:
             table.add({"partition": partition, "url": url})
     return path
@@ -42,7 +43,7 @@ def run_fetch(wanted, network=None, **settings):
     """The rows by URL, in the order of the table."""
     job = fetch_job(wanted, network, **settings)
     fetch.run(job)
-    return {row["url"]: row for row in schemas.FETCHED.read(job.outputs["fetched"])}
+    return {row["url"]: row for row in FETCHED.read(job.outputs["fetched"])}
 
 
 def outcomes(rows):

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tsuzuri import urls
-from tsuzuri.fetching.addresses import is_public
+from tsuzuri.core import urls
+from tsuzuri.net.addresses import is_public
 
 
 @pytest.mark.parametrize(

@@ -11,10 +11,10 @@ from tests.fetching.jobs import OPEN
 from tests.fetching.pictures import JPEG, picture
 from tests.servers import endless, hang_up, in_turn, redirect, reply, static
 from tsuzuri.config.network import Network
-from tsuzuri.errors import TsuzuriError
-from tsuzuri.fetching import addresses, hosts, outcomes, robots
-from tsuzuri.fetching.client import fetch_all
-from tsuzuri.fetching.content import IMAGES, PAGES
+from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.net import addresses, hosts, outcomes, robots
+from tsuzuri.net.client import fetch_all
+from tsuzuri.net.content import IMAGES, PAGES
 
 
 def fetch(wanted, kind=IMAGES, **network):

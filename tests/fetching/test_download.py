@@ -9,9 +9,9 @@ import pytest
 
 from tests.servers import common_crawl_mirror, endless, hang_up, in_turn, redirect, reply, static
 from tsuzuri.config.network import Network
-from tsuzuri.errors import TsuzuriError
-from tsuzuri.fetching.download import download, open_url, read_range
-from tsuzuri.job import Job
+from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.core.job import Job
+from tsuzuri.net.download import download, open_url, read_range
 from tsuzuri.stages import download_model
 
 DATA = random.Random(0).randbytes(300_000)

@@ -9,7 +9,7 @@ import pytest
 from tests.fetching.jobs import bytes_of, outcomes, run_fetch
 from tests.fetching.pictures import JPEG, picture
 from tests.servers import endless, in_turn, redirect, reply
-from tsuzuri.errors import TsuzuriError
+from tsuzuri.core.errors import TsuzuriError
 
 needs_img2dataset = pytest.mark.skipif(
     not shutil.which(os.environ.get("TSUZURI_IMG2DATASET") or "img2dataset"),

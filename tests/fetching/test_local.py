@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from tests.fetching.jobs import bytes_of, fetch_job, outcomes, run_fetch, write_wanted
-from tsuzuri.errors import TsuzuriError
-from tsuzuri.fetching.local import source_files
+from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.images.sources.local import source_files
 from tsuzuri.stages import fetch
 
 CAT, DOG = "http://xn--r8jz45g.jp/%E7%8C%AB.jpg", "https://b.example/dog.png"

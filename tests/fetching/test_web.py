@@ -12,9 +12,10 @@ import pytest
 from tests.fetching.jobs import bytes_of, outcomes, run_fetch, start_fetch
 from tests.fetching.pictures import JPEG, picture
 from tests.servers import hang_up, in_turn, redirect, reply
-from tsuzuri import partitions, urls
-from tsuzuri.errors import TsuzuriError
-from tsuzuri.storage import packs, schemas
+from tsuzuri.core import partitions, urls
+from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.storage import packs
+from tsuzuri.storage.schemas.images import FETCHED
 
 
 def gallery(serve, count):
@@ -191,7 +192,7 @@ def test_https(serve, certificate):
     server = serve({"/a": JPEG}, tls=certificate[1])
     trust = f"import os; os.environ['SSL_CERT_FILE'] = {str(certificate[0])!r}"
     start_fetch("tls", [server.url("/a")], prelude=trust).communicate(timeout=60)
-    assert [bytes_of(row) for row in schemas.FETCHED.read(Path("tls/fetched.parquet"))] == [JPEG]
+    assert [bytes_of(row) for row in FETCHED.read(Path("tls/fetched.parquet"))] == [JPEG]
 
 
 def test_a_second_writer_is_refused(serve):

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageOps
 
 from tests.images.pictures import decode, difference, encode, exif, png_that_claims, scene
-from tsuzuri.errors import ItemError
+from tsuzuri.core.errors import ItemError
 from tsuzuri.images import decoding
 from tsuzuri.images.decoding import EncodedImage, to_jpeg
 

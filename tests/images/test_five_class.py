@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from tests.images.pictures import encode, scene
-from tsuzuri.errors import TsuzuriError
+from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.core.job import Job
 from tsuzuri.images.classifiers import FiveClass
 from tsuzuri.images.decoding import EncodedImage
 from tsuzuri.images.inspector import LEAST_SIDE
-from tsuzuri.job import Job
 from tsuzuri.stages import convert_model
 
 # What nsfwjs 4.3.0's `classify` gives on TensorFlow.js 4.22.0's CPU backend for `scene(seed, size)` saved as a PNG:

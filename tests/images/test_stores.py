@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tsuzuri.errors import TsuzuriError
+from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.storage.image_bytes import read_image
 from tsuzuri.storage.scores import FOLDER, ScoreCache
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.exports.readers import jsonl
 from tests.exports.runs import sample_run
-from tsuzuri.cli.main import main
+from tsuzuri.commands.main import main
 
 
 @pytest.fixture(scope="session")

@@ -13,7 +13,7 @@ import pytest
 
 from tests.exports.readers import jsonl
 from tests.servers import Server, in_turn, reply, static
-from tsuzuri.masking import EMAIL_MASK
+from tsuzuri.text.masking import EMAIL_MASK
 
 
 def files_in(folder):
@@ -84,7 +84,12 @@ def test_a_killed_run_resumes(archive, regenerate, public, full):
     stalled, routes = f"/{public[-1]['warc_filename']}", dict(archive.routes)
     archive.routes[stalled] = lambda handler: handler.server.stopped.wait()
     late = sum(f"/{record['warc_filename']}" == stalled for record in public)
-    command = [sys.executable, "-c", "from tsuzuri.cli.main import main; main()", *regenerate.arguments(*archive.flags)]
+    command = [
+        sys.executable,
+        "-c",
+        "from tsuzuri.commands.main import main; main()",
+        *regenerate.arguments(*archive.flags),
+    ]
 
     def stored():
         journal = f"file:{regenerate.output}/.progress/records.jsonl.gz.sqlite?mode=ro"

@@ -7,7 +7,7 @@ import pytest
 
 from tests.archives import article, prose, response, write_warc
 from tests.workflow.running import read_funnel, read_table, run_workflow
-from tsuzuri.criteria import OPERATORS
+from tsuzuri.judging.criteria import OPERATORS
 from tsuzuri.report.costs import crawl_scale, projection_table
 from tsuzuri.report.summary import closing_lines
 from tsuzuri.report.totals import Cost, Totals

@@ -3,8 +3,8 @@ from collections import Counter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tsuzuri.criteria import OPERATORS
-from tsuzuri.ledger import EDGES, bin_of
+from tsuzuri.core.ledger import EDGES, bin_of
+from tsuzuri.judging.criteria import OPERATORS
 from tsuzuri.report.histograms import MAX_BARS, histogram, other_thresholds
 
 VALUES = st.one_of(

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.workflow.running import run_workflow
-from tsuzuri.locations import package_file, workflow_folder
+from tsuzuri.core.locations import package_file, workflow_folder
 from tsuzuri.report.captions import read_captions
 from tsuzuri.report.table import Table
 from tsuzuri.report.table_files import as_csv, as_latex, as_markdown

@@ -1,8 +1,8 @@
 import pytest
 
+from tsuzuri.core.urls import resolve
 from tsuzuri.signals import names
 from tsuzuri.signals.image_urls import UrlMeasurer
-from tsuzuri.urls import resolve
 
 MEASURER = UrlMeasurer()
 

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tsuzuri.sample
-from tsuzuri.errors import TsuzuriError
-from tsuzuri.signals.normalisation import nfkc
+from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.signals.perplexity import PerplexityScorer
+from tsuzuri.text.normalisation import nfkc
 
 ARPA = Path(__file__).with_name("tiny.arpa")
 BINARY = ARPA.with_suffix(".bin")  # KenLM's `build_binary tiny.arpa tiny.bin`

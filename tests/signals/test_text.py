@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from tsuzuri.signals import hojichar_data, names
 from tsuzuri.signals.text import TextMeasurer
-from tsuzuri.tokens import tokenise
+from tsuzuri.text.tokens import tokenise
 
 LIST_FILTERS = {
     "adult_ja_hits": hojichar.DiscardAdultContentJa(),

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from warcio import ArchiveIterator
 
 from tests.archives import members, record, response
-from tsuzuri.errors import TsuzuriError
-from tsuzuri.ledger import Ledger
+from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.core.ledger import Ledger
 from tsuzuri.warc import members as members_module
 from tsuzuri.warc.reader import WarcReader
 

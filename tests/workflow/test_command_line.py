@@ -7,7 +7,7 @@ import pytest
 
 from tests.archives import article, prose
 from tests.workflow.running import read_table
-from tsuzuri.cli.main import main
+from tsuzuri.commands.main import main
 
 
 def explain(capsys, *arguments, status=0):
@@ -17,7 +17,7 @@ def explain(capsys, *arguments, status=0):
 
 
 def test_help_imports_nothing_heavy():
-    script = "import sys, tsuzuri.cli.main; print(*sys.modules)"
+    script = "import sys, tsuzuri.commands.main; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert not {"pydantic", "pyarrow", "numpy", "snakemake", "aiohttp", "yaml"} & set(loaded)
 

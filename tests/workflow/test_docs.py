@@ -14,7 +14,7 @@ import yaml
 
 from tests.archives import article, prose
 from tests.workflow.running import PROJECT, run_workflow
-from tsuzuri.cli.main import parse
+from tsuzuri.commands.main import parse
 from tsuzuri.config.reference import generated_files
 from tsuzuri.config.settings import Config
 from tsuzuri.planning.recipes import flat_recipes, for_run

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from tsuzuri.errors import TsuzuriError
+from tsuzuri.core.errors import TsuzuriError
 
 Model = TypeVar("Model", bound=BaseModel)
 

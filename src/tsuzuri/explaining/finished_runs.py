@@ -8,12 +8,12 @@ from urllib.parse import unquote
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tsuzuri import urls
 from tsuzuri.config.settings import Config
 from tsuzuri.config.validation import suggestion, validate
-from tsuzuri.errors import TsuzuriError
+from tsuzuri.core import urls
+from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.planning.recipes import flat_recipes, for_run
-from tsuzuri.storage.schemas import IMAGE_VERDICTS, VERDICTS
+from tsuzuri.storage.schemas.verdicts import IMAGE_VERDICTS, VERDICTS
 from tsuzuri.storage.tables import TableFormat
 from tsuzuri.storage.yaml_files import read_yaml
 

@@ -3,18 +3,19 @@
 from pathlib import Path
 from typing import Any
 
-from tsuzuri import editing
 from tsuzuri.config.settings import Config
-from tsuzuri.criteria import failed_criteria
-from tsuzuri.documents import DocumentMaker
-from tsuzuri.errors import TsuzuriError
-from tsuzuri.measuring import DocumentMeasurer
+from tsuzuri.core.captures import Page
+from tsuzuri.core.documents import Signals, paragraphs, plain_text
+from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.extraction.documents import DocumentMaker
+from tsuzuri.judging.criteria import failed_criteria
+from tsuzuri.judging.selection import Selector
 from tsuzuri.planning.files import Stamps
 from tsuzuri.planning.lists import stamp_lists
 from tsuzuri.planning.models import bundled_path, locate
 from tsuzuri.planning.recipes import flat_recipes, for_run
-from tsuzuri.records import Page, Signals, paragraphs, plain_text
-from tsuzuri.selection import Selector
+from tsuzuri.signals.measuring import DocumentMeasurer
+from tsuzuri.text import editing
 from tsuzuri.warc.kana import decode_page
 
 UNKNOWN_URL = "https://saved-page.invalid/"

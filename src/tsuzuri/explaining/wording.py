@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from tsuzuri import catalogue
-from tsuzuri.fetching import outcomes
-from tsuzuri.funnel import DUPLICATE_STEPS
-from tsuzuri.selection import ERROR_PREFIX
+from tsuzuri.judging.funnel import DUPLICATE_STEPS
+from tsuzuri.judging.selection import ERROR_PREFIX
+from tsuzuri.net import outcomes
+from tsuzuri.signals import catalogue
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _STEPS = {

@@ -12,7 +12,7 @@ import pyarrow as pa
 import yaml
 
 from tsuzuri.exports import layout
-from tsuzuri.funnel import Row
+from tsuzuri.judging.funnel import Row
 from tsuzuri.storage.checksums import fingerprint
 
 _DTYPES = {"double": "float64"}

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from itertools import count, groupby, takewhile
 from pathlib import Path
 
-from tsuzuri.errors import TsuzuriError
+from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.exports import layout
 from tsuzuri.exports.writing import Record, jpeg_of
 from tsuzuri.storage.image_bytes import read_image
-from tsuzuri.storage.schemas import FINAL
+from tsuzuri.storage.schemas.verdicts import FINAL
 
 
 def with_images(path: str | Path, *, originals: bool = False) -> Iterator[tuple[Record, list[bytes]]]:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, groupby
 
-from tsuzuri.records import FinalDocument, FinalImage, Segment
+from tsuzuri.core.documents import Segment
+from tsuzuri.core.final_documents import FinalDocument, FinalImage
 
 _LOOKS_LIKE_PLACEHOLDER = re.compile(r"<(image\d*)>", re.IGNORECASE)
 

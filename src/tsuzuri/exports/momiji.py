@@ -5,11 +5,11 @@ from contextlib import contextmanager
 
 import pyarrow as pa
 
+from tsuzuri.core.final_documents import FinalDocument
 from tsuzuri.exports import layout
 from tsuzuri.exports.interleaving import Passage, Picture, images_by_url, pieces_of
 from tsuzuri.exports.writing import AddDocument, Record, Target, jsonl_writer
-from tsuzuri.records import FinalDocument
-from tsuzuri.storage.schemas import NAMES, TEXT, WHOLE
+from tsuzuri.storage.schemas.columns import NAMES, TEXT, WHOLE
 
 IMAGE_FIELDS = [("placeholder", TEXT), ("url", TEXT), ("original_width", WHOLE), ("original_height", WHOLE)]
 FIELDS = [

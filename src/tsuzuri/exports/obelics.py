@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from tsuzuri.core.final_documents import FinalDocument
 from tsuzuri.exports import layout
 from tsuzuri.exports.interleaving import Passage, Picture, images_by_url, pieces_of
 from tsuzuri.exports.writing import AddDocument, Record, Target, to_json
-from tsuzuri.records import FinalDocument
-from tsuzuri.storage.schemas import NAMES, TEXT
+from tsuzuri.storage.schemas.columns import NAMES, TEXT
 from tsuzuri.storage.tables import TableFormat
 
 FIELDS = [("images", NAMES), ("metadata", TEXT), ("general_metadata", TEXT), ("texts", NAMES)]

@@ -7,10 +7,10 @@ from typing import Any
 
 import pyarrow as pa
 
+from tsuzuri.core.final_documents import FinalDocument
 from tsuzuri.exports import layout, momiji
 from tsuzuri.exports.writing import AddDocument, Record, Target, jsonl_writer
-from tsuzuri.records import FinalDocument
-from tsuzuri.storage.schemas import FLAG, NAMES, TEXT, WHOLE
+from tsuzuri.storage.schemas.columns import FLAG, NAMES, TEXT, WHOLE
 
 FORMAT = "public/1"
 _REPLAY = [

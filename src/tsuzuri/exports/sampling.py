@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from hashlib import sha256
 from itertools import accumulate
 
-from tsuzuri.urls import host_of
+from tsuzuri.core.urls import host_of
 
 Place = tuple[int, str, int]
 """A document's place in the draw: its rank, then its shard and row, which part two captures with one id."""

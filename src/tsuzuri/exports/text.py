@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from tsuzuri.core.documents import plain_text
+from tsuzuri.core.final_documents import FinalDocument
 from tsuzuri.exports import layout
 from tsuzuri.exports.writing import AddDocument, Record, Target
-from tsuzuri.records import FinalDocument, plain_text
-from tsuzuri.storage.schemas import NUMBER, TEXT
+from tsuzuri.storage.schemas.columns import NUMBER, TEXT
 from tsuzuri.storage.tables import TableFormat
 
 FIELDS = [("url", TEXT), ("content", TEXT), ("perplexity", NUMBER)]

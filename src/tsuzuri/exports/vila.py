@@ -7,12 +7,12 @@ from contextlib import contextmanager
 
 import pyarrow as pa
 
+from tsuzuri.core.final_documents import FinalDocument
 from tsuzuri.exports import layout
 from tsuzuri.exports.interleaving import Passage, image_name, images_by_url, pieces_of
 from tsuzuri.exports.writing import AddDocument, Record, Target, jpeg_of, jsonl_writer
-from tsuzuri.records import FinalDocument
 from tsuzuri.storage.atomic import atomic_path, write_text
-from tsuzuri.storage.schemas import NAMES, NUMBER, TEXT, WHOLE
+from tsuzuri.storage.schemas.columns import NAMES, NUMBER, TEXT, WHOLE
 
 FIELDS = [
     ("url", TEXT),

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from io import BytesIO
 
+from tsuzuri.core.final_documents import FinalDocument
 from tsuzuri.exports import layout
 from tsuzuri.exports.interleaving import Passage, Picture, image_name, images_by_url, pieces_of
 from tsuzuri.exports.writing import AddDocument, Record, Target, jpeg_of, to_json
-from tsuzuri.records import FinalDocument
 from tsuzuri.storage.atomic import atomic_path
-from tsuzuri.storage.schemas import NAMES, TEXT
+from tsuzuri.storage.schemas.columns import NAMES, TEXT
 
 FIELDS = [("sample_id", TEXT), ("url", TEXT), ("texts", NAMES), ("images", NAMES), ("image_urls", NAMES), ("tar", TEXT)]
 """Those of a sample's JSON, and in its JSONL copy the name of the file that holds the sample."""

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from tsuzuri.errors import ItemError, TsuzuriError
-from tsuzuri.records import FinalDocument, FinalImage
+from tsuzuri.core.errors import ItemError, TsuzuriError
+from tsuzuri.core.final_documents import FinalDocument, FinalImage
 from tsuzuri.storage.atomic import atomic_path
 from tsuzuri.storage.image_bytes import read_image
 

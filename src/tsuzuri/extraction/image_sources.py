@@ -6,8 +6,8 @@ from itertools import islice
 
 from lxml.html import HtmlElement
 
+from tsuzuri.core.urls import resolve
 from tsuzuri.extraction.layout import IMAGE_TAGS
-from tsuzuri.urls import resolve
 
 _LAZY_SOURCES = (
     "data-src",

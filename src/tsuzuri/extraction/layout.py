@@ -6,7 +6,7 @@ from itertools import accumulate
 from lxml import etree
 from lxml.html import HtmlElement
 
-from tsuzuri.errors import ItemError
+from tsuzuri.core.errors import ItemError
 
 # Marks inside a block's text. No parsed text holds a lone surrogate, so a page cannot forge the first two.
 IMAGE = "\ud800"

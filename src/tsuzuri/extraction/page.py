@@ -6,6 +6,8 @@ from typing import Literal
 
 from lxml.html import HtmlElement
 
+from tsuzuri.core.documents import Segment, text_segment
+from tsuzuri.core.urls import resolve
 from tsuzuri.extraction.alignment import locate
 from tsuzuri.extraction.fast_engine import main_blocks
 from tsuzuri.extraction.furniture import find_furniture
@@ -13,8 +15,6 @@ from tsuzuri.extraction.illustrations import with_illustrations
 from tsuzuri.extraction.layout import Layout, lay_out, unmarked
 from tsuzuri.extraction.rendering import one_line, render
 from tsuzuri.extraction.tree import parse_tree
-from tsuzuri.records import Segment, text_segment
-from tsuzuri.urls import resolve
 
 Engine = Literal["trafilatura", "fast"]
 

@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
+from tsuzuri.core.documents import Segment, image_segment, text_segment
 from tsuzuri.extraction.image_sources import image_url
 from tsuzuri.extraction.layout import BREAK, EDGE, IMAGE, Block
-from tsuzuri.records import Segment, image_segment, text_segment
 
 # Controls, soft hyphens, zero-width spaces, direction marks, private use and non-characters.
 _INVISIBLE = re.compile(

@@ -6,7 +6,7 @@ from functools import cache
 
 from lxml import etree
 
-from tsuzuri.errors import ItemError
+from tsuzuri.core.errors import ItemError
 from tsuzuri.extraction.layout import BREAK, EDGE, IMAGE, IMAGE_TAGS, UNREAD_TAGS, Layout
 
 with warnings.catch_warnings():

@@ -5,7 +5,7 @@ import re
 from lxml import etree
 from lxml.html import HtmlElement
 
-from tsuzuri.errors import ItemError
+from tsuzuri.core.errors import ItemError
 
 MAX_TAGS = 150_000
 MAX_ATTRIBUTES = 300_000

@@ -21,7 +21,7 @@ from PIL import (
     WebPImagePlugin,
 )
 
-from tsuzuri.errors import ItemError
+from tsuzuri.core.errors import ItemError
 from tsuzuri.images import jpeg_segments
 
 MAX_PIXELS = 50_000_000

@@ -8,14 +8,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from tsuzuri.criteria import Criterion, failed_criteria
-from tsuzuri.errors import ItemError, TsuzuriError
+from tsuzuri.core.documents import Signals
+from tsuzuri.core.errors import ItemError, TsuzuriError
+from tsuzuri.core.final_documents import ImageRef
 from tsuzuri.images import names
 from tsuzuri.images.appearance import Appearance, appearance_of
 from tsuzuri.images.classifiers import CLASSIFIERS, Tensor
 from tsuzuri.images.decoding import ERRORS, EncodedImage
 from tsuzuri.images.exclusion import ExclusionList
-from tsuzuri.records import ImageRef, Signals
+from tsuzuri.judging.criteria import Criterion, failed_criteria
 from tsuzuri.storage import scores
 from tsuzuri.storage.image_bytes import read_image
 from tsuzuri.storage.scores import ScoreCache

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from tsuzuri.errors import ItemError
+from tsuzuri.core.errors import ItemError
 
 MAX_SCANS = 64
 """Encoders write about 10. Each costs a pass over the whole picture, and can be as short as a few bytes."""

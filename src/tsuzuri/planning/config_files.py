@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from tsuzuri.errors import TsuzuriError
+from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.storage.yaml_files import read_yaml
 
 

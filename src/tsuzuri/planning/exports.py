@@ -63,7 +63,7 @@ def _export(plan: Plan, wildcards: Mapping[str, str]) -> dict[str, Any]:
 
 
 def _replay(recipe: Mapping[str, Any]) -> dict[str, Any]:
-    from tsuzuri.assembly import drops_repeats
+    from tsuzuri.judging.assembly import drops_repeats
 
     return recipe["extraction"] | {"first_use_only": drops_repeats(recipe), "mask_contacts": recipe["mask_contacts"]}
 

@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from tsuzuri.errors import TsuzuriError
+from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.storage.atomic import write_text
 from tsuzuri.storage.checksums import fingerprint, sha256_of_file
 from tsuzuri.storage.user_files import read_list

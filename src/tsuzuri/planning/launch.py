@@ -4,7 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
-from tsuzuri.errors import TsuzuriError
+from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.planning.plan import Plan
 
 _RECORDS_SETTINGS = {"--touch", "-t", "--forceall", "-F", "--unlock"}

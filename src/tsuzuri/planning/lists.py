@@ -3,12 +3,12 @@
 import ast
 from typing import Any
 
-from tsuzuri import catalogue
-from tsuzuri.blocklist import Blocklist
 from tsuzuri.config.settings import Config
 from tsuzuri.config.validation import suggestion
-from tsuzuri.errors import TsuzuriError
+from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.judging.blocklist import Blocklist
 from tsuzuri.planning.files import Stamps, existing
+from tsuzuri.signals import catalogue
 from tsuzuri.storage.user_files import open_text, read_entries
 
 
@@ -29,7 +29,7 @@ def stamp_lists(config: Config, stamps: Stamps) -> dict[str, Any]:
 
 
 def _own_signal(name: str, where: str, stamps: Stamps) -> dict[str, str]:
-    from tsuzuri.storage.schemas import RESERVED_COLUMNS
+    from tsuzuri.storage.schemas.verdicts import RESERVED_COLUMNS
 
     key = f"signals.{name}"
     if name in catalogue.DESCRIPTIONS or name in RESERVED_COLUMNS:

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from tsuzuri.config.settings import Models
-from tsuzuri.errors import TsuzuriError
-from tsuzuri.locations import PACKAGE, package_file
+from tsuzuri.config.models import Models
+from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.core.locations import PACKAGE, package_file
 from tsuzuri.planning.files import Stamps, existing
 from tsuzuri.storage.checksums import fingerprint
 

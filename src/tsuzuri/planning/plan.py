@@ -7,7 +7,7 @@ from typing import Any
 
 from tsuzuri.config.settings import Config
 from tsuzuri.config.validation import validate
-from tsuzuri.errors import TsuzuriError
+from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.planning import models, shards, sources
 from tsuzuri.planning.files import Stamps, distinct, existing, expand
 from tsuzuri.planning.lists import stamp_lists
@@ -130,7 +130,7 @@ def _image_inputs(config: Config, stamps: Stamps) -> dict[str, Any]:
     excluded = distinct(path for entry in images.exclude for path in expand(entry, "images.exclude", IMAGE_SUFFIXES))
     found = {"exclude": excluded, "exclude_stamp": stamps.of_many(map(Path, excluded)), "source_stamp": None}
     if images.source in ("manifest", "webdataset"):
-        from tsuzuri.fetching.local import source_files
+        from tsuzuri.images.sources.local import source_files
 
         if images.source == "manifest":
             existing(str(images.path), "images.path")

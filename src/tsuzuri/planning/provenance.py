@@ -4,9 +4,9 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from tsuzuri.core.urls import without_secrets
 from tsuzuri.planning.plan import Plan
 from tsuzuri.planning.sources import is_url
-from tsuzuri.urls import without_secrets
 
 _NAMED_LIBRARIES = (
     *("tsuzuri", "snakemake", "fastwarc", "trafilatura", "lxml", "hojichar", "fugashi", "unidic-lite"),

@@ -4,16 +4,16 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from tsuzuri import catalogue
 from tsuzuri.config.recipe import CRITERIA_LISTS, Duplicates, Recipe
 from tsuzuri.config.settings import Config
 from tsuzuri.config.validation import suggestion, validate
-from tsuzuri.criteria import Criterion
-from tsuzuri.errors import TsuzuriError
-from tsuzuri.funnel import FIXED_STEPS, names
+from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.core.locations import workflow_folder
 from tsuzuri.images import names as image_signals
-from tsuzuri.locations import workflow_folder
+from tsuzuri.judging.criteria import Criterion
+from tsuzuri.judging.funnel import FIXED_STEPS, names
 from tsuzuri.planning.files import existing
+from tsuzuri.signals import catalogue
 from tsuzuri.storage.yaml_files import read_yaml
 
 BUILT_IN = {path.stem: path for path in (workflow_folder() / "config/recipes").glob("*.yaml")}

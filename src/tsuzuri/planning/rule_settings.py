@@ -8,10 +8,10 @@ from functools import cache
 from importlib.metadata import version
 from typing import Any
 
+from tsuzuri.judging.selection import count_criteria
 from tsuzuri.planning import exports, models
 from tsuzuri.planning.plan import Plan
 from tsuzuri.planning.provenance import provenance, shareable
-from tsuzuri.selection import count_criteria
 from tsuzuri.storage.checksums import canonical_json, fingerprint
 
 REVISIONS = {

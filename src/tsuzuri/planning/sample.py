@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from tsuzuri.config.settings import Config
-from tsuzuri.errors import TsuzuriError
-from tsuzuri.locations import PACKAGE, workflow_folder
+from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.core.locations import PACKAGE, workflow_folder
 from tsuzuri.planning.config_files import merged
 from tsuzuri.storage.atomic import write_text
 from tsuzuri.storage.checksums import fingerprint, sha256_of_file

@@ -4,7 +4,7 @@ import itertools
 from collections import defaultdict
 from pathlib import Path
 
-from tsuzuri.errors import TsuzuriError
+from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.planning.files import Stamps
 from tsuzuri.planning.sources import Source
 from tsuzuri.storage.checksums import xxh128_of_file

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal, NotRequired, TypedDict
 
-from tsuzuri.config.settings import Input
-from tsuzuri.errors import TsuzuriError
+from tsuzuri.config.input import Input
+from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.core.urls import without_secrets
 from tsuzuri.planning.files import distinct, existing, expand
 from tsuzuri.storage.user_files import read_list
-from tsuzuri.urls import without_secrets
 
 WARC_SUFFIXES = (".warc", ".warc.gz")
 _CRAWL_PATH = re.compile(r"crawl-data/(CC-MAIN-[\d-]+)/.+")
@@ -69,7 +69,7 @@ def crawl_files(crawl: str, settings: Input, network: dict[str, Any]) -> tuple[l
     """The drawn files, in an order of which every smaller draw is the beginning, and the size of the whole crawl."""
     pinned = Path("work/crawls") / f"{crawl}.paths.gz"
     if not pinned.exists():
-        from tsuzuri.fetching.download import download
+        from tsuzuri.net.download import download
 
         download(f"{settings.base_url.rstrip('/')}/crawl-data/{crawl}/warc.paths.gz", pinned, network, None)
     try:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from tsuzuri.locations import workflow_folder
+from tsuzuri.core.locations import workflow_folder
 from tsuzuri.planning import exports
 from tsuzuri.planning.plan import Plan
 
@@ -84,7 +84,7 @@ class Wiring:
         threads: int,
         memory_mb: object,
     ) -> str:
-        """The job's files, and the settings that do not shape its output. `tsuzuri.runner` reads it."""
+        """The job's files, and the settings that do not shape its output. `tsuzuri.running.runner` reads it."""
         config = self.plan.config
         models = {name: model["path"] for name, model in self.plan.models.items()}
         if "five_class" in models:

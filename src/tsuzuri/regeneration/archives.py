@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import BinaryIO
 from urllib.parse import quote
 
-from tsuzuri.errors import TsuzuriError
-from tsuzuri.fetching.download import open_url, read_range
-from tsuzuri.fetching.manners import Network
-from tsuzuri.urls import without_secrets
+from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.core.urls import without_secrets
+from tsuzuri.net.download import open_url, read_range
+from tsuzuri.net.manners import Network
 from tsuzuri.warc.members import Readable
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from tsuzuri.errors import TsuzuriError
+from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.exports.writing import Record, to_json
 from tsuzuri.regeneration.outcome import FAITHFUL, RETRIED, Outcome
 from tsuzuri.regeneration.public_records import Entry

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, StringConstraints, ValidationError
 
-from tsuzuri.errors import TsuzuriError
+from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.exports.public import FORMAT
 
 _SUFFIXES = (".jsonl.gz", ".jsonl", ".json.gz")

@@ -18,7 +18,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from tsuzuri.config.settings import Config
-from tsuzuri.errors import TsuzuriError
+from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.exports.writing import jsonl_writer, to_json
 from tsuzuri.regeneration import public_records
 from tsuzuri.regeneration.journal import Journal, open_journal

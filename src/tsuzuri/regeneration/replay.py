@@ -3,19 +3,21 @@
 from collections.abc import Iterator
 from io import BytesIO
 
-from tsuzuri import editing, urls
-from tsuzuri.assembly import sentences_of
 from tsuzuri.config.settings import Limits
-from tsuzuri.documents import time_limit
-from tsuzuri.errors import ItemError
+from tsuzuri.core import urls
+from tsuzuri.core.captures import Page
+from tsuzuri.core.documents import Segment, image_urls, plain_text
+from tsuzuri.core.errors import ItemError
+from tsuzuri.core.ledger import Ledger
 from tsuzuri.exports import momiji, public
 from tsuzuri.exports.interleaving import interleave
 from tsuzuri.exports.writing import Record
+from tsuzuri.extraction.documents import time_limit
 from tsuzuri.extraction.page import parse_page
-from tsuzuri.ledger import Ledger
-from tsuzuri.records import Page, Segment, image_urls, plain_text
+from tsuzuri.judging.assembly import sentences_of
 from tsuzuri.regeneration.outcome import Outcome
 from tsuzuri.regeneration.public_records import Entry, Replay
+from tsuzuri.text import editing
 from tsuzuri.warc.kana import decode_page
 from tsuzuri.warc.members import Readable
 from tsuzuri.warc.reader import WarcReader

@@ -9,10 +9,10 @@ from functools import partial
 from pathlib import Path
 
 from tsuzuri.config.settings import Config
-from tsuzuri.errors import TsuzuriError
-from tsuzuri.fetching import outcomes
-from tsuzuri.fetching.client import Result, fetch_all
-from tsuzuri.fetching.content import PAGES
+from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.net import outcomes
+from tsuzuri.net.client import Result, fetch_all
+from tsuzuri.net.content import PAGES
 from tsuzuri.regeneration import replay
 from tsuzuri.regeneration.archives import Archive, FolderArchive, RemoteArchive
 from tsuzuri.regeneration.outcome import Outcome

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from tsuzuri.fetching import outcomes
-from tsuzuri.ledger import Ledger
+from tsuzuri.core.ledger import Ledger
+from tsuzuri.net import outcomes
 from tsuzuri.report.costs import Scale, cost_tables, crawl_scale, projection_table
 from tsuzuri.report.distributions import Distribution, kept_distributions, signal_distributions, thresholds_table
 from tsuzuri.report.steps import Groups, grouped_steps, recipes_table, step_tables

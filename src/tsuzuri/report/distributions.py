@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from tsuzuri.catalogue import DESCRIPTIONS
-from tsuzuri.criteria import Criterion
-from tsuzuri.ledger import Ledger
+from tsuzuri.core.ledger import Ledger
+from tsuzuri.judging.criteria import Criterion
 from tsuzuri.report.histograms import Histogram, histogram, is_ordered, other_thresholds
 from tsuzuri.report.steps import criteria_by_unit
 from tsuzuri.report.table import Table, percent
+from tsuzuri.signals.catalogue import DESCRIPTIONS
 
 _KEPT = {
     "characters": ("Characters", "Characters in a kept document"),

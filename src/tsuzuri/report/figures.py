@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from matplotlib.patches import Patch
 
-from tsuzuri.locations import package_file
+from tsuzuri.core.locations import package_file
 from tsuzuri.report.contents import Contents
 from tsuzuri.report.distributions import Distribution
 from tsuzuri.report.steps import ShownStep

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tsuzuri.criteria import OPERATORS, Criterion
-from tsuzuri.ledger import EDGES
+from tsuzuri.core.ledger import EDGES
+from tsuzuri.judging.criteria import OPERATORS, Criterion
 from tsuzuri.report.table import short
 
 MAX_BARS = 30

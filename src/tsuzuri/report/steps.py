@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
-from tsuzuri.catalogue import DESCRIPTIONS
-from tsuzuri.criteria import Criterion
-from tsuzuri.funnel import Row, funnel
-from tsuzuri.ledger import Ledger, Step
+from tsuzuri.core.ledger import Ledger, Step
+from tsuzuri.judging.criteria import Criterion
+from tsuzuri.judging.funnel import Row, funnel
 from tsuzuri.report.table import Cell, Table, shown
 from tsuzuri.report.totals import tally
+from tsuzuri.signals.catalogue import DESCRIPTIONS
 
 _READING = ("response", "html", "kana", "extract", "read")
 

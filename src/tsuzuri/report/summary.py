@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from tsuzuri.ledger import Ledger, Step
+from tsuzuri.core.ledger import Ledger, Step
 from tsuzuri.report.totals import tally
 from tsuzuri.storage.ledgers import read_record
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from tsuzuri.ledger import Ledger
+from tsuzuri.core.ledger import Ledger
 from tsuzuri.storage.ledgers import JobRecord
 
 

@@ -10,8 +10,8 @@ The model knows little but these pages, so its scores mean nothing on other text
 from collections.abc import Iterator
 from unicodedata import normalize
 
+from tsuzuri.core.documents import paragraphs
 from tsuzuri.extraction.page import parse_page
-from tsuzuri.records import paragraphs
 from tsuzuri.sample.pages import all_pages
 
 _NATURAL = ("/kept/", "/default-only/", "/duplicates/", "/no-images", "/opted-out", "/too-short")

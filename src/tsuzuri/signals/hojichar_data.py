@@ -6,7 +6,7 @@ import string
 
 import emoji
 
-from tsuzuri.locations import package_file
+from tsuzuri.core.locations import package_file
 
 _LIST_FILES = {
     "adult_ja": "adult_keywords_ja.txt",

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from urllib.parse import unquote
 
-from tsuzuri.signals.normalisation import nfkc
 from tsuzuri.signals.terms import TermFinder
+from tsuzuri.text.normalisation import nfkc
 
 _SUFFIXES = (".jpg", ".jpeg", ".png", ".webp")
 _BLOCKED = ("logo", "button", "icon", "plugin", "widget")

@@ -6,11 +6,11 @@ from typing import Literal
 
 import kenlm
 
-from tsuzuri.errors import TsuzuriError
-from tsuzuri.records import Signals
+from tsuzuri.core.documents import Signals
+from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.signals.names import PERPLEXITY
-from tsuzuri.signals.normalisation import nfkc
-from tsuzuri.tokens import tokenise
+from tsuzuri.text.normalisation import nfkc
+from tsuzuri.text.tokens import tokenise
 
 # White space that NFKC leaves, apart from the line feed, and the NUL at which KenLM would stop reading.
 _BLANKS = " \t\r\v\f\x1c\x1d\x1e\x1f\x85\u1680\u2028\u2029\0"

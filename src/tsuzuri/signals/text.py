@@ -12,7 +12,7 @@ from tsuzuri.signals import hojichar_data
 from tsuzuri.signals.names import WORD_LISTS
 from tsuzuri.signals.substring_hits import SubstringHits
 from tsuzuri.signals.word_scores import WordScores
-from tsuzuri.tokens import tokenise
+from tsuzuri.text.tokens import tokenise
 
 _SENTENCE = re.compile(r"[^。．！？!?\n]+[。．！？!?]?")
 _ELLIPSES = ("…", "‥", "・", "...")

@@ -8,9 +8,9 @@ from functools import cache
 from importlib.resources import files
 from itertools import accumulate
 
-from tsuzuri.signals.normalisation import folded
 from tsuzuri.signals.terms import TermFinder
-from tsuzuri.tokens import tokenise
+from tsuzuri.text.normalisation import folded
+from tsuzuri.text.tokens import tokenise
 
 TOPICS = {"adult": ("adult_ja", "adult_en"), "discrimination": ("discrimination",), "violence": ("violence",)}
 

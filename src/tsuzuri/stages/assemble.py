@@ -5,12 +5,13 @@ from itertools import groupby, repeat
 from operator import itemgetter
 from typing import Any
 
-from tsuzuri import image_judging
-from tsuzuri.assembly import Assembled, Assembler
-from tsuzuri.job import Job
-from tsuzuri.records import capture_of
-from tsuzuri.storage import schemas
-from tsuzuri.storage.schemas import number_columns
+from tsuzuri.core.captures import capture_of
+from tsuzuri.core.job import Job
+from tsuzuri.judging import image_judging
+from tsuzuri.judging.assembly import Assembled, Assembler
+from tsuzuri.storage.schemas.columns import number_columns
+from tsuzuri.storage.schemas.documents import DOCUMENTS
+from tsuzuri.storage.schemas.verdicts import FINAL, FINDINGS, IMAGE_FACTS, IMAGE_VERDICTS, SELECTED, VERDICTS
 from tsuzuri.storage.tables import TableFormat
 
 LISTED_HOSTS = 500
@@ -18,18 +19,16 @@ LISTED_HOSTS = 500
 
 
 def run(job: Job) -> None:
-    findings = _by_document(job, "findings", schemas.FINDINGS)
-    image_facts = _by_document(job, "image_facts", schemas.IMAGE_FACTS)
+    findings = _by_document(job, "findings", FINDINGS)
+    image_facts = _by_document(job, "image_facts", IMAGE_FACTS)
     assembler = Assembler(job.settings, job.ledger)
-    with schemas.SELECTED.open(job.input("selected")) as table:
+    with SELECTED.open(job.input("selected")) as table:
         signal_names = [name for name in table.schema_arrow.names if name != "rejected_by"]
-    rows = zip(
-        schemas.DOCUMENTS.read(job.input("documents")), schemas.SELECTED.read(job.input("selected")), strict=True
-    )
+    rows = zip(DOCUMENTS.read(job.input("documents")), SELECTED.read(job.input("selected")), strict=True)
     with (
-        schemas.FINAL.write(job.outputs["final"]) as finals,
-        schemas.VERDICTS.write(job.outputs["verdicts"], number_columns(signal_names)) as verdicts,
-        schemas.IMAGE_VERDICTS.write(job.outputs["image_verdicts"], number_columns(image_judging.SIGNALS)) as images,
+        FINAL.write(job.outputs["final"]) as finals,
+        VERDICTS.write(job.outputs["verdicts"], number_columns(signal_names)) as verdicts,
+        IMAGE_VERDICTS.write(job.outputs["image_verdicts"], number_columns(image_judging.SIGNALS)) as images,
     ):
         for document, signals in job.progress(rows, "documents"):
             found, facts = _merged(next(findings)), {row["url"]: row for row in next(image_facts)}

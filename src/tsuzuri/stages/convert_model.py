@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from tsuzuri.core.job import Job
 from tsuzuri.images.tfjs_to_onnx import convert
-from tsuzuri.job import Job
 from tsuzuri.storage.atomic import write_bytes
 
 

@@ -1,7 +1,7 @@
 """Fetch one model file from its publisher, and check it against its pinned checksum."""
 
-from tsuzuri.fetching.download import download
-from tsuzuri.job import Job
+from tsuzuri.core.job import Job
+from tsuzuri.net.download import download
 
 
 def run(job: Job) -> None:

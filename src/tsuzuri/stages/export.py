@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
+from tsuzuri.core.documents import plain_text
+from tsuzuri.core.final_documents import FinalDocument
+from tsuzuri.core.job import Job
 from tsuzuri.exports import layout
 from tsuzuri.exports.sampling import place_of, split_of
 from tsuzuri.exports.writing import Target, jsonl_writer
-from tsuzuri.job import Job
-from tsuzuri.records import FinalDocument, plain_text
-from tsuzuri.storage.schemas import FINAL
+from tsuzuri.storage.schemas.verdicts import FINAL
 
 
 def run(job: Job) -> None:

@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from tsuzuri.documents import DocumentMaker
-from tsuzuri.job import Job
-from tsuzuri.storage.schemas import DOCUMENTS, PAGES
+from tsuzuri.core.job import Job
+from tsuzuri.extraction.documents import DocumentMaker
+from tsuzuri.storage.schemas.documents import DOCUMENTS
+from tsuzuri.storage.schemas.pages import PAGES
 
 
 def run(job: Job) -> None:

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
 
-from tsuzuri import partitions, urls
-from tsuzuri.fetching import local
-from tsuzuri.fetching.worklist import Worklist
-from tsuzuri.job import Job
-from tsuzuri.storage import schemas
+from tsuzuri.core import partitions, urls
+from tsuzuri.core.job import Job
+from tsuzuri.images.sources import local
+from tsuzuri.images.sources.worklist import Worklist
+from tsuzuri.storage.schemas.images import FETCHED
+from tsuzuri.storage.schemas.verdicts import WANTED_URLS
 
 
 def run(job: Job) -> None:
@@ -20,10 +21,10 @@ def run(job: Job) -> None:
             elif settings["source"] == "webdataset":
                 local.settle_from_webdataset(worklist, settings["path"])
             else:
-                from tsuzuri.fetching.web import settle_from_web
+                from tsuzuri.images.sources.web import settle_from_web
 
                 settle_from_web(job, worklist, partial(_urls_of_any_bucket, job))
-        with job.phase("write"), schemas.FETCHED.write(job.outputs["fetched"]) as fetched:
+        with job.phase("write"), FETCHED.write(job.outputs["fetched"]) as fetched:
             for row in worklist.rows():
                 fetched.add(row)
                 job.ledger.tally("fetch_outcomes", row["outcome"])
@@ -34,7 +35,7 @@ def run(job: Job) -> None:
 def _wanted(job: Job) -> Iterator[tuple[int, str]]:
     bucket = partitions.in_bucket(job.settings["bucket"], job.settings["buckets"])
     for path in job.inputs["wanted"]:
-        for batch in schemas.WANTED_URLS.batches(path, between=("partition", bucket[0], bucket[-1])):
+        for batch in WANTED_URLS.batches(path, between=("partition", bucket[0], bucket[-1])):
             rows = zip(batch["partition"].to_pylist(), batch["url"].to_pylist(), strict=True)
             yield from (row for row in rows if row[0] in bucket)
 
@@ -43,7 +44,7 @@ def _urls_of_any_bucket(job: Job, hosts: int) -> Iterator[str]:
     """One URL each of up to that many hosts."""
     seen: set[str] = set()
     for path in job.inputs["wanted"]:
-        for row in schemas.WANTED_URLS.read(path):
+        for row in WANTED_URLS.read(path):
             if len(seen) == hosts:
                 return
             if (host := urls.host_of(row["url"])) not in seen:

@@ -5,13 +5,14 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from tsuzuri import catalogue
-from tsuzuri.criteria import Criterion, failed_criteria
-from tsuzuri.errors import TsuzuriError
-from tsuzuri.fetching import outcomes
+from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.core.job import Job
 from tsuzuri.images.names import HEADER, PIXELS
-from tsuzuri.job import Job
-from tsuzuri.storage.schemas import FETCHED, IMAGE_FACTS, IMAGE_USES, INSPECTED, WANTED_URLS
+from tsuzuri.judging.criteria import Criterion, failed_criteria
+from tsuzuri.net import outcomes
+from tsuzuri.signals import catalogue
+from tsuzuri.storage.schemas.images import FETCHED, INSPECTED
+from tsuzuri.storage.schemas.verdicts import IMAGE_FACTS, IMAGE_USES, WANTED_URLS
 from tsuzuri.storage.scratch import Scratch, scratch_database
 
 OUTAGE_FAILURES = 10

@@ -6,12 +6,12 @@ from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import Any
 
-from tsuzuri.errors import TsuzuriError
-from tsuzuri.job import Job
-from tsuzuri.ledger import Ledger
+from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.core.job import Job
+from tsuzuri.core.ledger import Ledger
 from tsuzuri.storage.checksums import fingerprint
 from tsuzuri.storage.ledgers import JobRecord, checksums_of, read_record, write_record
-from tsuzuri.storage.schemas import PAGES
+from tsuzuri.storage.schemas.pages import PAGES
 from tsuzuri.warc.members import Readable
 from tsuzuri.warc.reader import WarcReader
 
@@ -76,7 +76,7 @@ def _harvest(job: Job, source: Mapping[str, str], part: Path) -> JobRecord:
 def _open(source: Mapping[str, str], runtime: Mapping[str, Any]) -> AbstractContextManager[Readable]:
     if source["kind"] == "file":
         return Path(source["location"]).open("rb", buffering=0)
-    from tsuzuri.fetching.download import open_url
+    from tsuzuri.net.download import open_url
 
     prefix = runtime["base_url"].rstrip("/") + "/" if source["kind"] == "crawl" else ""
     return open_url(prefix + source["location"], runtime["network"])

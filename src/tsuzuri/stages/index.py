@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from tsuzuri.criteria import failed_criteria
-from tsuzuri.dedup.duplicates import find_duplicates
-from tsuzuri.dedup.recurring_lines import find_recurring_lines
-from tsuzuri.job import Job
-from tsuzuri.storage.schemas import CANDIDATES, FINDINGS, IMAGE_USES, WANTED_URLS
+from tsuzuri.core.job import Job
+from tsuzuri.judging.criteria import failed_criteria
+from tsuzuri.judging.duplicates import find_duplicates
+from tsuzuri.judging.recurring_lines import find_recurring_lines
+from tsuzuri.storage.schemas.verdicts import CANDIDATES, FINDINGS, IMAGE_USES, WANTED_URLS
 from tsuzuri.storage.scratch import Scratch, scratch_database
 
 

@@ -3,10 +3,10 @@
 import uuid
 from pathlib import Path
 
-from tsuzuri.job import Job
-from tsuzuri.records import text_segment
+from tsuzuri.core.documents import text_segment
+from tsuzuri.core.job import Job
 from tsuzuri.storage.checksums import xxh128_of_file
-from tsuzuri.storage.schemas import DOCUMENTS
+from tsuzuri.storage.schemas.documents import DOCUMENTS
 from tsuzuri.storage.text_tables import read_texts
 
 

@@ -11,12 +11,13 @@ from typing import Any
 
 import pyarrow.compute as pc
 
-from tsuzuri import partitions
+from tsuzuri.core import partitions
+from tsuzuri.core.final_documents import ImageRef
+from tsuzuri.core.job import Job
 from tsuzuri.images import names
 from tsuzuri.images.inspector import Findings, Inspector, read_exclusions, row_of
-from tsuzuri.job import Job
-from tsuzuri.records import ImageRef
-from tsuzuri.storage import schemas
+from tsuzuri.storage.schemas.columns import IMAGE_REF, NUMBER
+from tsuzuri.storage.schemas.images import FETCHED, INSPECTED
 
 BATCH_IMAGES = 16
 BATCHES_PER_THREAD = 4
@@ -31,8 +32,8 @@ def run(job: Job) -> None:
         listed = [Path(path) for path in job.runtime.get("exclude_images") or []]
         exclusions = read_exclusions(listed, settings["revision"])
     images = _distinct_images(job.inputs["fetched"], partitions.in_bucket(settings["bucket"], settings["buckets"]))
-    signals = [(name, schemas.NUMBER) for name in (*names.HEADER, *names.PIXELS)]
-    with schemas.INSPECTED.write(job.outputs["inspected"], signals) as table:
+    signals = [(name, NUMBER) for name in (*names.HEADER, *names.PIXELS)]
+    with INSPECTED.write(job.outputs["inspected"], signals) as table:
         for found in job.progress(_inspected(inspector, images, job.threads), "images"):
             row = row_of(found, exclusions)
             table.add(row)
@@ -73,7 +74,7 @@ def _distinct_images(tables: Sequence[Path], bucket: range) -> Iterator[ImageRef
 def _images_in(table: Path, bucket: range) -> Iterator[ImageRef]:
     """Every table is open at once, so each holds only its rows of this bucket, and few of them as Python objects."""
     low, high = f"{bucket.start:02x}".ljust(64, "0"), f"{bucket.stop - 1:02x}".ljust(64, "f")
-    for batch in schemas.FETCHED.batches(table, [name for name, _ in schemas.IMAGE_REF], ("sha256", low, high)):
+    for batch in FETCHED.batches(table, [name for name, _ in IMAGE_REF], ("sha256", low, high)):
         batch = batch.filter(pc.and_(pc.greater_equal(batch["sha256"], low), pc.less_equal(batch["sha256"], high)))
         for rows in batch.to_batches(ROWS_AT_ONCE):
             yield from rows.to_pylist()

@@ -2,10 +2,12 @@
 
 from typing import Any
 
-from tsuzuri.job import Job
-from tsuzuri.measuring import DocumentMeasurer
-from tsuzuri.records import paragraphs
-from tsuzuri.storage.schemas import DOCUMENTS, SIGNALS, number_columns
+from tsuzuri.core.documents import paragraphs
+from tsuzuri.core.job import Job
+from tsuzuri.signals.measuring import DocumentMeasurer
+from tsuzuri.storage.schemas.columns import number_columns
+from tsuzuri.storage.schemas.documents import DOCUMENTS
+from tsuzuri.storage.schemas.signals import SIGNALS
 
 
 def run(job: Job) -> None:
@@ -24,8 +26,8 @@ def run(job: Job) -> None:
 
 
 def _hashes(text: str) -> dict[str, Any]:
-    from tsuzuri.editing import line_hash
     from tsuzuri.signals.minhash import signature
+    from tsuzuri.text.editing import line_hash
 
     return {
         "text_hash": line_hash(text),

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import yaml
 
+from tsuzuri.core.job import Job
+from tsuzuri.core.ledger import Ledger
 from tsuzuri.exports import card, layout
-from tsuzuri.funnel import Row, funnel
-from tsuzuri.job import Job
-from tsuzuri.ledger import Ledger
+from tsuzuri.judging.funnel import Row, funnel
 from tsuzuri.storage.atomic import write_text
 from tsuzuri.storage.checksums import sha256_of_file
 from tsuzuri.storage.ledgers import read_record

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from tsuzuri.job import Job
+from tsuzuri.core.job import Job
 from tsuzuri.report.contents import gather
 from tsuzuri.report.figures import figure_files
 from tsuzuri.report.page import render_page

@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
-from tsuzuri.job import Job
-from tsuzuri.records import plain_text
+from tsuzuri.core.documents import plain_text
+from tsuzuri.core.job import Job
 from tsuzuri.signals.perplexity import PerplexityScorer
-from tsuzuri.storage.schemas import DOCUMENTS, PERPLEXITIES
+from tsuzuri.storage.schemas.documents import DOCUMENTS
+from tsuzuri.storage.schemas.signals import PERPLEXITIES
 
 
 def run(job: Job) -> None:

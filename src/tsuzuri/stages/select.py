@@ -6,14 +6,20 @@ from functools import partial
 from itertools import repeat
 from typing import Any
 
-from tsuzuri import catalogue, examples, partitions, urls
-from tsuzuri.criteria import failed_criteria
-from tsuzuri.funnel import names
-from tsuzuri.job import Job
-from tsuzuri.ledger import Ledger
-from tsuzuri.records import Document, Signals, capture_of, image_urls
-from tsuzuri.selection import Selector
-from tsuzuri.storage.schemas import CANDIDATES, DOCUMENTS, PERPLEXITIES, SELECTED, SIGNALS, number_columns
+from tsuzuri.core import partitions, urls
+from tsuzuri.core.captures import capture_of
+from tsuzuri.core.documents import Document, Signals, image_urls
+from tsuzuri.core.job import Job
+from tsuzuri.core.ledger import Ledger
+from tsuzuri.judging import examples
+from tsuzuri.judging.criteria import failed_criteria
+from tsuzuri.judging.funnel import names
+from tsuzuri.judging.selection import Selector
+from tsuzuri.signals import catalogue
+from tsuzuri.storage.schemas.columns import number_columns
+from tsuzuri.storage.schemas.documents import DOCUMENTS
+from tsuzuri.storage.schemas.signals import PERPLEXITIES, SIGNALS
+from tsuzuri.storage.schemas.verdicts import CANDIDATES, SELECTED
 
 
 def run(job: Job) -> None:

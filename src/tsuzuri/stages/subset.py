@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterator
 from functools import partial
 
+from tsuzuri.core.job import Job
 from tsuzuri.exports.sampling import Place, last_drawn, place_of, split_of
-from tsuzuri.job import Job
 from tsuzuri.storage.atomic import write_text
-from tsuzuri.storage.schemas import FINAL
+from tsuzuri.storage.schemas.verdicts import FINAL
 
 
 def run(job: Job) -> None:

@@ -4,9 +4,9 @@ import shlex
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from tsuzuri import partitions
-from tsuzuri.errors import TsuzuriError
-from tsuzuri.job import Job
+from tsuzuri.core import partitions
+from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.core.job import Job
 from tsuzuri.storage.checksums import sha256_of_file
 from tsuzuri.storage.ledgers import read_record
 from tsuzuri.storage.packs import forget_damaged

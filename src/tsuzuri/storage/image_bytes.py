@@ -3,8 +3,8 @@
 import hashlib
 from pathlib import Path
 
-from tsuzuri.errors import TsuzuriError
-from tsuzuri.records import ImageRef
+from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.core.final_documents import ImageRef
 
 
 def read_image(ref: ImageRef) -> bytes:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tsuzuri.errors import TsuzuriError
-from tsuzuri.ledger import Ledger
+from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.core.ledger import Ledger
 from tsuzuri.storage.atomic import write_text
 from tsuzuri.storage.checksums import fingerprint, sha256_of_file
 

@@ -7,7 +7,7 @@ import sys
 import zlib
 from pathlib import Path
 
-from tsuzuri.errors import TsuzuriError
+from tsuzuri.core.errors import TsuzuriError
 
 LOCK_FILE = Path("work/.lock")
 """Its first byte stands for the whole run, and one of the others for each job."""

@@ -16,8 +16,8 @@ from io import FileIO
 from pathlib import Path
 from typing import NamedTuple
 
-from tsuzuri.errors import TsuzuriError
-from tsuzuri.records import ImageRef
+from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.core.final_documents import ImageRef
 from tsuzuri.storage.atomic import atomic_path
 
 STORE = Path("work/store/images")

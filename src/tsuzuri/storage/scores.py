@@ -13,8 +13,8 @@ from typing import Any
 
 import numpy as np
 
-from tsuzuri import partitions
-from tsuzuri.errors import TsuzuriError
+from tsuzuri.core import partitions
+from tsuzuri.core.errors import TsuzuriError
 
 FOLDER = Path("work/store/scores")
 VERSION = 1

@@ -8,7 +8,7 @@ from pathlib import Path
 import duckdb
 import pyarrow as pa
 
-from tsuzuri.storage.schemas import number_columns
+from tsuzuri.storage.schemas.columns import number_columns
 from tsuzuri.storage.tables import TableFormat
 
 BATCH_ROWS = 20_000

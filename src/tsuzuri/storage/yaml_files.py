@@ -5,7 +5,7 @@ from typing import Any
 
 import yaml
 
-from tsuzuri.errors import TsuzuriError
+from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.storage.user_files import open_text
 
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from fastwarc.warc import WarcRecord, WarcRecordType
 
-from tsuzuri.errors import ItemError, TsuzuriError
-from tsuzuri.ledger import Ledger
-from tsuzuri.records import Page
+from tsuzuri.core.captures import Page
+from tsuzuri.core.errors import ItemError, TsuzuriError
+from tsuzuri.core.ledger import Ledger
 from tsuzuri.warc.bodies import decoded_body
 from tsuzuri.warc.framing import MAX_HEADER_BYTES, Framing, Rest
 from tsuzuri.warc.kana import page_with_kana

@@ -1,0 +1,79 @@
+"""`tsuzuri explain`."""
+
+import argparse
+import json
+from collections.abc import Iterable, Mapping
+from contextlib import chdir
+from pathlib import Path
+from typing import Any
+
+from tsuzuri.commands.run import add_config_argument, config_files
+from tsuzuri.core.errors import TsuzuriError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("targets", nargs="+", metavar="PAGE.html|URL", help="saved pages, or URLs of pages or images")
+    parser.add_argument("--json", action="store_true", help="print one line of JSON for each")
+    parser.add_argument("--url", help="a saved page's address, against which its image URLs are resolved")
+    parser.add_argument("--recipe", help="default: the config's first for a saved page, and all for a URL")
+    parser.add_argument("-d", "--directory", type=Path, default=Path(), help="the run folder (default: here)")
+    add_config_argument(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    """Exits with 1 if a URL is not in the run."""
+    addresses = [target for target in arguments.targets if target.lower().startswith(("http://", "https://"))]
+    if not arguments.directory.is_dir():
+        raise TsuzuriError(f"--directory: {arguments.directory} is not a folder.")
+    if pages := [target for target in arguments.targets if target not in addresses]:
+        _explain_pages(pages, arguments)
+    found = [_explain_url(url, arguments) for url in addresses]
+    return 0 if all(found) else 1
+
+
+def _explain_pages(names: list[str], arguments: argparse.Namespace) -> None:
+    from tsuzuri.config.settings import Config
+    from tsuzuri.config.validation import validate
+    from tsuzuri.core import urls
+    from tsuzuri.explaining import wording
+    from tsuzuri.explaining.saved_pages import PageExplainer, read_page
+    from tsuzuri.planning.config_files import read_config
+
+    if arguments.url and not urls.normalise(arguments.url):
+        raise TsuzuriError(f"--url: {arguments.url} is not an http(s) URL.")
+    config = validate(Config, read_config(config_files(arguments)), "config")
+    recipe = arguments.recipe
+    recipe = str(Path(recipe).resolve()) if recipe and Path(recipe).is_file() else recipe
+    with chdir(arguments.directory):
+        explainer = PageExplainer(config, recipe)
+    for name in names:
+        verdict = explainer.explain(read_page(Path(name)), arguments.url)
+        _show({"file": name} | verdict, wording.saved_page(name, verdict, explainer.recipe), arguments.json)
+
+
+def _explain_url(url: str, arguments: argparse.Namespace) -> bool:
+    from tsuzuri.explaining import wording
+    from tsuzuri.explaining.finished_runs import finished_recipes, look_up
+
+    results, found = arguments.directory / "results", False
+    for recipe in finished_recipes(results, arguments.recipe):
+        for verdict in look_up(results, recipe["name"], url):
+            _show(verdict, wording.run_verdict(verdict, recipe), arguments.json)
+            found = True
+    if not found:
+        _show({"url": url, "kind": None}, [f"{url}: {wording.NOT_FOUND}"], arguments.json)
+    return found
+
+
+def _show(verdict: Mapping[str, Any], lines: Iterable[str], as_json: bool) -> None:
+    from tsuzuri.explaining.wording import printable
+
+    if as_json:
+        # Readers that split on every Unicode line break must still see one line.
+        print(
+            json.dumps(verdict, ensure_ascii=False).translate(
+                {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+            )
+        )
+    else:
+        print(*map(printable, lines), sep="\n")

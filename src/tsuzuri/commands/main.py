@@ -1,0 +1,47 @@
+"""The `tsuzuri` command. Its parts import little until they run, so that it starts at once."""
+
+import argparse
+import io
+import os
+import sys
+
+from tsuzuri import __version__
+from tsuzuri.commands import explain, init, regenerate, run
+from tsuzuri.core.errors import TsuzuriError
+
+COMMANDS = {
+    "init": (init, "write a config.yaml with every setting and its default"),
+    "run": (run, "run the workflow; other flags go to Snakemake"),
+    "explain": (explain, "say what becomes of a saved page, or what a finished run did with a URL"),
+    "regenerate": (regenerate, "rebuild the text of public records"),
+}
+
+
+def parse(argv: list[str] | None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="tsuzuri", description="Japanese training data from Common Crawl.")
+    parser.add_argument("--version", action="version", version=f"tsuzuri {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, (module, summary) in COMMANDS.items():
+        module.add_arguments(commands.add_parser(name, help=summary, description=summary, allow_abbrev=False))
+    arguments, arguments_left = parser.parse_known_args(argv)
+    if arguments.command == "run":
+        arguments.snakemake = arguments_left
+    elif arguments_left:
+        parser.error(f"unrecognized arguments: {' '.join(arguments_left)}")
+    return arguments
+
+
+def main(argv: list[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Also where a cluster's locale is ASCII.
+    arguments = parse(argv)
+    try:
+        return COMMANDS[arguments.command][0].run(arguments)
+    except TsuzuriError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # As under `| head`. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141

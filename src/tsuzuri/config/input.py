@@ -1,0 +1,53 @@
+"""The `input` section."""
+
+from typing import Annotated
+
+from pydantic import Field, StringConstraints, model_validator
+
+from tsuzuri.config.base import Many, Section
+
+Crawl = Annotated[str, StringConstraints(pattern=r"^CC-MAIN-\d{4}(-\d{2,4})?$")]
+
+
+class ParquetColumns(Section):
+    url: str = "url"
+    """The column that holds the page's address."""
+    text: str = "content"
+    """The column that holds the text."""
+
+
+class Input(Section):
+    """With no input, the workflow runs its built-in sample."""
+
+    warcs: Many[str] = []
+    """WARC files, globs, folders or http(s) URLs."""
+    warc_lists: Many[str] = []
+    """Text files with one such entry a line. Relative entries start at the list's folder."""
+    crawls: Many[Crawl] = []
+    """Common Crawl crawls, such as CC-MAIN-2024-10."""
+    limit: int | None = Field(default=None, ge=1)
+    """How many WARC files to draw from each crawl. Raising it keeps the files already drawn. Null takes all."""
+    seed: int = 0
+    """Chooses which files `limit` draws."""
+    base_url: str = Field(default="https://data.commoncrawl.org/", pattern=r"^https?://")
+    """Common Crawl or a mirror of it."""
+    parquet: Many[str] = []
+    """Parquet files, globs or folders of text that is already extracted."""
+    parquet_columns: ParquetColumns = ParquetColumns()
+    shard_size: int | None = Field(default=None, ge=1)
+    """WARC files in each new shard. Null means 1 for up to 1,000 files, rising to 100 for a whole crawl."""
+    salvage: bool = False
+    """Keep what can be read of a truncated or corrupt WARC and count the damage, instead of failing its shard."""
+
+    @property
+    def has_warcs(self) -> bool:
+        return bool(self.warcs or self.warc_lists or self.crawls)
+
+    @model_validator(mode="after")
+    def _check_choices(self) -> "Input":
+        if self.limit is not None and not self.crawls:
+            raise ValueError("`limit` applies only to `crawls`, and none is given")
+        listed = self.model_fields_set & {"warcs", "warc_lists", "crawls", "parquet"}
+        if listed and not self.has_warcs and not self.parquet:
+            raise ValueError(f"`{max(listed)}` is empty")
+        return self

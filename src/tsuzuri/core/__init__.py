@@ -1,0 +1,1 @@
+"""What every other part shares: records, ledgers, URLs and errors."""

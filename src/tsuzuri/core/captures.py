@@ -1,0 +1,27 @@
+"""A page as it was captured. Records are plain dictionaries, as Arrow reads and writes them."""
+
+from typing import TypedDict, cast
+
+
+class Capture(TypedDict):
+    """Where a page came from. Offset and length are None unless the record can be read by a range request."""
+
+    doc_id: str
+    url: str
+    date: str | None
+    warc_filename: str | None
+    warc_offset: int | None
+    warc_length: int | None
+
+
+class Page(Capture):
+    """A harvested response. It has no `html` if it holds only stray kana, or if `error` says why it was not read."""
+
+    encoding: str | None
+    x_robots_tag: str | None
+    html: str | None
+    error: str | None
+
+
+def capture_of(record: Capture) -> Capture:
+    return cast(Capture, {key: record[key] for key in Capture.__annotations__})  # type: ignore[literal-required]

@@ -1,1 +1,0 @@
-"""Duplicates and recurring lines over the whole run. Each module works on the view `candidates`."""

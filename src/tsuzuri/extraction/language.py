@@ -1,0 +1,20 @@
+"""fastText's language identification, reduced to one number."""
+
+from pathlib import Path
+
+import fasttext
+
+from tsuzuri.core.errors import TsuzuriError
+
+
+class JapaneseScorer:
+    def __init__(self, model: Path) -> None:
+        try:
+            self._model = fasttext.load_model(str(model))
+        except (ValueError, RuntimeError, MemoryError):
+            raise TsuzuriError(f"`models.language`: {model} is not a fastText model.") from None
+
+    def score(self, line: str) -> float:
+        """The probability of Japanese; 0 when it is under 1%."""
+        labels, scores = self._model.predict(line, k=-1, threshold=0.01) if line else ((), ())
+        return min(1.0, round(dict(zip(labels, scores, strict=True)).get("__label__ja", 0.0), 6))

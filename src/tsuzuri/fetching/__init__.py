@@ -1,1 +1,0 @@
-"""Getting bytes: images from local files or strangers' servers, and downloads that the user configured."""

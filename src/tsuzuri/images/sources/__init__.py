@@ -1,0 +1,1 @@
+"""Where the images' bytes come from: the web, a manifest, tar files or img2dataset."""

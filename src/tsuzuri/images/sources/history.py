@@ -1,0 +1,60 @@
+"""What earlier runs fetched, and the keeping of what this one does."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+
+from tsuzuri.images.sources.worklist import Worklist
+from tsuzuri.net import outcomes
+from tsuzuri.net.client import Result, raise_file_limit
+from tsuzuri.net.manners import Network
+from tsuzuri.storage.packs import STORE, Entry, Pack
+
+
+class History:
+    """Each result is stored with the settings that decided it, and counts only while they have those values."""
+
+    def __init__(self, worklist: Worklist, packs: dict[int, Pack], network: Network, retry: int) -> None:
+        self._worklist = worklist
+        self._packs = packs
+        self._settings = {key: network[key] for key in outcomes.DECIDED_BY.values()} | {"retry": retry}
+
+    def recall(self) -> None:
+        for pack in self._packs.values():
+            for entry in pack.recover():
+                if entry.conditions.items() <= self._settings.items():
+                    self._settle(pack, entry)
+
+    def keep(self, result: Result) -> None:
+        """A failure that an outage could have caused is only held, until `store_held`."""
+        if result.outcome in outcomes.TRANSIENT or result.outcome in outcomes.SUSPECT:
+            self._worklist.hold(result.url, result.outcome)
+            return
+        key = "allow_private_addresses" if result.private else outcomes.DECIDED_BY.get(result.outcome)
+        self._settle(*self._append(result.url, result.outcome, key, result.body))
+
+    def store_held(self) -> None:
+        # A 403 is often a block that is lifted later. Without a single image, no answer is beyond doubt.
+        doubtful = {"forbidden"} if self._worklist.count(outcomes.OK) else outcomes.SUSPECT
+        for url, outcome in self._worklist.held():
+            self._append(url, outcome, "retry" if outcome in outcomes.TRANSIENT or outcome in doubtful else None)
+
+    def _append(self, url: str, outcome: str, decided_by: str | None, image: bytes = b"") -> tuple[Pack, Entry]:
+        pack = self._packs[self._worklist.partition_of(url)]
+        return pack, pack.append(url, outcome, {decided_by: self._settings[decided_by]} if decided_by else {}, image)
+
+    def _settle(self, pack: Pack, entry: Entry) -> None:
+        if entry.length > self._settings["max_bytes"]:
+            self._worklist.settle(entry.url, "too_large")
+        else:
+            self._worklist.settle(entry.url, entry.outcome, pack.reference(entry))
+
+
+@contextmanager
+def open_history(worklist: Worklist, network: Network, retry: int) -> Iterator[History]:
+    """Lock the packs of the worklist's partitions, and settle every URL that they know."""
+    raise_file_limit()
+    with ExitStack() as opened:
+        packs = {number: opened.enter_context(closing(Pack(STORE, number))) for number in worklist.partitions()}
+        history = History(worklist, packs, network, retry)
+        history.recall()
+        yield history

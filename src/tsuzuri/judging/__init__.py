@@ -1,0 +1,1 @@
+"""Deciding: criteria, blocklists, duplicates and the final verdict."""

@@ -1,0 +1,1 @@
+"""HTTP: clients, robots.txt, pacing and downloads."""

@@ -1,0 +1,95 @@
+"""Running one stage as a job: its log, its cost, its ledger and its failure."""
+
+import importlib
+import json
+import resource
+import sys
+import time
+import traceback
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TextIO
+
+from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.core.job import Job
+from tsuzuri.storage.ledgers import JobRecord, checksums_of, write_record
+from tsuzuri.storage.locks import lock_job
+
+ERROR_PREFIX = "Error: "
+
+
+class _Tee:
+    """Writes to the console and to the job's log. A full disk must not silence the message that says so."""
+
+    def __init__(self, console: TextIO, log: Path) -> None:
+        self._console, self._log = console, log
+        log.unlink(missing_ok=True)
+        self.write("")
+
+    def write(self, text: str) -> int:
+        with suppress(OSError), self._log.open("a", encoding="utf-8", errors="backslashreplace") as log:
+            log.write(text)
+        return self._console.write(text)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._console, name)
+
+
+def run_stage(stage: str, log: Path, request: TextIO) -> int:
+    """`request` holds two lines of JSON: the settings, and the job's files and surroundings."""
+    settings, context = json.loads(request.readline()), json.loads(request.readline())
+    outputs = {name: Path(path) for name, path in context["outputs"].items()}
+    ledger_path = outputs.pop("ledger", None)
+    job = Job(
+        settings=settings,
+        inputs={name: [Path(path) for path in paths] for name, paths in context["inputs"].items()},
+        outputs=outputs,
+        wildcards=context["wildcards"],
+        runtime=context["runtime"],
+        threads=context["threads"],
+        name=" ".join([stage, *filter(None, context["wildcards"].values())]),
+    )
+    sys.stderr = _Tee(sys.stderr, log)
+    try:
+        _run(stage, job, ledger_path)
+    except Exception as error:
+        if not isinstance(error, TsuzuriError) and not _is_full_disk(error):
+            traceback.print_exc()
+        print(f"{ERROR_PREFIX}{job.name}: {describe_failure(error)}", file=sys.stderr)
+        return 1
+    return 0
+
+
+def _run(stage: str, job: Job, ledger_path: Path | None) -> None:
+    lock_job(job.name)
+    started = time.perf_counter()
+    importlib.import_module(f"tsuzuri.stages.{stage}").run(job)
+    if ledger_path is None:
+        return
+    outputs = checksums_of([*job.outputs.values(), *job.extra_outputs])
+    usages = [resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
+    cost = {
+        "wall": time.perf_counter() - started,
+        "cpu": sum(usage.ru_utime + usage.ru_stime for usage in usages),
+        "peak_memory": max(usage.ru_maxrss for usage in usages) * (1 if sys.platform == "darwin" else 1024),
+        "phases": job.phases,
+    }
+    write_record(ledger_path, JobRecord(stage, job.wildcards, job.ledger, outputs, cost, job.facts))
+
+
+def _is_full_disk(error: Exception) -> bool:
+    # Arrow, DuckDB and SQLite give the cause only in words.
+    return any(words in str(error) for words in ("No space left on device", "Disk quota exceeded", "disk is full"))
+
+
+def describe_failure(error: Exception) -> str:
+    if _is_full_disk(error):
+        return "the disk or your quota is full. Finished work is safe: free some space and run the same command."
+    return str(error) if isinstance(error, TsuzuriError) else f"{type(error).__name__}: {error}"
+
+
+def recent_failures(logs: Path, since: float) -> list[str]:
+    """The closing message of each job that has failed since then."""
+    recent = (log for log in sorted(logs.rglob("*.log")) if log.stat().st_mtime >= since)
+    parts = (("\n" + log.read_text(encoding="utf-8")).rpartition("\n" + ERROR_PREFIX) for log in recent)
+    return [ERROR_PREFIX + message.strip() for _, found, message in parts if found]

@@ -1,0 +1,1 @@
+"""The tables that stages hand to one another."""

@@ -1,0 +1,24 @@
+"""Column types, and the columns that several tables share."""
+
+from collections.abc import Iterable
+
+import pyarrow as pa
+
+TEXT, WHOLE, NUMBER, FLAG = pa.string(), pa.int64(), pa.float64(), pa.bool_()
+
+NAMES, HASH = pa.list_(TEXT), pa.uint64()
+
+CAPTURE = [
+    ("doc_id", TEXT),
+    ("url", TEXT),
+    ("date", TEXT),
+    ("warc_filename", TEXT),
+    ("warc_offset", WHOLE),
+    ("warc_length", WHOLE),
+]
+
+IMAGE_REF = [("sha256", TEXT), ("path", TEXT), ("offset", WHOLE), ("length", WHOLE)]
+
+
+def number_columns(names: Iterable[str]) -> list[tuple[str, pa.DataType]]:
+    return [(name, NUMBER) for name in names]

@@ -1,0 +1,1 @@
+"""Japanese text: words, sentences, masking and edits."""
