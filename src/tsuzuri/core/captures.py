@@ -19,6 +19,10 @@ class Page(Capture):
 
     encoding: str | None
     x_robots_tag: str | None
+    tdm_reserved: bool
+    """The response had the header `tdm-reservation: 1`."""
+    truncated: bool
+    """The archive holds only the beginning of the body."""
     html: str | None
     error: str | None
 

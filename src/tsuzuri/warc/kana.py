@@ -51,6 +51,12 @@ def decode_page(body: bytes) -> tuple[str, str]:
     return html.removeprefix("\ufeff"), _NAMES.get(codec, codec)
 
 
+def encoded_again(html: str, encoding: str) -> bytes:
+    """About the bytes that `decode_page` was given. What it could not read comes back as "?"."""
+    codec = next((codec for codec, name in _NAMES.items() if name == encoding), encoding)
+    return html.replace("\ufffd", "?").encode(codec, "replace")
+
+
 def has_kana_entity(body: bytes) -> bool:
     return _found(body, b"&#12", _KANA_ENTITY) or _found(body, b"&#x30", _KANA_ENTITY)
 

@@ -14,6 +14,7 @@ from tsuzuri.warc.framing import MAX_HEADER_BYTES, Framing, Rest
 from tsuzuri.warc.kana import page_with_kana
 from tsuzuri.warc.members import DamagedArchive, Inflater, Readable
 from tsuzuri.warc.stray_kana import has_only_stray_kana
+from tsuzuri.warc.truncation import is_cut
 
 HTML_TYPES = ("text/html", "application/xhtml+xml")
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
@@ -128,6 +129,10 @@ class WarcReader:
             "warc_length": None,
             "encoding": encoding,
             "x_robots_tag": "\n".join(headers.get_multiple("X-Robots-Tag")) or None,
+            "tdm_reserved": any(
+                value.strip() == "1" for line in headers.get_multiple("tdm-reservation") for value in line.split(",")
+            ),
+            "truncated": "WARC-Truncated" in record.headers or is_cut(body or b"", headers.get("Content-Length") or ""),
             "html": html,
             "error": problem,
         }
