@@ -7,7 +7,7 @@ from pydantic import Field, StringConstraints, model_validator
 from tsuzuri.config.base import Many, Section
 
 Name = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]*$", max_length=64)]
-CRITERIA_LISTS = ("documents", "texts", "image_urls", "images")
+CRITERIA_LISTS = ("documents", "without_pictures", "texts", "image_urls", "images")
 
 
 class Criterion(Section):
@@ -19,6 +19,8 @@ class Criterion(Section):
     """A number."""
     name: str = Field(default="", max_length=64, pattern=r"^\w[^\r\n]*$")
     """The step's name in the funnel and the verdicts. By default, the signal's."""
+    enabled: bool = True
+    """If false, the criterion does nothing until a recipe that extends this one gives it a threshold."""
 
     @model_validator(mode="before")
     @classmethod
@@ -63,7 +65,9 @@ class Recipe(Section):
     remove: Many[str] = []
     """Inherited criteria to leave out, by name."""
     documents: list[Criterion] = []
-    """Criteria for every document. In each list, one with an inherited name replaces that; others are added."""
+    """Criteria for every document. In any list, one with an inherited name replaces that; others are added."""
+    without_pictures: list[Criterion] = []
+    """Criteria for text that stands alone. A document that fails one is exported only with a picture, not as `text`."""
     texts: list[Criterion] = []
     """Further criteria for the `text` export alone."""
     image_urls: list[Criterion] = []

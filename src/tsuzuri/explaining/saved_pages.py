@@ -8,6 +8,7 @@ from tsuzuri.core.captures import Page
 from tsuzuri.core.documents import Signals, paragraphs, plain_text
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.extraction.documents import DocumentMaker
+from tsuzuri.judging import destinations
 from tsuzuri.judging.criteria import failed_criteria
 from tsuzuri.judging.selection import Selector
 from tsuzuri.planning.files import Stamps
@@ -29,7 +30,10 @@ class PageExplainer:
         if recipe_name and recipe_name not in recipes:
             recipes = {recipe_name: flat_recipes(config.model_copy(update={"recipes": [recipe_name]}))[0]}
         written = recipes[recipe_name or next(iter(recipes))]
-        self.recipe = for_run(written, config, with_images=True)
+        # A saved page is judged as one from a WARC file, whatever the config's input is.
+        with_images = config.images.source != "none" and any(export != "text" for export in config.exports)
+        self.recipe = for_run(written, config, with_images)
+        self._url_criteria = for_run(written, config, with_images=True)["image_urls"]
         lists = stamp_lists(config, Stamps())
         self._selector = Selector({"recipe": self.recipe, **lists})
         self._measurer = DocumentMeasurer(lists["words"], lists["signals"])
@@ -56,15 +60,20 @@ class PageExplainer:
             measured |= self._scorer.score(plain_text(segments)) if self._scorer else {}
         signals, rejected_by = self._selector.judge(document, measured)
         segments = editing.masked(segments) if self.recipe["mask_contacts"] else segments
+        images = [self._image(segment["url"], segment["text"]) for segment in segments if segment["url"]]
+        failed_texts = failed_criteria(self.recipe["texts"], signals)
+        pictures = sum(not image["rejected_by"] for image in images)
         return {
             "url": url,
             "recipe": self.recipe["name"],
             "title": document["title"],
             "encoding": document["encoding"],
             "text": plain_text(segments),
-            "images": [self._image(segment["url"], segment["text"]) for segment in segments if segment["url"]],
+            "images": images,
             "signals": signals,
-            "rejected_by": rejected_by + failed_criteria(self.recipe["texts"], signals),
+            "rejected_by": rejected_by + failed_texts,
+            "in_text": not rejected_by and destinations.in_text(self.recipe, failed_texts),
+            "in_interleaved": not rejected_by and destinations.in_interleaved(self.recipe, pictures),
         }
 
     def _page(self, body: bytes, url: str) -> Page:
@@ -84,7 +93,7 @@ class PageExplainer:
         }
 
     def _image(self, url: str, alt: str) -> dict[str, Any]:
-        rejected_by = failed_criteria(self.recipe["image_urls"], self._selector.url_signals(url))
+        rejected_by = failed_criteria(self._url_criteria, self._selector.url_signals(url))
         return {"url": url, "alt": alt, "rejected_by": rejected_by}
 
 

@@ -10,7 +10,7 @@ from tsuzuri.core.captures import capture_of
 from tsuzuri.core.documents import Document, Segment, Signals, image_urls, plain_text
 from tsuzuri.core.final_documents import FinalDocument, FinalImage
 from tsuzuri.core.ledger import Ledger
-from tsuzuri.judging import examples
+from tsuzuri.judging import destinations, examples
 from tsuzuri.judging.criteria import failed_criteria
 from tsuzuri.judging.funnel import corpus_steps, names
 from tsuzuri.judging.image_judging import Facts, ImageJudge, ImageVerdict
@@ -57,8 +57,8 @@ class Assembler:
         accepted = [_final_image(image) for image in images if not image.rejected_by]
         lacks_image = self._recipe["with_images"] and not accepted
         result = Assembled([*text_failures, *(["has_image"] if lacks_image else [])], images)
-        in_text = self._recipe["with_text"] and not text_failures
-        in_interleaved = self._recipe["with_interleaved"] and not lacks_image
+        in_text = destinations.in_text(self._recipe, text_failures)
+        in_interleaved = destinations.in_interleaved(self._recipe, len(accepted))
         if in_text or in_interleaved:
             segments = self._cleaned(segments, accepted)
             result.final = {

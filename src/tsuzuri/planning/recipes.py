@@ -2,16 +2,19 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from tsuzuri.config.recipe import CRITERIA_LISTS, Duplicates, Recipe
+from tsuzuri.config.recipe import Criterion as WrittenCriterion
 from tsuzuri.config.settings import Config
 from tsuzuri.config.validation import suggestion, validate
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.core.locations import workflow_folder
 from tsuzuri.images import names as image_signals
+from tsuzuri.judging import recipe as run_recipe
 from tsuzuri.judging.criteria import Criterion
 from tsuzuri.judging.funnel import FIXED_STEPS, names
+from tsuzuri.judging.recipe import RunRecipe
 from tsuzuri.planning.files import existing
 from tsuzuri.signals import catalogue
 from tsuzuri.storage.yaml_files import read_yaml
@@ -61,13 +64,15 @@ def _flatten(recipe: Recipe, siblings: list[Recipe], children: tuple[Recipe, ...
     for name in (*recipe.thresholds, *recipe.remove):
         if name not in known:
             raise TsuzuriError(f"Recipe `{recipe.name}` has no criterion `{name}`.{suggestion(name, known)}")
+    own_names = [name for section in CRITERIA_LISTS for name in names(own.get(section, []))]
+    _require_distinct(recipe.name, own_names)
     for section in CRITERIA_LISTS:
-        _require_distinct(recipe.name, names(own.get(section, [])))
         by_name = {criterion["name"]: criterion for criterion in inherited[section] + own.get(section, [])}
+        moved = set(own_names) - set(names(own.get(section, [])))
         flat[section] = [
-            criterion | {"threshold": recipe.thresholds.get(name, criterion["threshold"])}
+            criterion | ({"threshold": recipe.thresholds[name], "enabled": True} if name in recipe.thresholds else {})
             for name, criterion in by_name.items()
-            if name not in recipe.remove
+            if name not in (*recipe.remove, *moved)
         ]
     return Recipe(**flat)
 
@@ -80,50 +85,68 @@ def _require_distinct(recipe: str, steps: list[str]) -> None:
 
 def _check_signals(recipe: Recipe, config: Config) -> None:
     documents = {*catalogue.PAGE, *catalogue.TEXT, *catalogue.PERPLEXITY, *config.signals}
-    allowed = {"documents": documents, "texts": documents, "image_urls": catalogue.IMAGE_URL, "images": catalogue.IMAGE}
-    for section, signals in allowed.items():
+    allowed = {"image_urls": {*catalogue.IMAGE_URL}, "images": {*catalogue.IMAGE}}
+    for section in CRITERIA_LISTS:
+        signals = allowed.get(section, documents)
         for criterion in getattr(recipe, section):
             if criterion.signal not in signals:
                 raise TsuzuriError(
                     f"Recipe `{recipe.name}`: `{section}` have no signal `{criterion.signal}`."
                     + suggestion(criterion.signal, signals)
                 )
-    _require_distinct(recipe.name, [each.name for section in CRITERIA_LISTS for each in getattr(recipe, section)])
 
 
 def _flag(name: str, signal: str | None = None, reject_if: str = "==") -> Criterion:
     return {"name": name, "signal": signal or name, "reject_if": reject_if, "threshold": 1.0}
 
 
-def for_run(recipe: Recipe, config: Config, with_images: bool = False) -> dict[str, Any]:
+def for_run(recipe: Recipe, config: Config, with_images: bool | None = None) -> RunRecipe:
     """Add the steps that every recipe has, and leave out those that this run's exports and models do not reach."""
     _check_signals(recipe, config)
-    flat = recipe.model_dump(exclude={"extends", "thresholds", "remove"})
+    with_text = "text" in config.exports
     interleaved = any(export != "text" for export in config.exports)
-    with_images |= interleaved and config.images.source != "none" and config.input.has_warcs
+    if with_images is None:
+        with_images = interleaved and config.images.source != "none" and config.input.has_warcs
     blocking = [_flag("blocked_host")] if config.words.block_hosts else []
-    language = [criterion for criterion in flat["documents"] if criterion["name"] == "language"]
-    others = [criterion for criterion in flat["documents"] if criterion["name"] != "language"]
-    flat["documents"] = [*language, _flag("has_text", reject_if="!="), *blocking, *others]
-    flat["texts"] = flat["texts"] if "text" in config.exports else []
-    flat["duplicates"] = flat["duplicates"] if config.dedup.enabled else Duplicates().model_dump()
-    flat["image_urls"] = [*([_flag("takedown")] if config.takedown else []), *blocking, *flat["image_urls"]]
-    flat["image_sizes"] = [criterion for criterion in flat["images"] if criterion["signal"] in image_signals.HEADER]
-    flat["images"] = _pixel_criteria(recipe.name, flat["images"], config) if with_images else []
-    if not with_images:
-        flat["image_urls"] = flat["image_sizes"] = []
-    used = {criterion["signal"] for criterion in flat["documents"] + flat["texts"]}
-    deduplicates = any(flat["duplicates"][key] for key in ("urls", "texts", "near", "recurring_line_pages"))
-    return flat | {
+    written, alone, images = (_enabled(each) for each in (recipe.documents, recipe.without_pictures, recipe.images))
+    # The interleaved exports ask every document for a picture. In a run without images, all text stands alone.
+    documents = [
+        *(criterion for criterion in written if criterion["name"] == "language"),
+        _flag("has_text", reject_if="!="),
+        *blocking,
+        *(criterion for criterion in written if criterion["name"] != "language"),
+        *([] if with_images else alone),
+    ]
+    texts = [*(alone if with_images else []), *_enabled(recipe.texts)] if with_text else []
+    image_urls = [*([_flag("takedown")] if config.takedown else []), *blocking, *_enabled(recipe.image_urls)]
+    duplicates = recipe.duplicates if config.dedup.enabled else Duplicates()
+    deduplicates = any((duplicates.urls, duplicates.texts, duplicates.near, duplicates.recurring_line_pages))
+    used = {criterion["signal"] for criterion in documents + texts}
+    return {
+        "name": recipe.name,
+        "description": recipe.description,
+        "documents": documents,
+        "texts": texts,
+        "image_urls": image_urls if with_images else [],
+        "image_sizes": [each for each in images if each["signal"] in image_signals.HEADER] if with_images else [],
+        "images": _pixel_criteria(recipe.name, images, config) if with_images else [],
+        "extraction": cast(run_recipe.Extraction, recipe.extraction.model_dump()),
         "extraction_name": recipe.extraction.name,
+        "duplicates": cast(run_recipe.Duplicates, duplicates.model_dump()),
+        "mask_contacts": recipe.mask_contacts,
+        "perplexity_average": recipe.perplexity_average,
         "takedown": bool(config.takedown),
         "with_interleaved": interleaved,
-        "with_text": "text" in config.exports,
+        "with_text": with_text,
         "with_images": with_images,
         "with_signals": deduplicates or bool(used & {*catalogue.TEXT, *config.signals}),
-        "with_perplexity": "text" in config.exports or bool(used & {*catalogue.PERPLEXITY}),
+        "with_perplexity": with_text or bool(used & {*catalogue.PERPLEXITY}),
         "with_index": deduplicates or with_images,
     }
+
+
+def _enabled(criteria: list[WrittenCriterion]) -> list[Criterion]:
+    return [cast(Criterion, criterion.model_dump(exclude={"enabled"})) for criterion in criteria if criterion.enabled]
 
 
 def _pixel_criteria(recipe: str, criteria: list[Criterion], config: Config) -> list[Criterion]:
