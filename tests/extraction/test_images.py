@@ -90,7 +90,10 @@ def test_an_image_inside_a_line_splits_it(extract, between, joiner):
     ],
 )
 def test_a_caption_follows_its_image(extract, markup):
-    assert extract(article(markup))[1:-1] == [image_segment(CAT), text_segment("縁側で眠る猫")]
+    assert extract(article(markup))[1:-1] == [
+        image_segment(CAT),
+        text_segment("縁側で眠る猫", role="caption", pictures=[CAT]),
+    ]
 
 
 def test_an_image_shown_twice_has_two_places(extract):

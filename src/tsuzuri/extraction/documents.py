@@ -61,6 +61,9 @@ class DocumentMaker:
             "title_japanese": None,
             "body_japanese": None,
             "opted_out": bool(OPT_OUT.search(page["x_robots_tag"] or "")),
+            "tdm_reserved": page["tdm_reserved"],
+            "truncated": page["truncated"],
+            "markup": None,
             "segments": None,
             "error": page["error"],
         }
@@ -74,12 +77,15 @@ class DocumentMaker:
 
     def _fill(self, document: Document, html: str) -> None:
         with self._phase("parse"):
-            parsed = parse_page(html, document["url"], engine=self._engine, tables=self._tables)
+            parsed = parse_page(
+                html, document["url"], engine=self._engine, tables=self._tables, truncated=document["truncated"]
+            )
         with self._phase("language"):
             document["title"] = parsed.title[:1000]
             document["title_japanese"] = title = self._japanese.score(document["title"])
             document["body_japanese"] = body = self._japanese.score(parsed.visible_text)
         document["opted_out"] |= parsed.opted_out
+        document["tdm_reserved"] |= parsed.tdm_reserved
         if max(title, body) >= self._floor:
             with self._phase("main text"):
-                document["segments"] = parsed.segments()
+                document["segments"], document["markup"] = parsed.segments(), parsed.markup()

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from lxml.html import HtmlElement
@@ -12,7 +13,7 @@ from tsuzuri.extraction.alignment import locate
 from tsuzuri.extraction.fast_engine import main_blocks
 from tsuzuri.extraction.furniture import find_furniture
 from tsuzuri.extraction.illustrations import with_illustrations
-from tsuzuri.extraction.layout import Layout, lay_out, unmarked
+from tsuzuri.extraction.layout import Block, Layout, lay_out, unmarked
 from tsuzuri.extraction.rendering import one_line, render
 from tsuzuri.extraction.tree import parse_tree
 
@@ -31,13 +32,23 @@ class ParsedPage:
     visible_text: str
     """One line. A long page gives evenly spaced excerpts."""
     opted_out: bool
+    tdm_reserved: bool
     _layout: Layout
-    _base: str
+    _url: str
     _engine: Engine
     _tables: bool
+    _truncated: bool
 
     def segments(self) -> list[Segment]:
         """The main text and its images, in the page's order."""
+        return self._main[1]
+
+    def markup(self) -> dict[str, float]:
+        """Named numbers about the page's HTML."""
+        return {}
+
+    @cached_property
+    def _main(self) -> tuple[dict[int, Block], list[Segment]]:
         furniture = find_furniture(self._layout)
         if self._engine == "fast":
             chosen = main_blocks(self._layout, furniture, self._tables)
@@ -48,15 +59,21 @@ class ParsedPage:
             chosen, share_found = locate(pieces, self._layout.blocks)
             if share_found < 0.5:
                 # The text comes from embedded JSON, so it has no place among the page's images.
-                return [text_segment(line) for line in map(one_line, pieces) if line]
-        return render(with_illustrations(self._layout, chosen, furniture, self._tables), self._base)
+                return {}, [text_segment(line) for line in map(one_line, pieces) if line]
+        base = _base(self._layout.boxes[0].element, self._url)
+        return chosen, render(with_illustrations(self._layout, chosen, furniture, self._tables), base)
 
 
-def parse_page(html: str, url: str, *, engine: Engine, tables: bool, max_depth: int = MAX_DEPTH) -> ParsedPage:
+def parse_page(
+    html: str, url: str, *, engine: Engine, tables: bool, truncated: bool = False, max_depth: int = MAX_DEPTH
+) -> ParsedPage:
     """Raises ItemError for a page past a limit."""
     root = parse_tree(html)
     layout = lay_out(root, max_depth)
-    return ParsedPage(_title(root), _sample(layout), _opted_out(root), layout, _base(root, url), engine, tables)
+    declared = [(meta.get("name", "").strip().lower(), meta.get("content", "")) for meta in root.iter("meta")]
+    opted_out = any(name in _AGENTS and OPT_OUT.search(content) for name, content in declared)
+    reserved = any(name == "tdm-reservation" and content.strip() == "1" for name, content in declared)
+    return ParsedPage(_title(root), _sample(layout), opted_out, reserved, layout, url, engine, tables, truncated)
 
 
 def _title(root: HtmlElement) -> str:
@@ -71,13 +88,6 @@ def _sample(layout: Layout) -> str:
         starts = (len(text) * window // _SAMPLE_WINDOWS for window in range(_SAMPLE_WINDOWS))
         text = " ".join(text[start : start + width] for start in starts)
     return one_line(text)
-
-
-def _opted_out(root: HtmlElement) -> bool:
-    return any(
-        meta.get("name", "").strip().lower() in _AGENTS and OPT_OUT.search(meta.get("content", ""))
-        for meta in root.iter("meta")
-    )
 
 
 def _base(root: HtmlElement, url: str) -> str:

@@ -8,6 +8,7 @@ from itertools import groupby
 from tsuzuri.core.documents import Segment, image_segment, text_segment
 from tsuzuri.extraction.image_sources import image_url
 from tsuzuri.extraction.layout import BREAK, EDGE, IMAGE, Block
+from tsuzuri.extraction.roles import Roles
 
 # Controls, soft hyphens, zero-width spaces, direction marks, private use and non-characters.
 _INVISIBLE = re.compile(
@@ -24,8 +25,17 @@ def one_line(text: str) -> str:
 
 def render(blocks: Iterable[Block], base: str) -> list[Segment]:
     segments: list[Segment] = []
+    roles = Roles(base)
     for _, group in groupby(blocks, key=lambda block: block.row or block):
-        segments.extend(_paragraph(list(group), base))
+        line = list(group)
+        role, level, number, pictures = roles.of(line[0])
+        parts = list(_paragraph(line, base))
+        size, linked = sum(block.size for block in line), sum(block.linked for block in line)
+        for part in parts:
+            if part["kind"] == "text":
+                part["role"], part["level"], part["number"], part["pictures"] = role, level, number, pictures
+                part["linked"] = linked and len(part["text"]) * linked // size
+        segments += parts
     return segments
 
 

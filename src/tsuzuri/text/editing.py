@@ -1,11 +1,11 @@
 """The changes between an extracted document and its exported form. `regenerate` replays them."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container
 from itertools import accumulate
 
 from xxhash import xxh3_64_intdigest
 
-from tsuzuri.core.documents import Segment, plain_text, text_segment
+from tsuzuri.core.documents import Segment, by_paragraph, joined, plain_text
 from tsuzuri.text.masking import mask_contacts
 
 
@@ -16,7 +16,7 @@ def line_hash(line: str) -> int:
 def without_lines(segments: list[Segment], hashes: Container[int]) -> list[Segment]:
     """Remove the lines with these hashes, also where an image stands inside one. All images stay."""
     edited: list[Segment] = []
-    for paragraph in _by_paragraph(segments):
+    for paragraph in by_paragraph(segments):
         lines = plain_text(paragraph).split("\n")
         if not any(line_hash(line) in hashes for line in lines):
             edited += paragraph
@@ -30,36 +30,39 @@ def without_lines(segments: list[Segment], hashes: Container[int]) -> list[Segme
             if segment["kind"] == "image":
                 edited.append(segment)
             elif body := text.lstrip("\n") if not begun else text.lstrip("\n "):
-                edited.append(text_segment(body, text[: -len(body)] if begun else None))
+                edited.append({**segment, "text": body, "joiner": text[: -len(body)] if begun else None})
                 begun = True
     return edited
 
 
-def with_images(segments: list[Segment], accepted: Container[str], first_use_only: bool) -> list[Segment]:
-    """Drop the other images, and join again the text that they had split."""
+def with_images(
+    segments: list[Segment], accepted: Container[str], first_use_only: bool, drop_captions: bool = False
+) -> list[Segment]:
+    """Drop the other images, and join again the text that they had split.
+
+    With `drop_captions`, a caption goes too unless one of its pictures stays where it stood.
+    """
     runs: list[list[Segment]] = []
     seen: set[str] = set()
+    dropped_repeats: set[str] = set()
     for segment in segments:
+        pictures = segment["pictures"]
         if url := segment["url"]:
-            if url in accepted and not (first_use_only and url in seen):
+            if first_use_only and url in seen:
+                dropped_repeats.add(url)
+            elif url in accepted:
                 runs.append([segment])
                 seen.add(url)
+        elif (
+            drop_captions and pictures is not None and all(u not in accepted or u in dropped_repeats for u in pictures)
+        ):
+            continue
         elif segment["joiner"] is not None and runs and runs[-1][0]["kind"] == "text":
             runs[-1].append(segment)
         else:
             runs.append([segment])
-    return [run[0] if len(run) == 1 else text_segment(plain_text(run), run[0]["joiner"]) for run in runs]
+    return list(map(joined, runs))
 
 
 def masked(segments: list[Segment]) -> list[Segment]:
     return [{**segment, "text": mask_contacts(segment["text"])} for segment in segments]
-
-
-def _by_paragraph(segments: list[Segment]) -> Iterator[list[Segment]]:
-    group: list[Segment] = []
-    for segment in segments:
-        if segment["kind"] == "text" and segment["joiner"] is None:
-            yield group
-            group = []
-        group.append(segment)
-    yield group
