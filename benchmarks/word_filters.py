@@ -13,15 +13,25 @@ import yaml
 from tsuzuri.core.documents import plain_text
 from tsuzuri.extraction.page import parse_page
 from tsuzuri.judging.criteria import failed_criteria
-from tsuzuri.signals import hojichar_data
-from tsuzuri.signals.names import WORD_LISTS
-from tsuzuri.signals.text import TextMeasurer
+from tsuzuri.signals import catalogue
+from tsuzuri.signals.family import Setup
+from tsuzuri.signals.measuring import Measurer, text_document
+from tsuzuri.text.hojichar_data import word_lists
 from tsuzuri.text.tokens import tokenise
 
 RECIPES = Path(__file__).parents[1] / "config" / "recipes"
 PROSE_CHARACTERS = 600
 TERM_COUNTS = (5, 10, 15, 20, 40)
 DOCUMENTS = 200
+WORD_LISTS = word_lists()
+
+
+class TextMeasurer(Measurer):
+    def __init__(self, add={}, exempt=()):  # noqa: B006
+        super().__init__(Setup(add, exempt), catalogue.TEXT)
+
+    def measure(self, paragraphs):
+        return super().measure(text_document(paragraphs))
 
 
 def japanese_texts(sample):
@@ -52,7 +62,7 @@ def rejected_share(measurer, texts, recipe):
 def planted(texts, word_list, count):
     """The starts of the texts, with `count` random terms of the list put between their words."""
     rng = random.Random(0)
-    terms = hojichar_data.word_list(word_list)
+    terms = WORD_LISTS[word_list]
     gap = " " if word_list == "adult_en" else ""
     documents = []
     for text in rng.choices(texts, k=DOCUMENTS):

@@ -1,7 +1,6 @@
 import pytest
 
-from benchmarks.word_filters import japanese_texts
-from tsuzuri.signals.text import TextMeasurer
+from benchmarks.word_filters import TextMeasurer, japanese_texts
 
 
 @pytest.fixture(scope="session")

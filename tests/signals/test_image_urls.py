@@ -1,8 +1,7 @@
 import pytest
 
 from tsuzuri.core.urls import resolve
-from tsuzuri.signals import names
-from tsuzuri.signals.image_urls import UrlMeasurer
+from tsuzuri.signals.image_urls import FAMILY, UrlMeasurer
 
 MEASURER = UrlMeasurer()
 
@@ -12,7 +11,7 @@ def measure(reference, measurer=MEASURER):
 
 
 def test_every_signal_is_named():
-    assert measure("a.jpg").keys() == names.URL.keys()
+    assert measure("a.jpg").keys() == FAMILY.signals.keys()
 
 
 @pytest.mark.parametrize("reference", ["a.jpg", "a.JPEG", "a.png?w=1", "a.webp?u=http://b/c"])

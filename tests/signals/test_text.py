@@ -8,8 +8,9 @@ from hojichar import document_filters as hojichar
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tsuzuri.signals import hojichar_data, names
-from tsuzuri.signals.text import TextMeasurer
+from benchmarks.word_filters import TextMeasurer
+from tsuzuri.signals import catalogue
+from tsuzuri.text import hojichar_data
 from tsuzuri.text.tokens import tokenise
 
 LIST_FILTERS = {
@@ -30,7 +31,7 @@ def assert_hits_as_hojichar(measurer, text):
 @pytest.mark.parametrize("paragraphs", [[], [""], ["\n", " "], ["あ"], ["\0"]])
 def test_next_to_no_text_still_has_every_signal(measurer, paragraphs):
     signals = measurer.measure(paragraphs)
-    assert signals.keys() == names.TEXT.keys()
+    assert signals.keys() == catalogue.TEXT.keys()
     assert signals["characters"] == len("\n".join(paragraphs))
     assert signals["repeated_lines"] == signals["top_2gram"] == 0
 

@@ -1,8 +1,6 @@
 import pytest
 
-from benchmarks.word_filters import planted, rejected_share, well_formed
-from tsuzuri.signals.names import WORD_LISTS
-from tsuzuri.signals.text import TextMeasurer
+from benchmarks.word_filters import WORD_LISTS, TextMeasurer, planted, rejected_share, well_formed
 
 # All of these texts are model-written.
 PROSE = "駅前の商店街では週末ごとに朝市が開かれ、近くの農家が育てた野菜や果物が並びます。" * 5

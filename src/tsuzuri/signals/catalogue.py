@@ -1,30 +1,73 @@
-"""Every built-in signal by what it is measured on, each with a line that describes it."""
+"""Every built-in signal by what it is measured on, gathered from the families' own modules."""
 
+import pkgutil
+from collections.abc import Collection, Iterable
+from graphlib import TopologicalSorter
+from importlib import import_module
+
+from tsuzuri import signals as package
 from tsuzuri.images import names as image_names
-from tsuzuri.signals import names as signal_names
+from tsuzuri.signals.family import Family, Subject
 
-PAGE = {
-    "title_japanese": "fastText's probability that the title is Japanese",
-    "body_japanese": "fastText's probability that the visible text is Japanese",
-    "opted_out": "1 when a robots meta tag or X-Robots-Tag says noai or noimageai, else 0",
-}
-TEXT = signal_names.TEXT
-PERPLEXITY = signal_names.PERPLEXITY
-URL_COUNTS = {
-    "url_occurrences": "Times that the URL occurs in the run's documents",
-    "url_documents": "Documents of the run that use the URL",
-}
-IMAGE_URL = signal_names.URL | URL_COUNTS
+_USERS_OF_THE_CATALOGUE = ("catalogue", "measuring")
+
+
+def _declared() -> list[Family]:
+    names = (module.name for module in pkgutil.iter_modules(package.__path__))
+    modules = (import_module(f"{package.__name__}.{name}") for name in names if name not in _USERS_OF_THE_CATALOGUE)
+    return list({value: None for module in modules for value in vars(module).values() if isinstance(value, Family)})
+
+
+def _by_signal(families: Iterable[Family]) -> dict[str, Family]:
+    found: dict[str, Family] = {}
+    for family in families:
+        for name in family.signals:
+            if found.setdefault(name, family) is not family:
+                raise ValueError(f"Two families declare the signal `{name}`.")
+    return found
+
+
+FAMILIES = _declared()
+FAMILY_OF = _by_signal(FAMILIES)
+
+
+def signals_on(*subjects: Subject) -> dict[str, str]:
+    """Names and descriptions."""
+    families = (family for subject in subjects for family in FAMILIES if family.on == subject)
+    return {name: description for family in families for name, description in family.signals.items()}
+
+
+def libraries_on(*subjects: Subject) -> list[str]:
+    return sorted({library for family in FAMILIES if family.on in subjects for library in family.libraries})
+
+
+def document_families(used: Collection[str]) -> list[Family]:
+    """What to measure on documents for a run that uses these signals, each family after those that it needs."""
+    waiting = [
+        family
+        for family in FAMILIES
+        if family.on == "document" and (not family.on_demand or any(name in used for name in family.signals))
+    ]
+    needed: dict[Family, list[Family]] = {}
+    for family in waiting:
+        if family not in needed:
+            needed[family] = [FAMILY_OF[name] for name in family.needs if FAMILY_OF[name].on != "page"]
+            waiting += needed[family]
+    return list(TopologicalSorter(needed).static_order())
+
+
+PAGE = signals_on("page")
+TEXT = signals_on("document")
+PERPLEXITY = signals_on("perplexity")
+DOCUMENT_PICTURES = signals_on("document_pictures")
+URL_COUNTS = signals_on("url_counts")
+IMAGE_URL = signals_on("url", "url_counts")
 IMAGE = {
     **image_names.HEADER,
     **image_names.PIXELS,
     "picture_documents": "Documents of the run that hold the same picture, under any URL",
     "repeated_picture": "1 when an earlier image of the document is the same picture, else 0",
+    **signals_on("header", "pixels", "placed_image"),
 }
-FLAGS = {
-    "has_text": "1 when main text was found, else 0",
-    "blocked_host": "1 when the host is in words.block_hosts, else 0",
-    "takedown": "1 when the URL or its host is on the takedown list, else 0",
-}
-"""Judged by steps that every recipe has."""
-DESCRIPTIONS = PAGE | TEXT | PERPLEXITY | IMAGE_URL | IMAGE | FLAGS
+FLAGS = signals_on("flag")
+DESCRIPTIONS = PAGE | TEXT | PERPLEXITY | DOCUMENT_PICTURES | IMAGE_URL | IMAGE | FLAGS

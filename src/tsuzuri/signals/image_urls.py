@@ -4,8 +4,30 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from urllib.parse import unquote
 
-from tsuzuri.signals.terms import TermFinder
+from tsuzuri.signals.family import Family
 from tsuzuri.text.normalisation import nfkc
+from tsuzuri.text.terms import TermFinder
+
+FAMILY = Family(
+    on="url",
+    signals={
+        "url_has_image_suffix": "1 if the path ends in .jpg, .jpeg, .png or .webp, else 0",
+        "url_commas": "Commas in the URL",
+        "url_blocked_substrings": "Occurrences of logo, button, icon, plugin and widget, also inside other words",
+        "url_inappropriate_substrings": "Occurrences of porn, xxx and sex, also inside other words",
+        "url_blocked_words": "Words of the decoded URL that name a logo, button, icon, plugin or widget",
+        "url_inappropriate_words": "Words of the decoded URL that are adult terms",
+    },
+    libraries=("stringzilla",),
+)
+
+COUNTS = Family(
+    on="url_counts",
+    signals={
+        "url_occurrences": "Times that the URL occurs in the run's documents",
+        "url_documents": "Documents of the run that use the URL",
+    },
+)
 
 _SUFFIXES = (".jpg", ".jpeg", ".png", ".webp")
 _BLOCKED = ("logo", "button", "icon", "plugin", "widget")

@@ -4,25 +4,46 @@ import importlib.util
 import math
 import numbers
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any
 
-from tsuzuri.core.documents import Signals
+from tsuzuri.core.documents import Document, Signals, text_segment
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.signals import catalogue
-from tsuzuri.signals.text import TextMeasurer
+from tsuzuri.signals.family import Reading, Setup
+from tsuzuri.signals.page import page_signals
 from tsuzuri.storage.user_files import read_terms
+
+
+class Measurer:
+    """Measures the families on documents. Of those on demand, it takes the ones that a `used` signal needs."""
+
+    def __init__(self, setup: Setup, used: Collection[str]) -> None:
+        families = catalogue.document_families(used)
+        self._measures = [family.prepare(setup) for family in families if family.prepare]
+        self.names = [name for family in families for name in family.signals]
+
+    def measure(self, document: Document) -> Signals:
+        reading = Reading(document, page_signals(document))
+        for measure in self._measures:
+            reading.signals |= measure(reading)
+        return {name: reading.signals[name] for name in self.names}
+
+
+def text_document(paragraphs: list[str], url: str = "") -> Document:
+    document: Any = {"url": url, "title": "", "markup": None, "segments": list(map(text_segment, paragraphs))}
+    return document
 
 
 class DocumentMeasurer:
     def __init__(self, words: Mapping[str, Any], own_signals: Mapping[str, Mapping[str, str]]) -> None:
-        self._built_in = TextMeasurer(*read_terms(words))
+        self._built_in = Measurer(Setup(*read_terms(words)), catalogue.TEXT)
         self._own = {name: _load(name, Path(where["file"]), where["function"]) for name, where in own_signals.items()}
         self.names = [*catalogue.TEXT, *self._own]
 
     def measure(self, paragraphs: list[str], url: str) -> Signals:
-        signals: Signals = dict(self._built_in.measure(paragraphs))
+        signals: Signals = self._built_in.measure(text_document(paragraphs, url))
         for name, function in self._own.items():
             try:
                 value = function("\n".join(paragraphs))

@@ -2,15 +2,25 @@
 
 import math
 from pathlib import Path
-from typing import Literal
-
-import kenlm
+from typing import TYPE_CHECKING, Literal
 
 from tsuzuri.core.documents import Signals
 from tsuzuri.core.errors import TsuzuriError
-from tsuzuri.signals.names import PERPLEXITY
+from tsuzuri.signals.family import Family
 from tsuzuri.text.normalisation import nfkc
 from tsuzuri.text.tokens import tokenise
+
+if TYPE_CHECKING:
+    import kenlm
+
+FAMILY = Family(
+    on="perplexity",
+    signals={
+        "perplexity_arithmetic": "Mean of the lines' perplexities, weighted by their characters",
+        "perplexity_geometric": "Perplexity of all the lines' tokens together",
+    },
+    libraries=("ufal-kenlm", "stringzilla", "fugashi", "unidic-lite"),
+)
 
 # White space that NFKC leaves, apart from the line feed, and the NUL at which KenLM would stop reading.
 _BLANKS = " \t\r\v\f\x1c\x1d\x1e\x1f\x85\u1680\u2028\u2029\0"
@@ -29,7 +39,7 @@ class PerplexityScorer:
         characters = _without_blanks(text)
         lengths = list(filter(None, map(len, characters.split("\n"))))
         if not lengths:
-            return dict.fromkeys(PERPLEXITY)
+            return dict.fromkeys(FAMILY.signals)
         if self._by_character:
             # Replacing the empty string puts a space between characters four times as fast as `join`.
             sentences = [line for line in characters.replace("", " ").encode().split(b"\n") if line != b" "]
@@ -47,13 +57,15 @@ class PerplexityScorer:
         if any(math.isclose(value, _rounded(value, 2), rel_tol=relative_error) for value in averages):
             exact = _averages(list(map(self._exact_log_probability, sentences)), counts, lengths)
             averages = [_rounded(value, 6) for value in exact]
-        return dict(zip(PERPLEXITY, averages, strict=True))
+        return dict(zip(FAMILY.signals, averages, strict=True))
 
     def _exact_log_probability(self, sentence: bytes) -> float:
         return math.fsum(log_probability for log_probability, _, _ in self._model.full_scores(sentence))
 
 
-def _load(path: Path) -> kenlm.Model:
+def _load(path: Path) -> "kenlm.Model":
+    import kenlm
+
     config = kenlm.Config()
     config.load_method = kenlm.LoadMethod.POPULATE_OR_LAZY  # Maps a binary file, so that jobs share its pages.
     config.show_progress = False

@@ -1,18 +1,21 @@
 """Word lists as HojiChar matches them: Japanese terms anywhere, English terms between spaces."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
 
-from tsuzuri.signals.terms import TermFinder
+from tsuzuri.signals.family import Family, Reading, Setup
+from tsuzuri.text.hojichar_data import word_lists
+from tsuzuri.text.terms import TermFinder
 
 
 class SubstringHits:
-    def __init__(self, lists: Mapping[str, Sequence[str]], exempt: Sequence[str]) -> None:
+    def __init__(self, setup: Setup) -> None:
+        lists, exempt = word_lists(setup.added_terms), setup.exempt_terms
         self._japanese_lists = {name: set(terms) for name, terms in lists.items() if name != "adult_en"}
         self._japanese = TermFinder(set().union(*self._japanese_lists.values()), exempt)
         self._english = TermFinder(map(str.lower, lists["adult_en"]), map(str.lower, exempt))
 
-    def measure(self, text: str) -> dict[str, float]:
+    def __call__(self, reading: Reading) -> dict[str, float]:
+        text = reading.text
         found = Counter(term for term, _, _ in self._japanese.find(text))
         hits: dict[str, float] = {
             f"{name}_hits": sum(count for term, count in found.items() if term in terms)
@@ -23,3 +26,16 @@ class SubstringHits:
             padded[start - 1] == " " and padded[end] in " ,." for _, start, end in self._english.find(padded)
         )
         return hits
+
+
+FAMILY = Family(
+    on="document",
+    signals={
+        "adult_ja_hits": "Occurrences of Japanese adult terms, also inside other words",
+        "adult_en_hits": "Occurrences of English adult terms between spaces",
+        "discrimination_hits": "Occurrences of discriminatory terms, also inside other words",
+        "violence_hits": "Occurrences of violent terms, also inside other words",
+    },
+    prepare=SubstringHits,
+    libraries=("hojichar",),
+)

@@ -3,13 +3,15 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
 from functools import cache
-from importlib.resources import files
-from itertools import accumulate
+from itertools import accumulate, chain
+from pathlib import Path
 
-from tsuzuri.signals.terms import TermFinder
+from tsuzuri.signals.family import Family, Reading, Setup
+from tsuzuri.text.hojichar_data import word_lists
 from tsuzuri.text.normalisation import folded
+from tsuzuri.text.terms import TermFinder
 from tsuzuri.text.tokens import tokenise
 
 TOPICS = {"adult": ("adult_ja", "adult_en"), "discrimination": ("discrimination",), "violence": ("violence",)}
@@ -56,16 +58,17 @@ _SHORTEST_PART_OF_KATAKANA_COMPOUND = 4
 
 
 class WordScores:
-    def __init__(self, lists: Mapping[str, Sequence[str]], added: Sequence[str], exempt: Sequence[str]) -> None:
+    def __init__(self, setup: Setup) -> None:
+        lists = word_lists(setup.added_terms)
         self._topics = {
             topic: {folded(term) for name in names for term in (*lists[name], *_FURTHER_TERMS.get(name, ()))}
             for topic, names in TOPICS.items()
         }
-        self._ambiguous = ambiguous_terms() - set(map(folded, added))
-        self._finder = TermFinder(set().union(*self._topics.values()), map(folded, exempt))
+        self._ambiguous = ambiguous_terms() - set(map(folded, chain(*setup.added_terms.values())))
+        self._finder = TermFinder(set().union(*self._topics.values()), map(folded, setup.exempt_terms))
 
-    def measure(self, text: str) -> dict[str, float]:
-        text = folded(text)
+    def __call__(self, reading: Reading) -> dict[str, float]:
+        text = folded(reading.text)
         found = Counter(self._whole_words(text))
         signals: dict[str, float] = {}
         for topic, terms in self._topics.items():
@@ -96,7 +99,7 @@ class WordScores:
 
 
 def ambiguous_terms() -> set[str]:
-    lines = (files("tsuzuri.signals") / "ambiguous_terms.txt").read_text(encoding="utf-8").splitlines()
+    lines = Path(__file__).with_name("ambiguous_terms.txt").read_text(encoding="utf-8").splitlines()
     return {term for line in lines if not line.startswith("#") for term in line.split()}
 
 
@@ -119,3 +122,18 @@ def _word_ends(excerpt: str) -> set[int]:
 def _letters(text: str) -> int:
     """The length as `tokenise` leaves it."""
     return len("".join(text.replace("\0", "").split()))
+
+
+FAMILY = Family(
+    on="document",
+    signals={
+        "adult_score": "Variety and density of adult terms as whole words; 1 or more marks an adult page",
+        "discrimination_score": "Variety and density of discriminatory terms as whole words; 1 or more marks abuse",
+        "violence_score": "Variety and density of violent terms as whole words; 1 or more marks abuse",
+        "adult_terms": "Different adult terms that occur as whole words",
+        "discrimination_terms": "Different discriminatory terms that occur as whole words",
+        "violence_terms": "Different violent terms that occur as whole words",
+    },
+    prepare=WordScores,
+    libraries=("hojichar", "fugashi", "unidic-lite", "stringzilla"),
+)

@@ -2,15 +2,18 @@
 
 import re
 from functools import cache
+from typing import TYPE_CHECKING
 
-import fugashi
+if TYPE_CHECKING:
+    import fugashi
 
 # MeCab crashes on very long input, and its time grows with the square of a run of letters that it does not know.
 _PIECE = re.compile(r".{1,1000}(?:[\n。]|\Z)|.{1,1000}", re.DOTALL)
 
 
 @cache
-def _tagger() -> fugashi.GenericTagger:
+def _tagger() -> "fugashi.GenericTagger":
+    import fugashi
     import unidic_lite
 
     # Named outright: left to itself, fugashi prefers the full UniDic if that happens to be installed.

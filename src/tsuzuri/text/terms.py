@@ -4,8 +4,6 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from operator import itemgetter
 
-from ahocorasick_rs import AhoCorasick
-
 
 class TermFinder:
     """Finds every occurrence of the terms that does not lie within an occurrence of an exempt term.
@@ -15,6 +13,8 @@ class TermFinder:
     """
 
     def __init__(self, terms: Iterable[str], exempt: Iterable[str] = ()) -> None:
+        from ahocorasick_rs import AhoCorasick
+
         self._exempt = set(exempt)
         self._terms = sorted(set(chain(terms, self._exempt)) - {""})
         self._automaton = AhoCorasick(self._terms)

@@ -3,8 +3,7 @@
 import ast
 import re
 import string
-
-import emoji
+from collections.abc import Mapping, Sequence
 
 from tsuzuri.core.locations import package_file
 
@@ -20,12 +19,18 @@ def _read(name: str) -> str:
     return package_file("hojichar", name).read_text(encoding="utf-8")
 
 
-def word_list(name: str) -> list[str]:
-    return [line.strip() for line in _read(f"dict/{_LIST_FILES[name]}").split("\n") if line]
+def word_lists(added: Mapping[str, Sequence[str]] = {}) -> dict[str, list[str]]:
+    """By name, each with the terms that are added to it."""
+    return {
+        name: [*(line.strip() for line in _read(f"dict/{file}").split("\n") if line), *added.get(name, ())]
+        for name, file in _LIST_FILES.items()
+    }
 
 
 def special_characters() -> set[str]:
     """What its DiscardTooManySpecialToken filter counts. A test compares the two."""
+    import emoji
+
     source = _read("filters/document_filters.py")
     [literal] = re.findall(r"other_special_characters = (\(\n.*?\n +\))\n", source, re.DOTALL)
     single_emoji = (symbol for symbol in emoji.EMOJI_DATA if len(symbol) == 1)
