@@ -43,6 +43,8 @@ class Step:
     """Items that fail this step, whether or not an earlier step had rejected them."""
     failed_alone: int = 0
     """Items that fail no other step, and so would be kept without this one."""
+    failed_outright: int = 0
+    """Those of `failed` that no threshold would save. They are in no histogram."""
 
     @property
     def errors(self) -> int:
@@ -58,6 +60,7 @@ class Step:
         self.error_reasons.update(other.error_reasons)
         self.failed += other.failed
         self.failed_alone += other.failed_alone
+        self.failed_outright += other.failed_outright
 
 
 @dataclass
@@ -75,8 +78,11 @@ class Ledger:
         steps = self.steps.setdefault(unit, {})
         return steps.get(name) or steps.setdefault(name, Step())
 
-    def pass_through(self, unit: str, names: Sequence[str], failed: Sequence[str]) -> None:
-        """Count one item that meets the steps `names` in turn and fails those in `failed`."""
+    def pass_through(self, unit: str, names: Sequence[str], failed: Sequence[str], outright: bool = False) -> None:
+        """Count one item that meets the steps `names` in turn and fails those in `failed`.
+
+        `outright` says that no threshold was applied to it. The caller then observes none of its signals.
+        """
         alive = True
         for name in names:
             step = self.step(unit, name)
@@ -84,6 +90,7 @@ class Ledger:
                 step.rejected += alive
                 step.failed += 1
                 step.failed_alone += len(failed) == 1
+                step.failed_outright += outright
                 alive = False
             elif alive:
                 step.kept += 1
