@@ -3,12 +3,15 @@
 import ast
 from typing import Any
 
+from tsuzuri.config.own_signals import OwnSignalEntry
 from tsuzuri.config.settings import Config
 from tsuzuri.config.validation import suggestion
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.judging.blocklist import Blocklist
 from tsuzuri.planning.files import Stamps, existing
 from tsuzuri.signals import catalogue
+from tsuzuri.signals.own import OwnSignal
+from tsuzuri.storage.checksums import fingerprint
 from tsuzuri.storage.user_files import open_text, read_entries
 
 
@@ -28,10 +31,11 @@ def stamp_lists(config: Config, stamps: Stamps) -> dict[str, Any]:
     return lists
 
 
-def _own_signal(name: str, where: str, stamps: Stamps) -> dict[str, str]:
+def _own_signal(name: str, written: str | OwnSignalEntry, stamps: Stamps) -> OwnSignal:
     from tsuzuri.storage.schemas.verdicts import RESERVED_COLUMNS
 
-    key = f"signals.{name}"
+    entry = OwnSignalEntry(function=written) if isinstance(written, str) else written
+    key, where = f"signals.{name}", entry.function
     if name in catalogue.DESCRIPTIONS or name in RESERVED_COLUMNS:
         raise TsuzuriError(f"`{key}`: that name is taken by a built-in signal or column. Choose another.")
     file, _, function = where.rpartition(":")
@@ -48,6 +52,14 @@ def _own_signal(name: str, where: str, stamps: Stamps) -> dict[str, str]:
         for node in ast.walk(tree)
     }
     if function not in defined:
-        functions = [node.name for node in tree.body if isinstance(node, ast.FunctionDef)]
+        functions = [node.name for node in tree.body if isinstance(node, ast.FunctionDef | ast.ClassDef)]
         raise TsuzuriError(f"`{key}`: {path} has no function `{function}`.{suggestion(function, functions)}")
-    return {"file": str(path), "function": function, "sha256": stamps.checksum(path)}
+    data = [existing(file, f"{key}.files") for file in entry.files]
+    read = [file for each in (path, *data) for file in (sorted(each.rglob("*")) if each.is_dir() else [each])]
+    return {
+        "file": str(path),
+        "function": function,
+        "reads": entry.reads,
+        "files": list(map(str, data)),
+        "checksum": fingerprint([stamps.checksum(file) for file in read if file.is_file()]),
+    }

@@ -24,8 +24,9 @@ FLAGS = Family(
 
 
 def page_signals(document: Document) -> Signals:
-    """Each is the document's column of that name."""
-    columns = dict(document)
     return {
-        name: float(value) if isinstance(value := columns.get(name), int | float) else None for name in PAGE.signals
+        "title_japanese": document["title_japanese"],
+        "body_japanese": document["body_japanese"],
+        "opted_out": float(bool(document["opted_out"] or document["tdm_reserved"])),
+        "truncated": float(bool(document["truncated"])),
     }
