@@ -31,7 +31,7 @@ class TextMeasurer(Measurer):
         super().__init__(Setup(add, exempt), catalogue.TEXT)
 
     def measure(self, paragraphs):
-        return super().measure(text_document(paragraphs))
+        return super().measure(text_document(paragraphs)).signals
 
 
 def japanese_texts(sample):

@@ -12,7 +12,7 @@ from tsuzuri.planning.files import Stamps, existing
 from tsuzuri.signals import catalogue
 from tsuzuri.signals.own import OwnSignal
 from tsuzuri.storage.checksums import fingerprint
-from tsuzuri.storage.user_files import open_text, read_entries
+from tsuzuri.storage.user_files import open_text
 
 
 def stamp_lists(config: Config, stamps: Stamps) -> dict[str, Any]:
@@ -26,8 +26,8 @@ def stamp_lists(config: Config, stamps: Stamps) -> dict[str, Any]:
         "takedown": stamps.of_entries(config.takedown, "takedown"),
         "signals": {name: _own_signal(name, where, stamps) for name, where in config.signals.items()},
     }
-    Blocklist(read_entries(lists["block_hosts"]), "words.block_hosts")
-    Blocklist(read_entries(lists["takedown"]), "takedown")
+    Blocklist(lists["block_hosts"], "words.block_hosts")
+    Blocklist(lists["takedown"], "takedown")
     return lists
 
 

@@ -36,11 +36,16 @@ class Setup:
 
 
 class Reading:
-    """One document as the families read it. `signals` holds the page's signals and what was measured so far."""
+    """One document as the families read it.
+
+    `signals` holds the page's signals and what was measured so far. In `evidence` a family may note, by signal, a few
+    words that tell a reader what caused the value.
+    """
 
     def __init__(self, document: Document, signals: Signals) -> None:
         self.document = document
         self.signals = signals
+        self.evidence: dict[str, str] = {}
         self._shared: dict[Callable[[Reading], Any], Any] = {}
 
     @cached_property

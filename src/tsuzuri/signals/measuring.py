@@ -1,7 +1,7 @@
 """A document's text signals: the built-in ones and the user's own."""
 
 from collections.abc import Collection, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from tsuzuri.core.documents import Document, Signals, text_segment
 from tsuzuri.signals import catalogue, own
@@ -9,6 +9,11 @@ from tsuzuri.signals.family import Reading, Setup
 from tsuzuri.signals.own import OwnMeasurer, OwnSignal
 from tsuzuri.signals.page import page_signals
 from tsuzuri.storage.user_files import read_terms
+
+
+class Measured(NamedTuple):
+    signals: Signals
+    evidence: dict[str, str]
 
 
 class Measurer:
@@ -22,13 +27,13 @@ class Measurer:
         self.names = [name for family in families for name in family.signals]
         self.names += own.reading(own_signals, "text", "document")
 
-    def measure(self, document: Document) -> Signals:
+    def measure(self, document: Document) -> Measured:
         reading = Reading(document, page_signals(document))
         for measure in self._measures:
             reading.signals |= measure(reading)
         reading.signals |= self._own_on_text.measure(lambda: reading.text, document["url"])
         reading.signals |= self._own_on_document.measure(lambda: _for_users(reading), document["url"])
-        return {name: reading.signals[name] for name in self.names}
+        return Measured({name: reading.signals[name] for name in self.names}, reading.evidence)
 
 
 def _for_users(reading: Reading) -> dict[str, object]:
@@ -38,8 +43,25 @@ def _for_users(reading: Reading) -> dict[str, object]:
 
 
 def text_document(paragraphs: list[str], url: str = "") -> Document:
-    document: Any = {"url": url, "title": "", "markup": None, "segments": list(map(text_segment, paragraphs))}
-    return document
+    """The document of a text that came without a page."""
+    return {
+        "doc_id": "",
+        "url": url,
+        "date": None,
+        "warc_filename": None,
+        "warc_offset": None,
+        "warc_length": None,
+        "encoding": None,
+        "title": "",
+        "title_japanese": None,
+        "body_japanese": None,
+        "opted_out": False,
+        "tdm_reserved": False,
+        "truncated": False,
+        "markup": None,
+        "segments": list(map(text_segment, paragraphs)),
+        "error": None,
+    }
 
 
 class DocumentMeasurer:
@@ -48,4 +70,4 @@ class DocumentMeasurer:
         self.names = self._measurer.names
 
     def measure(self, paragraphs: list[str], url: str) -> Signals:
-        return self._measurer.measure(text_document(paragraphs, url))
+        return self._measurer.measure(text_document(paragraphs, url)).signals

@@ -4,7 +4,7 @@ from collections import Counter
 
 from tsuzuri.signals.family import Family, Reading, Setup
 from tsuzuri.text.hojichar_data import word_lists
-from tsuzuri.text.terms import TermFinder
+from tsuzuri.text.terms import TermFinder, commonest
 
 
 class SubstringHits:
@@ -17,15 +17,16 @@ class SubstringHits:
     def __call__(self, reading: Reading) -> dict[str, float]:
         text = reading.text
         found = Counter(term for term, _, _ in self._japanese.find(text))
-        hits: dict[str, float] = {
-            f"{name}_hits": sum(count for term, count in found.items() if term in terms)
+        hits = {
+            f"{name}_hits": Counter({term: count for term, count in found.items() if term in terms})
             for name, terms in self._japanese_lists.items()
         }
         padded = " " + text.lower().removesuffix("\n") + " "
-        hits["adult_en_hits"] = sum(
-            padded[start - 1] == " " and padded[end] in " ,." for _, start, end in self._english.find(padded)
+        hits["adult_en_hits"] = Counter(
+            term for term, start, end in self._english.find(padded) if padded[start - 1] == " " and padded[end] in " ,."
         )
-        return hits
+        reading.evidence |= {name: commonest(counts) for name, counts in hits.items() if counts}
+        return {name: counts.total() for name, counts in hits.items()}
 
 
 FAMILY = Family(

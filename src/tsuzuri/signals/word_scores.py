@@ -11,7 +11,7 @@ from pathlib import Path
 from tsuzuri.signals.family import Family, Reading, Setup
 from tsuzuri.text.hojichar_data import word_lists
 from tsuzuri.text.normalisation import folded
-from tsuzuri.text.terms import TermFinder
+from tsuzuri.text.terms import TermFinder, commonest
 from tsuzuri.text.tokens import tokenise
 
 TOPICS = {"adult": ("adult_ja", "adult_en"), "discrimination": ("discrimination",), "violence": ("violence",)}
@@ -75,6 +75,8 @@ class WordScores:
             counts = {term: count for term, count in found.items() if term in terms}
             signals[f"{topic}_score"] = self._score(counts, text) if counts else 0.0
             signals[f"{topic}_terms"] = len(counts)
+            if counts:
+                reading.evidence |= dict.fromkeys((f"{topic}_score", f"{topic}_terms"), commonest(counts))
         return signals
 
     def _whole_words(self, text: str) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Finding the terms of a list in a text, in one pass."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from operator import itemgetter
 
@@ -31,3 +32,11 @@ class TermFinder:
                 exempt_until = max(exempt_until, end)
             elif end > exempt_until:
                 yield term, start, end
+
+
+def commonest(counts: Mapping[str, int]) -> str:
+    """
+    >>> commonest({"犬": 1, "猫": 2})
+    '猫、犬'
+    """
+    return "、".join(term for term, _ in Counter(counts).most_common(5))
