@@ -14,6 +14,7 @@ from tsuzuri.extraction.fast_engine import main_blocks
 from tsuzuri.extraction.furniture import find_furniture
 from tsuzuri.extraction.illustrations import with_illustrations
 from tsuzuri.extraction.layout import Block, Layout, lay_out, unmarked
+from tsuzuri.extraction.markup import measure_markup
 from tsuzuri.extraction.rendering import one_line, render
 from tsuzuri.extraction.tree import parse_tree
 
@@ -45,7 +46,7 @@ class ParsedPage:
 
     def markup(self) -> dict[str, float]:
         """Named numbers about the page's HTML."""
-        return {}
+        return measure_markup(self._layout, self._main[0], self._url)
 
     @cached_property
     def _main(self) -> tuple[dict[int, Block], list[Segment]]:

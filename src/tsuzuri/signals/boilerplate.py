@@ -1,0 +1,57 @@
+"""Text that a site has to have, or forgot to replace: legal terms, error messages and dummy text."""
+
+import re
+
+from tsuzuri.signals.family import Family, Reading
+from tsuzuri.signals.prose import read_prose, share_matching
+
+_TITLE_PARTS = re.compile(r"\s[-–—:/]\s|[|｜│«»：【】]")
+# A part of the title has to end in these words, as an article about them goes on.
+_LEGAL_TITLE = re.compile(
+    r"(?:(?:プライバシー|サイト|クッキー|cookie|セキュリティー?)・?\s?ポリシー|規約|約款|免責事項|利用条件"
+    r"|個人情報の?(?:保護|お?取り?扱い?)(?:方針|規[程定])?|特定商取引法?に(?:基づく|関する)\w{0,3}表[記示]|特定商取引法"
+    r"|サイトの?ご利用|privacy policy|terms of (?:use|service))(?:について|に関して|にあたって|等)?$",
+    re.IGNORECASE,
+)
+_LEGAL_WORDING = re.compile(
+    r"本(?:規約|ポリシー|約款|方針|契約)|ものと(?:します|する|みなし)|責任を?[もは]?負(?:いません|いかね|わない)"
+    r"|遵守(?:し|いたし)ます|保証(?:するものでは|いたしません|しません)|禁じます|同意(?:なく|した|を得)"
+    r"|個人(?:情報|データ)[^。]{0,60}(?:いたします|致します|します|しません|ありません|おります)|第三者(?:に|への|配信)"
+)
+_ERROR_TITLE = re.compile(
+    r"\b40[34]\b|not found|forbidden|見つかりません|みつかりません|存在しません|メンテナンス中|工事中|準備中"
+    r"|^(?:エラー|ログイン|会員登録|パスワード再?設定|(?:ショッピング)?カート|error|log ?in)$|^保護中",
+    re.IGNORECASE,
+)
+_LONGEST_ERROR_MESSAGE = 300
+_DUMMY = re.compile(
+    r"ここ[にへ]\w{1,12}(?:が入ります|を入力|を入れ)|(?:テキスト|文章|説明文?|本文|タイトル|見出し)が入ります"
+    r"|ダミー(?:テキスト|コピー|文章?)?です|(?:テキスト|ダミー|サンプル|テスト){3}|[Ll]orem ipsum dolor"
+    r"|(?:これ|この文章)は(?:サンプル|テスト)(?:ページ|テキスト|投稿)?です|最初の投稿です。編集|イーハトーヴォのすきとおった風"
+    r"|文字の大きさ、量、字間、行間|[○〇]{8}"
+)
+
+
+def _measure(reading: Reading) -> dict[str, float]:
+    prose = reading.shared(read_prose)
+    headlines = [block["text"][:200] for block in prose.blocks[:2] if block["role"] == "heading"]
+    names = [part.strip() for name in (reading.document["title"], *headlines) for part in _TITLE_PARTS.split(name)]
+    is_error = any(map(_ERROR_TITLE.search, names)) and reading.signals["prose_characters"] < _LONGEST_ERROR_MESSAGE
+    is_titled_legal = any(len(name) <= 30 and _LEGAL_TITLE.search(name) for name in names)
+    return {
+        "legal_score": share_matching(_LEGAL_WORDING, prose.sentences) / 0.5 + 0.8 * is_titled_legal,
+        "error_page": is_error or bool(reading.signals["declares_stub"]),
+        "dummy_share": share_matching(_DUMMY, [block["text"] for block in prose.blocks]),
+    }
+
+
+FAMILY = Family(
+    on="document",
+    signals={
+        "legal_score": "Legal wording and a title such as 利用規約; 1 or more marks terms or a privacy policy",
+        "error_page": "1 for an error, a login, an attachment page or an empty search, else 0",
+        "dummy_share": "Share of the text in paragraphs that hold a template's dummy text",
+    },
+    prepare=lambda _: _measure,
+    needs=("prose_characters", "declares_stub"),
+)

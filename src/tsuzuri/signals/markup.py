@@ -1,0 +1,25 @@
+"""The numbers that extraction noted about a page's HTML. A text that came without HTML has none."""
+
+from tsuzuri.core.documents import Signals
+from tsuzuri.signals.family import Family, Reading
+
+
+def _measure(reading: Reading) -> Signals:
+    noted = dict(reading.document["markup"] or {})
+    return {name: noted.get(name) for name in FAMILY.signals}
+
+
+FAMILY = Family(
+    on="document",
+    signals={
+        "declares_article": "1 when the body's class or the JSON-LD calls the page an article, else 0",
+        "declares_listing": "1 when the body's class or the JSON-LD calls the page an archive or a search, else 0",
+        "declares_stub": "1 when the body's class calls the page an error, an attachment or an empty search, else 0",
+        "listing_address": "1 when the canonical URL is that of a tag, category, author, month or search, else 0",
+        "home_page": "1 when the body's class or the canonical URL marks a site's front page, else 0",
+        "page_link_share": "Share of the whole page's text that is in links",
+        "main_text_share": "Share of the whole page's text that is main text",
+        "linked_headings": "Headings within the main text's span that are links",
+    },
+    prepare=lambda _: _measure,
+)
