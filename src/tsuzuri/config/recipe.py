@@ -7,7 +7,7 @@ from pydantic import Field, StringConstraints, model_validator
 from tsuzuri.config.base import Many, Section
 
 Name = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]*$", max_length=64)]
-CRITERIA_LISTS = ("documents", "without_pictures", "texts", "image_urls", "images")
+CRITERIA_LISTS = ("documents", "without_pictures", "texts", "interleaved", "image_urls", "images")
 
 
 class Criterion(Section):
@@ -70,12 +70,18 @@ class Recipe(Section):
     """Criteria for text that stands alone. A document that fails one is exported only with a picture, not as `text`."""
     texts: list[Criterion] = []
     """Further criteria for the `text` export alone."""
+    interleaved: list[Criterion] = []
+    """Further criteria for the interleaved exports alone, on the signals of a document's pictures."""
+    pairs_despite: Many[str] = []
+    """Criteria of `documents`, by name, that a page may fail and still give pictures to `pairs`."""
     image_urls: list[Criterion] = []
     """Criteria for image URLs, applied before fetching."""
     images: list[Criterion] = []
     """Criteria for the images themselves."""
     extraction: Extraction = Extraction()
     duplicates: Duplicates = Duplicates()
+    drop_captions: bool = False
+    """Remove a caption when its picture is not exported with it."""
     mask_contacts: bool = False
     """Mask e-mail addresses and phone numbers in text and alt text."""
     perplexity_average: Literal["geometric", "arithmetic"] = "geometric"

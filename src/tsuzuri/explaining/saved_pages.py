@@ -88,6 +88,8 @@ class PageExplainer:
             "warc_length": None,
             "encoding": encoding,
             "x_robots_tag": None,
+            "tdm_reserved": False,
+            "truncated": False,
             "html": html,
             "error": "too_large" if too_large else None,
         }

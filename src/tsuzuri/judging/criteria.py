@@ -12,6 +12,8 @@ OPERATORS = {
     "==": operator.eq,
     "!=": operator.ne,
 }
+ERROR_PREFIX = "error:"
+"""In a verdict, before the reason why an item could not be judged."""
 
 
 class Criterion(TypedDict):

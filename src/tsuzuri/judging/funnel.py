@@ -1,17 +1,55 @@
 """The order of a recipe's steps, and the funnel that they make."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from tsuzuri.core.ledger import Ledger, Step
 from tsuzuri.judging.criteria import Criterion
+from tsuzuri.judging.recipe import RunRecipe
 
+
+class Unit(NamedTuple):
+    title: str
+    caption: str
+    branches: bool = False
+    """It takes the documents that are left before `has_image`."""
+
+
+UNITS = {
+    "records": Unit("Reading", "What the input holds, before any filter."),
+    "documents": Unit("Document funnel", "Each step takes in what the step before it kept."),
+    "texts": Unit(
+        "Text export", "Further steps for the text export alone. It takes documents with or without images.", True
+    ),
+    "images": Unit(
+        "Image funnel",
+        "The images of documents that passed their filters. Each distinct URL counts once in each document.",
+    ),
+}
+READING = ("response", "html", "kana", "extract", "read")
+"""The steps before any filter."""
 DUPLICATE_STEPS = {"urls": "duplicate_url", "texts": "duplicate_text", "near": "near_duplicate"}
 FIXED_STEPS = {
-    *("response", "html", "kana", "extract", "read", "has_text", "recurring_lines", "has_image"),
-    *("fetch", "decode", "unchecked", "takedown", "blocked_host", "excluded", *DUPLICATE_STEPS.values()),
+    "response": "keeps responses",
+    "html": "keeps HTML with status 200",
+    "kana": "keeps pages that hold kana",
+    "extract": "parses pages",
+    "read": "reads rows of Parquet files",
+    "has_text": "rejects pages with no main text",
+    "blocked_host": "rejects hosts in words.block_hosts",
+    "takedown": "rejects what is on the takedown list, and copies of its pages",
+    "opted_out_copy": "rejects other captures and copies of pages that opt out",
+    "duplicate_url": "keeps one capture of each URL",
+    "duplicate_text": "keeps one document of each text",
+    "near_duplicate": "keeps one of each set of similar texts",
+    "recurring_lines": "rejects what is too short without them",
+    "has_image": "rejects documents with no image left",
+    "fetch": "rejects what a site or the network rules refuse",
+    "decode": "reads the bytes as a picture",
+    "unchecked": "rejects what a classifier could not score",
+    "excluded": "rejects matches to images.exclude",
 }
-"""Names that a recipe's own criteria may not take."""
+"""What each step does that is no criterion of a recipe. A recipe's own may not take these names."""
 
 
 class Row(NamedTuple):
@@ -24,31 +62,47 @@ def names(criteria: Iterable[Criterion]) -> list[str]:
     return [criterion["name"] for criterion in criteria]
 
 
-def corpus_steps(recipe: Mapping[str, Any]) -> list[str]:
+def criteria_by_unit(recipe: RunRecipe) -> dict[str, list[Criterion]]:
+    return {
+        "documents": [*recipe["documents"], *recipe["interleaved"]],
+        "texts": recipe["texts"],
+        "images": [*recipe["image_urls"], *recipe["image_sizes"], *recipe["images"]],
+    }
+
+
+def opt_out_criteria(recipe: RunRecipe) -> list[Criterion]:
+    return [criterion for criterion in recipe["documents"] if criterion["signal"] == "opted_out"]
+
+
+def corpus_steps(recipe: RunRecipe) -> list[str]:
     """What a document meets after its recipe's criteria, whichever export it is bound for."""
     duplicates = recipe["duplicates"]
-    return [
-        *(step for key, step in DUPLICATE_STEPS.items() if duplicates[key]),
-        *(["takedown"] if recipe["takedown"] else []),
-        *(["recurring_lines"] if duplicates["recurring_line_pages"] else []),
-    ]
+    present = {
+        "takedown": recipe["takedown"],
+        "opted_out_copy": recipe["finds_copies"] and opt_out_criteria(recipe),
+        "duplicate_url": duplicates["urls"],
+        "duplicate_text": duplicates["texts"],
+        "near_duplicate": duplicates["near"],
+        "recurring_lines": duplicates["recurring_line_pages"],
+    }
+    return [step for step, is_present in present.items() if is_present]
 
 
-def image_steps(recipe: Mapping[str, Any]) -> list[str]:
+def picture_steps(recipe: RunRecipe) -> list[str]:
+    """What a document meets once its images are judged."""
+    return ["has_image", *names(recipe["interleaved"])] if recipe["with_images"] else []
+
+
+def image_steps(recipe: RunRecipe) -> list[str]:
     return [*names(recipe["image_urls"]), "fetch", "decode", *names(recipe["image_sizes"]), *names(recipe["images"])]
 
 
-def funnel(recipe: Mapping[str, Any], ledger: Ledger) -> Iterator[Row]:
+def funnel(recipe: RunRecipe, ledger: Ledger) -> Iterator[Row]:
     """Within a unit, each step takes in what the one before kept. `texts` are the documents before `has_image`."""
-    sources = [name for name in ("html", "kana", "extract", "read") if name in ledger.steps.get("documents", {})]
+    sources = [name for name in READING if name in ledger.steps.get("documents", {})]
     order = {
         "records": ["response"] if "records" in ledger.steps else [],
-        "documents": [
-            *sources,
-            *names(recipe["documents"]),
-            *corpus_steps(recipe),
-            *(["has_image"] if recipe["with_images"] else []),
-        ],
+        "documents": [*sources, *names(recipe["documents"]), *corpus_steps(recipe), *picture_steps(recipe)],
         "texts": names(recipe["texts"]),
         "images": image_steps(recipe) if recipe["with_images"] else [],
     }

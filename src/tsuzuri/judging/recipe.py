@@ -25,6 +25,8 @@ class RunRecipe(TypedDict):
     description: str
     documents: list[Criterion]
     texts: list[Criterion]
+    interleaved: list[Criterion]
+    pairs_despite: list[str]
     image_urls: list[Criterion]
     image_sizes: list[Criterion]
     """Those of the written recipe's `images` that need no decoding."""
@@ -32,12 +34,18 @@ class RunRecipe(TypedDict):
     extraction: Extraction
     extraction_name: str
     duplicates: Duplicates
+    drop_captions: bool
     mask_contacts: bool
     perplexity_average: Literal["geometric", "arithmetic"]
     takedown: bool
+    finds_copies: bool
+    """Whether `index` groups the pages that copy one another: to remove duplicates, or for a takedown."""
     with_interleaved: bool
+    with_pairs: bool
     with_text: bool
     with_images: bool
     with_signals: bool
     with_perplexity: bool
     with_index: bool
+    with_choice: bool
+    """Whether it takes the images' verdicts to know which of a page's copies is interleaved."""

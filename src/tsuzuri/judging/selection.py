@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from tsuzuri.core.documents import Document, Signals
 from tsuzuri.judging.blocklist import Blocklist
-from tsuzuri.judging.criteria import Criterion, failed_criteria
+from tsuzuri.judging.criteria import ERROR_PREFIX, Criterion, failed_criteria
 from tsuzuri.judging.funnel import names
 from tsuzuri.signals import catalogue
 from tsuzuri.storage.user_files import read_entries, read_terms
@@ -14,8 +14,6 @@ from tsuzuri.storage.user_files import read_entries, read_terms
 if TYPE_CHECKING:
     from tsuzuri.signals.image_urls import UrlMeasurer
 
-ERROR_PREFIX = "error:"
-"""In a verdict, before the reason why an item could not be judged."""
 
 
 class Selector:

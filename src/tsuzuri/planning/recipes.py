@@ -61,7 +61,7 @@ def _flatten(recipe: Recipe, siblings: list[Recipe], children: tuple[Recipe, ...
     for section in ("extraction", "duplicates"):
         flat[section] = inherited[section] | own.get(section, {})
     known = [name for section in CRITERIA_LISTS for name in names(inherited[section] + own.get(section, []))]
-    for name in (*recipe.thresholds, *recipe.remove):
+    for name in (*recipe.thresholds, *recipe.remove, *recipe.pairs_despite):
         if name not in known:
             raise TsuzuriError(f"Recipe `{recipe.name}` has no criterion `{name}`.{suggestion(name, known)}")
     own_names = [name for section in CRITERIA_LISTS for name in names(own.get(section, []))]
@@ -85,7 +85,11 @@ def _require_distinct(recipe: str, steps: list[str]) -> None:
 
 def _check_signals(recipe: Recipe, config: Config) -> None:
     documents = {*catalogue.PAGE, *catalogue.TEXT, *catalogue.PERPLEXITY, *config.signals}
-    allowed = {"image_urls": {*catalogue.IMAGE_URL}, "images": {*catalogue.IMAGE}}
+    allowed = {
+        "interleaved": {*catalogue.DOCUMENT_PICTURES},
+        "image_urls": {*catalogue.IMAGE_URL},
+        "images": {*catalogue.IMAGE},
+    }
     for section in CRITERIA_LISTS:
         signals = allowed.get(section, documents)
         for criterion in getattr(recipe, section):
@@ -103,10 +107,10 @@ def _flag(name: str, signal: str | None = None, reject_if: str = "==") -> Criter
 def for_run(recipe: Recipe, config: Config, with_images: bool | None = None) -> RunRecipe:
     """Add the steps that every recipe has, and leave out those that this run's exports and models do not reach."""
     _check_signals(recipe, config)
-    with_text = "text" in config.exports
-    interleaved = any(export != "text" for export in config.exports)
+    exports = set[str](config.exports)
+    with_text, with_pairs, interleaved = "text" in exports, "pairs" in exports, bool(exports - {"text", "pairs"})
     if with_images is None:
-        with_images = interleaved and config.images.source != "none" and config.input.has_warcs
+        with_images = (interleaved or with_pairs) and config.images.source != "none" and config.input.has_warcs
     blocking = [_flag("blocked_host")] if config.words.block_hosts else []
     written, alone, images = (_enabled(each) for each in (recipe.documents, recipe.without_pictures, recipe.images))
     # The interleaved exports ask every document for a picture. In a run without images, all text stands alone.
@@ -120,28 +124,35 @@ def for_run(recipe: Recipe, config: Config, with_images: bool | None = None) -> 
     texts = [*(alone if with_images else []), *_enabled(recipe.texts)] if with_text else []
     image_urls = [*([_flag("takedown")] if config.takedown else []), *blocking, *_enabled(recipe.image_urls)]
     duplicates = recipe.duplicates if config.dedup.enabled else Duplicates()
-    deduplicates = any((duplicates.urls, duplicates.texts, duplicates.near, duplicates.recurring_line_pages))
+    deduplicates = any((duplicates.urls, duplicates.texts, duplicates.near))
+    finds_copies = deduplicates or bool(duplicates.recurring_line_pages or config.takedown)
     used = {criterion["signal"] for criterion in documents + texts}
     return {
         "name": recipe.name,
         "description": recipe.description,
         "documents": documents,
         "texts": texts,
+        "interleaved": _enabled(recipe.interleaved) if with_images else [],
+        "pairs_despite": list(recipe.pairs_despite) if with_pairs else [],
         "image_urls": image_urls if with_images else [],
         "image_sizes": [each for each in images if each["signal"] in image_signals.HEADER] if with_images else [],
         "images": _pixel_criteria(recipe.name, images, config) if with_images else [],
         "extraction": cast(run_recipe.Extraction, recipe.extraction.model_dump()),
         "extraction_name": recipe.extraction.name,
         "duplicates": cast(run_recipe.Duplicates, duplicates.model_dump()),
+        "drop_captions": recipe.drop_captions,
         "mask_contacts": recipe.mask_contacts,
         "perplexity_average": recipe.perplexity_average,
         "takedown": bool(config.takedown),
+        "finds_copies": finds_copies,
         "with_interleaved": interleaved,
+        "with_pairs": with_pairs,
         "with_text": with_text,
         "with_images": with_images,
-        "with_signals": deduplicates or bool(used & {*catalogue.TEXT, *config.signals}),
+        "with_signals": finds_copies or bool(used & {*catalogue.TEXT, *config.signals}),
         "with_perplexity": with_text or bool(used & {*catalogue.PERPLEXITY}),
-        "with_index": deduplicates or with_images,
+        "with_index": finds_copies or with_images,
+        "with_choice": deduplicates and with_images,
     }
 
 

@@ -1,0 +1,19 @@
+"""A document's segments as they are exported."""
+
+from collections.abc import Container
+
+from tsuzuri.core.documents import Segment
+from tsuzuri.judging.assembly import drops_repeats
+from tsuzuri.judging.recipe import RunRecipe
+from tsuzuri.text import editing
+from tsuzuri.text.sentences import split_sentences
+
+
+def cleaned(segments: list[Segment], accepted: Container[str], recipe: RunRecipe) -> list[Segment]:
+    """With the accepted images alone, and masked if the recipe masks."""
+    segments = editing.with_images(segments, accepted, drops_repeats(recipe), recipe["drop_captions"])
+    return editing.masked(segments) if recipe["mask_contacts"] else segments
+
+
+def sentences_of(segments: list[Segment]) -> list[list[str]]:
+    return [split_sentences(segment["text"]) if segment["kind"] == "text" else [] for segment in segments]
