@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw
 from tests.images.pictures import decode, encode, scene
 from tsuzuri.images.appearance import appearance_of
 from tsuzuri.images.exclusion import MAX_COARSE_BITS, MAX_FINE_BITS, ExclusionList
-from tsuzuri.images.picture_hash import same_picture
+from tsuzuri.images.repeats import similar_hashes
 
 SCENES = [scene(seed) for seed in range(20)]
 
@@ -21,13 +21,13 @@ def hash_of(picture):
 
 
 def test_copies_are_the_same_picture_and_others_are_not():
-    assert all(same_picture(hash_of(picture), hash_of(copy_of(picture))) for picture in SCENES)
-    assert not any(same_picture(a, b) for a, b in combinations(map(hash_of, SCENES), 2))
+    assert all(similar_hashes(hash_of(picture), hash_of(copy_of(picture))) for picture in SCENES)
+    assert not any(similar_hashes(a, b) for a, b in combinations(map(hash_of, SCENES), 2))
 
 
 def test_the_boundary_of_sameness():
-    assert same_picture("0" * 16, f"{0b11:016x}")
-    assert not same_picture("0" * 16, f"{0b111:016x}")
+    assert similar_hashes("0" * 16, f"{0b11:016x}")
+    assert not similar_hashes("0" * 16, f"{0b111:016x}")
 
 
 def test_an_exclusion_list_matches_copies_of_its_own_pictures_alone():

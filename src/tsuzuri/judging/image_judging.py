@@ -1,36 +1,54 @@
 """The verdict on each image of a document, from its URL to its pixels."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from pathlib import Path
+from typing import cast
 
 from tsuzuri.core.documents import Signals
+from tsuzuri.core.final_documents import FinalImage, ImageRef
 from tsuzuri.core.ledger import Ledger
-from tsuzuri.images import names as image_names
-from tsuzuri.images.picture_hash import same_picture
+from tsuzuri.images.repeats import ShownPictures, repeats_any
+from tsuzuri.images.similarities import SentenceCosines, cosines_with
 from tsuzuri.judging import examples
 from tsuzuri.judging.criteria import failed_criteria
 from tsuzuri.judging.funnel import image_steps
+from tsuzuri.judging.recipe import RunRecipe
 from tsuzuri.judging.selection import ERROR_PREFIX, Selector
 from tsuzuri.net import outcomes
-from tsuzuri.signals import catalogue
+from tsuzuri.signals import catalogue, pictures
+from tsuzuri.storage.schemas.images import signal_columns
+from tsuzuri.storage.schemas.verdicts import IMAGE_FACTS
 
-Facts = Mapping[str, Mapping[str, Any]]
-"""What the run has found out about a document's images, by URL."""
 SIGNALS = [*catalogue.IMAGE_URL, *catalogue.IMAGE]
-COMPARED_PICTURES = 500
-"""An image is compared with this many before it, which bounds the work on a huge gallery."""
+REPEAT_SIGNALS = ("repeated_picture", "confirmed_repeat")
+
+
+class ImageFacts(ImageRef, SentenceCosines):
+    """What the run has found out about one image. Every other number in it is a signal."""
+
+    url: str
+    outcome: str
+    error: str | None
+    picture: str | None
+
+
+_NOT_SIGNALS = {*ImageFacts.__annotations__, *dict(IMAGE_FACTS.fields)}
+Facts = Mapping[str, ImageFacts]
+"""For a document's images, by URL."""
 
 
 @dataclass
 class ImageVerdict:
     url: str
-    facts: Mapping[str, Any]
+    facts: ImageFacts
     signals: Signals
-    failed: list[str]
+    failed: list[str] = field(default_factory=list)
     error: tuple[str, str] | None = None
     """The step and the reason."""
+    failed_signals: list[str] = field(default_factory=list)
+    """Those of the criteria in `failed`."""
 
     @property
     def rejected_by(self) -> list[str]:
@@ -39,57 +57,97 @@ class ImageVerdict:
         return [self.facts["outcome"]] if self.failed == ["fetch"] else self.failed
 
 
+def signal_names(fact_tables: Sequence[Path]) -> list[str]:
+    """All that a verdict can hold: the built-in signals, and the user's own from the run's facts."""
+    stored = (name for path in fact_tables for name in signal_columns(IMAGE_FACTS, path))
+    return list(dict.fromkeys([*catalogue.IMAGE_URL, *catalogue.IMAGE, *stored]))
+
+
+def drops_repeats(recipe: RunRecipe) -> bool:
+    """Whether a second use of one image URL in a document goes too."""
+    on_repeats = [criterion for criterion in recipe["images"] if criterion["signal"] in REPEAT_SIGNALS]
+    return bool(failed_criteria(on_repeats, dict.fromkeys(REPEAT_SIGNALS, 1.0)))
+
+
+def final_image(verdict: ImageVerdict, sentences: list[list[str]]) -> FinalImage:
+    facts = verdict.facts
+    signals = {name: value for name, value in verdict.signals.items() if value is not None}
+    image = {
+        **{key: facts[key] for key in ("sha256", "path", "offset", "length")},
+        "url": verdict.url,
+        "width": int(signals["width"]),
+        "height": int(signals["height"]),
+        "signals": signals,
+        "similarities": cosines_with(sentences, facts),
+    }
+    return cast(FinalImage, image)
+
+
 class ImageJudge:
     """Judges in rounds, and looks no further than the round that rejects.
 
     Later signals exist only if some recipe needed them, and one recipe's verdicts must not depend on another's.
     """
 
-    def __init__(self, recipe: Mapping[str, Any], selector: Selector, ledger: Ledger) -> None:
-        self._recipe, self._selector, self._ledger = recipe, selector, ledger
+    def __init__(self, recipe: RunRecipe, selector: Selector, ledger: Ledger | None = None) -> None:
+        self._recipe, self._selector, self._ledger = recipe, selector, ledger or Ledger()
         self._steps = image_steps(recipe)
         criteria = [*recipe["image_urls"], *recipe["image_sizes"], *recipe["images"]]
         self._signal_of = {criterion["name"]: criterion["signal"] for criterion in criteria}
+        self._compares_pixels = "confirmed_repeat" in self._signal_of.values()
 
-    def judge(self, urls: list[str], page_url: str, facts: Facts) -> Iterator[ImageVerdict]:
-        """Each distinct URL once, in order."""
-        pictures: list[str] = []
-        for url in dict.fromkeys(urls):
-            verdict = self._verdict(url, facts[url], pictures[-COMPARED_PICTURES:])
-            if not verdict.rejected_by:
-                pictures.append(facts[url]["picture"])
+    def judge(self, urls: Iterable[str], page_url: str, facts: Facts) -> Iterator[ImageVerdict]:
+        """`verdicts`, each counted in the ledger."""
+        for verdict in self.verdicts(urls, facts):
             self._count(verdict, page_url)
             yield verdict
 
-    def _verdict(self, url: str, facts: Mapping[str, Any], pictures: list[str]) -> ImageVerdict:
-        signals = self._selector.url_signals(url) | {name: facts[name] for name in catalogue.URL_COUNTS}
+    def verdicts(self, urls: Iterable[str], facts: Facts) -> Iterator[ImageVerdict]:
+        """Each distinct URL once, in order."""
+        shown = ShownPictures()
+        for url in dict.fromkeys(urls):
+            verdict = self._verdict(url, facts[url], shown)
+            verdict.failed_signals = [self._signal_of.get(name, name) for name in verdict.failed]
+            # A picture that only similarity rejects still makes its repeats such, as those were never embedded.
+            passes = not verdict.error and all(name in pictures.SIMILARITY.signals for name in verdict.failed_signals)
+            if passes and (picture := verdict.facts["picture"]):
+                shown.add(picture, verdict.facts)
+            yield verdict
+
+    def _verdict(self, url: str, facts: ImageFacts, shown: ShownPictures) -> ImageVerdict:
+        measured = cast(Signals, {name: value for name, value in facts.items() if name not in _NOT_SIGNALS})
+        signals = self._selector.url_signals(url) | {name: measured[name] for name in catalogue.URL_COUNTS}
         verdict = ImageVerdict(url, facts, signals, failed_criteria(self._recipe["image_urls"], signals))
         if verdict.failed:
             return verdict
-        self._ledger.tally("image_fetches", facts["outcome"])
         if facts["outcome"] in outcomes.REFUSED:
             verdict.failed = ["fetch"]
             return verdict
         if facts["outcome"] != outcomes.OK:
             verdict.error = "fetch", facts["outcome"]
             return verdict
-        signals |= {name: facts[name] for name in image_names.HEADER}
+        signals |= {name: measured[name] for name in pictures.HEADER.signals}
         verdict.failed = failed_criteria(self._recipe["image_sizes"], signals)
         if verdict.failed:
             return verdict
         if facts["error"]:
             verdict.error = "decode", facts["error"]
             return verdict
-        signals |= {name: facts[name] for name in (*image_names.PIXELS, "picture_documents")}
-        signals["scored"] = facts["scored"] or 0.0
+        signals |= dict.fromkeys([*REPEAT_SIGNALS, *pictures.SIMILARITY.signals]) | measured
+        signals["scored"] = measured["scored"] or 0.0
         if facts["picture"]:
-            signals["repeated_picture"] = float(any(same_picture(facts["picture"], other) for other in pictures))
+            similar = shown.similar_to(facts["picture"])
+            signals["repeated_picture"] = float(bool(similar))
+            if self._compares_pixels:
+                signals["confirmed_repeat"] = float(repeats_any(facts, similar))
         verdict.failed = failed_criteria(self._recipe["images"], signals)
         return verdict
 
     def _count(self, verdict: ImageVerdict, page_url: str) -> None:
         ledger = self._ledger
         values: dict[str, object]
+        if not verdict.failed or self._steps.index(verdict.failed[0]) >= self._steps.index("fetch"):
+            ledger.tally("image_fetches", verdict.facts["outcome"])
         if verdict.error:
             step, reason = verdict.error
             ledger.pass_through("images", self._steps[: self._steps.index(step)], [])
@@ -98,8 +156,8 @@ class ImageJudge:
         else:
             ledger.pass_through("images", self._steps, verdict.failed)
             values = {
-                name: verdict.signals.get(self._signal_of.get(name, ""), verdict.facts["outcome"])
-                for name in verdict.failed
+                name: verdict.signals.get(signal, verdict.facts["outcome"])
+                for name, signal in zip(verdict.failed, verdict.failed_signals, strict=True)
             }
         for name, measured in verdict.signals.items():
             ledger.observe(f"images/{name}", measured)

@@ -1,6 +1,10 @@
-"""The tables of fetched and inspected images."""
+"""The tables of fetched and inspected images, and of their similarity to the text."""
 
-from tsuzuri.storage.schemas.columns import IMAGE_REF, TEXT
+from pathlib import Path
+
+import pyarrow as pa
+
+from tsuzuri.storage.schemas.columns import HASH, IMAGE_REF, NUMBER, TEXT, WHOLE
 from tsuzuri.storage.tables import TableFormat
 
 FETCHED = TableFormat("fetched", 1, [("url", TEXT), ("outcome", TEXT), *IMAGE_REF], 20_000)
@@ -8,3 +12,23 @@ FETCHED = TableFormat("fetched", 1, [("url", TEXT), ("outcome", TEXT), *IMAGE_RE
 
 INSPECTED = TableFormat("inspected", 1, [("sha256", TEXT), ("error", TEXT), ("picture", TEXT)], 20_000)
 """Each distinct image of one bucket, with a number column for each signal. `picture` is its perceptual hash."""
+
+SIMILARITIES = TableFormat(
+    "similarities",
+    1,
+    [
+        ("shard", TEXT),
+        ("row", WHOLE),
+        ("url", TEXT),
+        ("sentence_hashes", pa.list_(HASH)),
+        ("sentence_cosines", pa.list_(NUMBER)),
+    ],
+)
+"""Each image of a shard that passes the other criteria, with a number column for each signal. Sorted by row."""
+
+
+def signal_columns(table_format: TableFormat, path: Path) -> list[str]:
+    """The signals that a stored table holds, the user's own among them."""
+    fixed = dict(table_format.fields)
+    with table_format.open(path) as table:
+        return [name for name in table.schema_arrow.names if name not in fixed]
