@@ -1,6 +1,6 @@
 """The verdict on each image of a document, from its URL to its pixels."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -15,7 +15,7 @@ from tsuzuri.judging import examples
 from tsuzuri.judging.criteria import failed_criteria
 from tsuzuri.judging.funnel import image_steps
 from tsuzuri.judging.recipe import RunRecipe
-from tsuzuri.judging.selection import ERROR_PREFIX, Selector
+from tsuzuri.judging.selection import ERROR_PREFIX
 from tsuzuri.net import outcomes
 from tsuzuri.signals import catalogue, pictures
 from tsuzuri.storage.schemas.images import signal_columns
@@ -89,22 +89,22 @@ class ImageJudge:
     Later signals exist only if some recipe needed them, and one recipe's verdicts must not depend on another's.
     """
 
-    def __init__(self, recipe: RunRecipe, selector: Selector, ledger: Ledger | None = None) -> None:
-        self._recipe, self._selector, self._ledger = recipe, selector, ledger or Ledger()
+    def __init__(self, recipe: RunRecipe, url_signals: Callable[[str], Signals], ledger: Ledger | None = None) -> None:
+        self._recipe, self._url_signals = recipe, getattr(url_signals, "url_signals", url_signals)
+        self._ledger = ledger or Ledger()
         self._steps = image_steps(recipe)
         criteria = [*recipe["image_urls"], *recipe["image_sizes"], *recipe["images"]]
         self._signal_of = {criterion["name"]: criterion["signal"] for criterion in criteria}
         self._compares_pixels = "confirmed_repeat" in self._signal_of.values()
 
     def judge(self, urls: Iterable[str], page_url: str, facts: Facts) -> Iterator[ImageVerdict]:
-        """`verdicts`, each counted in the ledger."""
-        for verdict in self.verdicts(urls, facts):
-            self._count(verdict, page_url)
-            yield verdict
+        """Going away: use `verdicts` and `count`."""
+        self.count(verdicts := self.verdicts(urls, facts), page_url, self._ledger)
+        return iter(verdicts)
 
-    def verdicts(self, urls: Iterable[str], facts: Facts) -> Iterator[ImageVerdict]:
+    def verdicts(self, urls: Iterable[str], facts: Facts) -> list[ImageVerdict]:
         """Each distinct URL once, in order."""
-        shown = ShownPictures()
+        shown, verdicts = ShownPictures(), []
         for url in dict.fromkeys(urls):
             verdict = self._verdict(url, facts[url], shown)
             verdict.failed_signals = [self._signal_of.get(name, name) for name in verdict.failed]
@@ -112,11 +112,16 @@ class ImageJudge:
             passes = not verdict.error and all(name in pictures.SIMILARITY.signals for name in verdict.failed_signals)
             if passes and (picture := verdict.facts["picture"]):
                 shown.add(picture, verdict.facts)
-            yield verdict
+            verdicts.append(verdict)
+        return verdicts
+
+    def count(self, verdicts: Iterable[ImageVerdict], page_url: str, ledger: Ledger) -> None:
+        for verdict in verdicts:
+            self._count(verdict, page_url, ledger)
 
     def _verdict(self, url: str, facts: ImageFacts, shown: ShownPictures) -> ImageVerdict:
         measured = cast(Signals, {name: value for name, value in facts.items() if name not in _NOT_SIGNALS})
-        signals = self._selector.url_signals(url) | {name: measured[name] for name in catalogue.URL_COUNTS}
+        signals = self._url_signals(url) | {name: measured[name] for name in catalogue.URL_COUNTS}
         verdict = ImageVerdict(url, facts, signals, failed_criteria(self._recipe["image_urls"], signals))
         if verdict.failed:
             return verdict
@@ -143,8 +148,7 @@ class ImageJudge:
         verdict.failed = failed_criteria(self._recipe["images"], signals)
         return verdict
 
-    def _count(self, verdict: ImageVerdict, page_url: str) -> None:
-        ledger = self._ledger
+    def _count(self, verdict: ImageVerdict, page_url: str, ledger: Ledger) -> None:
         values: dict[str, object]
         if not verdict.failed or self._steps.index(verdict.failed[0]) >= self._steps.index("fetch"):
             ledger.tally("image_fetches", verdict.facts["outcome"])

@@ -1,6 +1,7 @@
 """What is left of a document's pictures once each has its verdict."""
 
 from itertools import groupby
+from typing import TypedDict
 
 from tsuzuri.core.documents import Segment, Signals, image_urls, plain_text
 from tsuzuri.judging.image_judging import ImageVerdict
@@ -18,21 +19,36 @@ NO_LOSS = {
 FEWEST_LOST_STEPS = 3
 
 
-def picture_signals(before: list[Segment], after: list[Segment], verdicts: list[ImageVerdict]) -> Signals:
-    """`before` are the segments whose images were judged, and `after` those that would be exported."""
-    kept = {verdict.url for verdict in verdicts if not verdict.rejected_by}
-    lost = {verdict.url for verdict in verdicts if verdict.rejected_by and NO_LOSS.isdisjoint(verdict.failed_signals)}
-    steps = [urls for step in _steps(before) if (urls := {url for url in step if url in kept or url in lost})]
-    lost_steps = sum(urls <= lost for urls in steps)
+class Layout(TypedDict):
+    """All that these signals need of a document."""
+
+    characters: int
+    steps: list[int]
+    """For each distinct image URL in turn, the step in which it is first used."""
+
+
+def layout(segments: list[Segment]) -> Layout:
+    """A step is a run of images with nothing but captions between them. A gallery has one, and a guide many."""
+    body = (segment for segment in segments if segment["role"] != "caption")
+    steps: dict[str, int] = {}
+    for step, (_, run) in enumerate(groupby(body, lambda segment: segment["kind"])):
+        for url in image_urls(run):
+            steps.setdefault(url, step)
+    return {"characters": len(plain_text(segments)), "steps": list(steps.values())}
+
+
+def picture_signals(document: Layout, verdicts: list[ImageVerdict]) -> Signals:
+    kept: list[int] = []
+    lost: list[int] = []
+    for step, verdict in zip(document["steps"], verdicts, strict=True):
+        if not verdict.rejected_by:
+            kept.append(step)
+        elif NO_LOSS.isdisjoint(verdict.failed_signals):
+            lost.append(step)
+    lost_steps = len({*lost} - {*kept})
     return {
         "pictures": float(len(kept)),
-        "characters_per_picture": len(plain_text(after)) / len(kept) if kept else None,
+        "characters_per_picture": document["characters"] / len(kept) if kept else None,
         "lost_picture_share": ratio(len(lost), len(lost) + len(kept)),
-        "lost_step_share": lost_steps / len(steps) if lost_steps >= FEWEST_LOST_STEPS else 0.0,
+        "lost_step_share": lost_steps / len({*lost, *kept}) if lost_steps >= FEWEST_LOST_STEPS else 0.0,
     }
-
-
-def _steps(segments: list[Segment]) -> list[list[str]]:
-    """The runs of images that nothing but captions stands between. A gallery is one, and a guide has one a step."""
-    body = (segment for segment in segments if segment["role"] != "caption")
-    return [image_urls(run) for kind, run in groupby(body, lambda segment: segment["kind"]) if kind == "image"]

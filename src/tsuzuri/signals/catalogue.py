@@ -6,7 +6,6 @@ from graphlib import TopologicalSorter
 from importlib import import_module
 
 from tsuzuri import signals as package
-from tsuzuri.images import names as image_names
 from tsuzuri.signals.family import Family, Subject
 
 _USERS_OF_THE_CATALOGUE = ("catalogue", "measuring")
@@ -62,12 +61,6 @@ PERPLEXITY = signals_on("perplexity")
 DOCUMENT_PICTURES = signals_on("document_pictures")
 URL_COUNTS = signals_on("url_counts")
 IMAGE_URL = signals_on("url", "url_counts")
-IMAGE = {
-    **image_names.HEADER,
-    **image_names.PIXELS,
-    "picture_documents": "Documents of the run that hold the same picture, under any URL",
-    "repeated_picture": "1 when an earlier image of the document is the same picture, else 0",
-    **signals_on("header", "pixels", "placed_image"),
-}
+IMAGE = signals_on("header", "pixels", "placed_image")
 FLAGS = signals_on("flag")
 DESCRIPTIONS = PAGE | TEXT | PERPLEXITY | DOCUMENT_PICTURES | IMAGE_URL | IMAGE | FLAGS
