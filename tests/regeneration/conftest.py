@@ -21,7 +21,8 @@ class Regenerator:
 
     def configure(self, more):
         self._config.write_text(
-            f"network: {{attempts: 1, archive_attempts: 1, host_requests_per_second: 1000}}\n{more}"
+            "network: {attempts: 1, archive_attempts: 1, max_wait_seconds: 0, host_requests_per_second: 1000,\n"
+            f"  archive_requests_per_second: 1000}}\n{more}"
         )
 
     def arguments(self, *flags, inputs=None):

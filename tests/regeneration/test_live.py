@@ -116,7 +116,7 @@ def test_a_file_as_an_editor_saves_it_is_read(regenerate):
     [
         ("a.jsonl", b"\n{", "a.jsonl, line 2 is not a public record"),
         ("a.jsonl", b'{"url": "", "image_info": []}', "`docId`: Field required"),
-        ("a.jsonl", b'{"docId": "", "url": "", "image_info": [], "replay": {"format": "public/2"}}', "reads public/1"),
+        ("a.jsonl", b'{"docId": "", "url": "", "image_info": [], "replay": {"format": "public/9"}}', "reads public/1"),
         ("a.jsonl.gz", gzip.compress(b"\n" * 99)[:-9], "cannot be read as JSON lines"),
         ("a.parquet", b"PAR1\xff", "cannot be read as JSON lines"),
     ],

@@ -18,6 +18,8 @@ class Images(Section):
     """Image files, globs or folders, such as a benchmark's. Every recipe drops pictures that match one."""
     retry: int = Field(default=0, ge=0)
     """Raise this by one to try again the URLs that failed for a passing reason."""
+    host_budget: int = Field(default=500_000, ge=1)
+    """URLs fetched from one host, for whole documents. The default takes 14 hours. Raise it to fetch what is left."""
     buckets: int | None = Field(default=None, ge=1, le=256)
     """How many jobs fetch, and how many inspect. Null means one for each 100 WARC files, at most 256."""
 

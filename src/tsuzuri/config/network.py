@@ -14,8 +14,10 @@ class Network(Section):
     """Let URLs found in pages lead to private, loopback and link-local addresses. URLs in the config always may."""
     archive_connections: int = Field(8, ge=1, le=1000)
     """WARC files streamed at once, over the whole run. Common Crawl's own downloader uses 10."""
-    archive_attempts: int = Field(10, ge=1, le=100)
-    """Failures in a row after which the download of a WARC file, path list or model gives up."""
+    archive_attempts: int = Field(1000, ge=1, le=100_000)
+    """Tries in a row for a WARC file or model whose server is busy (503): 19 hours. Other failures get at most 10."""
+    archive_requests_per_second: float = Field(1.8, ge=0.01, le=100_000)
+    """Requests a second that `tsuzuri regenerate` sends to the archive. Common Crawl's own client sends 1.8."""
     connections: int = Field(64, ge=1, le=1024)
     """Image requests at once in each fetch job."""
     host_connections: int = Field(4, ge=1, le=64)
@@ -29,11 +31,11 @@ class Network(Section):
     timeout_seconds: float = Field(30, gt=0, le=3600)
     """The total time for one attempt at an image or page, redirects included, and the longest silence in a download."""
     attempts: int = Field(3, ge=1, le=10)
-    """Attempts at an image or page whose failure may pass. Raise images.retry to try again in a later run."""
+    """The fewest attempts at an image or page whose failure may pass. Raise images.retry to try again later."""
     backoff_seconds: float = Field(1, gt=0, le=60)
-    """The wait after a first failure. It doubles with each further one, up to a minute."""
+    """The wait after a first failure. It doubles with each of the next six, up to a minute."""
     max_wait_seconds: float = Field(120, ge=0, le=3600)
-    """The longest Retry-After or Crawl-delay that is waited for. A host that asks for more is left for a later run."""
+    """How long a failing image is tried again, and the longest Crawl-delay. A host with many images gets longer."""
 
     @field_validator("contact")
     @classmethod

@@ -16,12 +16,13 @@ from weakref import WeakValueDictionary
 
 from yarl import URL
 
+from tsuzuri.config.network import Network
 from tsuzuri.core import urls
 from tsuzuri.core.errors import ItemError
 from tsuzuri.net import manners, outcomes, robots
 from tsuzuri.net.content import IMAGES, Kind
 from tsuzuri.net.hosts import Host
-from tsuzuri.net.manners import Network
+from tsuzuri.net.opt_outs import opts_out
 from tsuzuri.net.transport import Reply, Transport
 
 T = TypeVar("T")
@@ -108,8 +109,7 @@ class Client:
                     known.expiry = time.monotonic() + ROBOTS_FAILURE_KEPT_SECONDS
         if isinstance(known.verdict, str):
             raise ItemError(known.verdict)
-        if not known.verdict.allow(str(url)):
-            raise ItemError("robots_disallowed")
+        known.verdict.check(str(url))
 
     async def is_alive(self, url: str) -> bool:
         """Whether the URL's server answers right now, judged by a new request for its robots.txt."""
@@ -134,17 +134,17 @@ class Client:
 
         async def take_hosts() -> None:
             for queue in hosts:
-                firsts = [url for _, url in zip(range(self.network["host_connections"]), queue, strict=False)]
+                firsts = [url for _, url in zip(range(self.network.host_connections), queue, strict=False)]
                 await together(drain(chain([first], queue)) for first in firsts)
 
         # More hosts than connections, since each spends part of its time waiting for its turn.
-        await together(take_hosts() for _ in range(2 * self.network["connections"]))
+        await together(take_hosts() for _ in range(2 * self.network.connections))
 
     def _site(self, name: str) -> _Site:
         return self._sites.setdefault(name, _Site(name, self.network, self._lock_file))
 
     async def _with_retries(self, attempt: Callable[[], Awaitable[T]]) -> T:
-        for failures in range(1, self.network["attempts"]):
+        for failures in range(1, self.network.attempts):
             try:
                 return await attempt()
             except ItemError as error:
@@ -154,9 +154,9 @@ class Client:
         return await attempt()
 
     async def _attempt(self, url: str, target: URL) -> Result:
-        seconds, private = self.network["timeout_seconds"], False
-        for _ in range(self.network["max_redirects"] + 1):
-            reply = await self._get(target, self._kind.headers, self.network["max_bytes"], seconds)
+        seconds, private = self.network.timeout_seconds, False
+        for _ in range(self.network.max_redirects + 1):
+            reply = await self._get(target, self._kind.headers, self.network.max_bytes, seconds)
             private |= reply.private
             if not _redirects(reply):
                 self._judge(reply)
@@ -172,7 +172,7 @@ class Client:
     def _judge(self, reply: Reply) -> None:
         if reply.status != 200:
             raise ItemError(outcomes.of_status(reply.status))
-        if robots.directives(reply.headers.getall("X-Robots-Tag", ())) & self._kind.opt_outs:
+        if opts_out(reply.headers, self._kind.opt_outs):
             raise ItemError("opted_out")
         outcome = "too_large" if reply.too_large else self._kind.judge(reply.body)
         if outcome != outcomes.OK:
@@ -180,7 +180,7 @@ class Client:
 
     async def _read_robots(self, url: URL) -> robots.Rules:
         """As RFC 9309 says: a file that is not there allows everything, and one that cannot be read allows nothing."""
-        target, seconds = url.with_path("/robots.txt"), self.network["timeout_seconds"]
+        target, seconds = url.with_path("/robots.txt"), self.network.timeout_seconds
         for _ in range(ROBOTS_REDIRECTS + 1):
             reply = await self._get(target, ROBOTS_HEADERS, robots.MAX_BYTES, seconds, cut=True)
             if outcomes.of_status(reply.status) in outcomes.TRANSIENT:

@@ -64,7 +64,7 @@ async def _relay(client: Client, head: bytes, reader: StreamReader, writer: Stre
     onward = "\r\n".join([f"{method} {checked} {version}", *headers, "", ""]).encode("latin-1")
 
     async with client.host(url).turn():
-        deadline = asyncio.get_running_loop().time() + client.network["timeout_seconds"]
+        deadline = asyncio.get_running_loop().time() + client.network.timeout_seconds
         if proxy:
             from_server, to_server = await _connect([proxy.host or ""], proxy.port, proxy.scheme == "https", deadline)
         else:
@@ -73,7 +73,7 @@ async def _relay(client: Client, head: bytes, reader: StreamReader, writer: Stre
             writer.write(b"HTTP/1.1 200 OK\r\n\r\n")
         else:
             to_server.write(onward)
-        limit = int(client.network["max_bytes"] * (1 + OVERHEAD_SHARE)) + OVERHEAD_BYTES
+        limit = int(client.network.max_bytes * (1 + OVERHEAD_SHARE)) + OVERHEAD_BYTES
         copies = [asyncio.create_task(_copy(*ends, limit)) for ends in ((from_server, writer), (reader, to_server))]
         try:
             seconds = deadline - asyncio.get_running_loop().time()

@@ -13,9 +13,9 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import IO
 
+from tsuzuri.config.network import Network
 from tsuzuri.core.errors import ItemError, TsuzuriError
 from tsuzuri.net import manners
-from tsuzuri.net.manners import Network
 
 POLL_SECONDS = 0.02
 MAX_TICK_SECONDS = 0.1
@@ -31,8 +31,8 @@ class Host:
         self._network = network
         self._lock_file = lock_file
         self._turnstile = int.from_bytes(hashlib.blake2b(name.encode(), digest_size=6).digest()) << 8
-        self._free_slots = {self._turnstile + 1 + number for number in range(network["host_connections"])}
-        self._vacancies = asyncio.Semaphore(network["host_connections"])
+        self._free_slots = {self._turnstile + 1 + number for number in range(network.host_connections)}
+        self._vacancies = asyncio.Semaphore(network.host_connections)
         self._line = asyncio.Lock()
         self._last_start = float("-inf")
         self._paused_until = self._fruitless_pauses = 0.0
@@ -48,7 +48,7 @@ class Host:
         if status not in (429, 503):
             self._fruitless_pauses = 0.0
             return
-        least = min(manners.backoff(self._network, 1), self._network["max_wait_seconds"]) if status == 429 else 0
+        least = min(manners.backoff(self._network, 1), self._network.max_wait_seconds) if status == 429 else 0
         self._pause(max(least, manners.retry_after(retry_after)))
 
     def note(self, answered: bool) -> None:
@@ -57,7 +57,7 @@ class Host:
         self._failures_in_a_row = 0 if answered else self._failures_in_a_row + 1
         if self.given_up and self._answers >= ANSWERS_FOR_ANOTHER_CHANCE:
             self._answers = self._failures_in_a_row = 0
-            self._pause(self._network["max_wait_seconds"])
+            self._pause(self._network.max_wait_seconds)
 
     @asynccontextmanager
     async def turn(self) -> AsyncIterator[None]:
@@ -75,7 +75,7 @@ class Host:
                 raise
             self._last_start = time.monotonic()
             self._total_crawl_delay += self.crawl_delay
-        until = self._last_start + self._interval * self._network["host_connections"]
+        until = self._last_start + self._interval * self._network.host_connections
         try:
             yield
         finally:
@@ -91,7 +91,7 @@ class Host:
 
     @property
     def _interval(self) -> float:
-        own_interval: float = 1 / self._network["host_requests_per_second"]
+        own_interval: float = 1 / self._network.host_requests_per_second
         return max(own_interval, self.crawl_delay)
 
     def _to_next_tick(self, seconds: float) -> float:
@@ -100,8 +100,8 @@ class Host:
         return seconds + -(time.monotonic() + seconds) % tick
 
     def _refuse_long_wait(self) -> None:
-        patience, pause = self._network["max_wait_seconds"], self._paused_until - time.monotonic()
-        slowed = self.crawl_delay * self._network["host_requests_per_second"] > 1
+        patience, pause = self._network.max_wait_seconds, self._paused_until - time.monotonic()
+        slowed = self.crawl_delay * self._network.host_requests_per_second > 1
         if (
             max(pause, self.crawl_delay) > patience
             or (pause > 0 and self._fruitless_pauses > LONGEST_PAUSES_IN_A_ROW * patience)

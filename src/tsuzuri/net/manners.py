@@ -2,33 +2,31 @@
 
 import random
 import time
-from collections.abc import Mapping
 from email.utils import mktime_tz, parsedate_tz
-from typing import Any
 
 from tsuzuri import __version__
+from tsuzuri.config.network import Network
 from tsuzuri.core.errors import TsuzuriError
-
-Network = Mapping[str, Any]
-"""The `network` section of the config, as a dictionary."""
 
 AGENT = "Tsuzuri"
 MAX_BACKOFF_SECONDS = 60
+MAX_DOUBLINGS = 6
 
 
 def require_network(network: Network, purpose: str) -> None:
-    if not network["allow"]:
+    if not network.allow:
         raise TsuzuriError(f"The network is needed for {purpose}. Set `network.allow: true`.")
 
 
 def user_agent(network: Network) -> str:
-    contact = f"; {network['contact']}" if network["contact"] else ""
+    contact = f"; {network.contact}" if network.contact else ""
     return f"{AGENT}/{__version__} (research dataset builder{contact})"
 
 
 def backoff(network: Network, failures: int) -> float:
     """Seconds to wait, with a little chance in it, so that jobs that failed together do not return together."""
-    return float(min(network["backoff_seconds"] * 2 ** (failures - 1), MAX_BACKOFF_SECONDS) * random.uniform(1, 1.25))
+    doubled = network.backoff_seconds * 2.0 ** min(failures - 1, MAX_DOUBLINGS)
+    return min(doubled, MAX_BACKOFF_SECONDS) * random.uniform(1, 1.25)
 
 
 def retry_after(header: str | None) -> float:

@@ -16,9 +16,9 @@ from aiohttp.http_exceptions import ContentEncodingError
 from multidict import CIMultiDictProxy
 from yarl import URL
 
+from tsuzuri.config.network import Network
 from tsuzuri.core.errors import ItemError, TsuzuriError
 from tsuzuri.net import addresses, manners
-from tsuzuri.net.manners import Network
 
 DNS_CACHE_SECONDS = 300
 DNS_CACHE_HOSTS = 4096
@@ -46,9 +46,9 @@ class Resolver(AbstractResolver):
     """Connections go to the very addresses that were checked, so a name cannot change its answer in between."""
 
     def __init__(self, network: Network) -> None:
-        self._allow_private = network["allow_private_addresses"]
+        self._allow_private = network.allow_private_addresses
         # A thread for each host in progress, so that a dead name server delays no other look-up.
-        self._threads = ThreadPoolExecutor(2 * network["connections"])
+        self._threads = ThreadPoolExecutor(2 * network.connections)
         self._known: dict[str, tuple[float, list[str], bool]] = {}
 
     def forget(self) -> None:
@@ -93,7 +93,7 @@ class Transport:
     def __init__(self, network: Network) -> None:
         self.resolver = Resolver(network)
         self._network = network
-        self._connections = asyncio.Semaphore(network["connections"])
+        self._connections = asyncio.Semaphore(network.connections)
         self._direct = _session(network, self.resolver)
         # The proxy itself is the user's choice, and is usually private.
         self._proxied = _session(network, None)
@@ -107,7 +107,7 @@ class Transport:
     async def route(self, url: URL) -> Route:
         """Every request passes this check: the connector resolves neither IP addresses nor names for a proxy."""
         proxy = self._proxy_for(url.scheme, url.raw_authority)
-        if proxy and self._network["allow_private_addresses"]:
+        if proxy and self._network.allow_private_addresses:
             # Behind a proxy, this machine may be unable to resolve names at all.
             return Route(proxy, [], private=True)
         return Route(proxy, *await self.resolver.check(url.raw_host or ""))

@@ -11,8 +11,8 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field, StringConstraints, ValidationError
 
 from tsuzuri.core.errors import TsuzuriError
-from tsuzuri.exports.public import FORMAT
 
+FORMATS = ("public/1", "public/2")
 _SUFFIXES = (".jsonl.gz", ".jsonl", ".json.gz")
 
 
@@ -24,11 +24,15 @@ class ListedImage(BaseModel):
 class Replay(BaseModel):
     """The defaults are how MOMIJI's own records were made."""
 
-    format: str = FORMAT
+    format: str = FORMATS[0]
+    version: str = Field("0.1.0", max_length=40)
+    """The Tsuzuri that wrote the record. The first release did not say."""
     engine: Literal["trafilatura", "fast"] = "trafilatura"
     tables: bool = False
     first_use_only: bool = False
     mask_contacts: bool = False
+    drop_captions: bool = False
+    text_format: Literal["plain", "markdown"] = "plain"
     removed_lines: list[Annotated[str, StringConstraints(pattern="^[0-9a-f]{16}$")]] = []
 
 
@@ -87,6 +91,8 @@ def parse(path: Path, line_number: int, line: str) -> Entry:
         first = error.errors()[0]
         key = f"`{'.'.join(map(str, first['loc']))}`: " if first["loc"] else ""
         raise TsuzuriError(f"{path}, line {line_number} is not a public record. {key}{first['msg']}.") from None
-    if record.replay and record.replay.format != FORMAT:
-        raise TsuzuriError(f"{path} holds {record.replay.format[:40]!r}, but this Tsuzuri reads {FORMAT}.")
+    if record.replay and record.replay.format not in FORMATS:
+        raise TsuzuriError(
+            f"{path} holds {record.replay.format[:40]!r}, but this Tsuzuri reads {' and '.join(FORMATS)}."
+        )
     return Entry(line_number, record, json.loads(line))

@@ -1,4 +1,4 @@
-"""Getting each record's page: by a range request, by reading a whole WARC file, or from the live web."""
+"""Getting each record's page: by a range request, by streaming its WARC file, or from the live web."""
 
 import queue
 import threading
@@ -10,13 +10,16 @@ from pathlib import Path
 
 from tsuzuri.config.settings import Config
 from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.core.urls import without_secrets
 from tsuzuri.net import outcomes
 from tsuzuri.net.client import Result, fetch_all
 from tsuzuri.net.content import PAGES
+from tsuzuri.net.failures import BlockedError
 from tsuzuri.regeneration import replay
 from tsuzuri.regeneration.archives import Archive, FolderArchive, RemoteArchive
 from tsuzuri.regeneration.outcome import Outcome
 from tsuzuri.regeneration.public_records import Entry
+from tsuzuri.regeneration.spans import Located, read_span, spans
 from tsuzuri.warc.reader import HTML_TYPES, MAX_HEADER_BYTES
 
 WAITING_PAGES = 256
@@ -32,7 +35,7 @@ class Sources:
     """Threads fetch the pages, and hand them to `workers` to be extracted."""
 
     def __init__(self, config: Config, archive: str | None, live: bool, workers: Executor) -> None:
-        self._limits, self._network = config.limits, config.network.model_dump()
+        self._limits, self._network = config.limits, config.network
         self._live, self._workers, self._is_named = live, workers, archive is not None
         self._archive = self._find_archive(archive or config.input.base_url)
         self._file_failures: Counter[str] = Counter()
@@ -52,7 +55,7 @@ class Sources:
             except Exception as error:
                 arrived.put(error)
 
-        for _ in range(min(len(tasks), self._network["archive_connections"])):
+        for _ in range(min(len(tasks), self._network.archive_connections)):
             # Daemons, so that Ctrl-C does not wait for a server.
             threading.Thread(target=work, daemon=True).start()
         for _ in entries:
@@ -65,12 +68,13 @@ class Sources:
         if location.lower().startswith(("http://", "https://")):
             return RemoteArchive(location, self._network)
         if not Path(location).is_dir():
-            raise TsuzuriError(f"--archive: {location} is neither a folder nor an http(s) URL.")
+            raise TsuzuriError(f"--archive: {_shown(location)} is neither a folder nor an http(s) URL.")
         return FolderArchive(Path(location))
 
     def _tasks(self, entries: list[Entry]) -> list[Task]:
         live: dict[str, list[Entry]] = defaultdict(list)
         unlocated: dict[str, list[Entry]] = defaultdict(list)
+        located: dict[str, list[Located]] = defaultdict(list)
         tasks: list[Task] = []
         for entry in entries:
             record = entry.record
@@ -78,42 +82,47 @@ class Sources:
                 live[record.url].append(entry)
             elif not self._is_named and not record.warc_filename.startswith("crawl-data/"):
                 raise TsuzuriError(
-                    f"The records come from {record.warc_filename!r}, which is not Common Crawl's. "
+                    f"The records come from {_shown(record.warc_filename)!r}, which is not Common Crawl's. "
                     "Pass --archive with its folder or base URL, or --live."
                 )
             elif record.warc_offset is None or record.warc_length is None:
                 unlocated[record.warc_filename].append(entry)
+            elif record.warc_length > self._limits.page_bytes + 2 * MAX_HEADER_BYTES:
+                tasks.append(partial(_refuse_size, entry))
             else:
-                tasks.append(partial(self._read_range, entry, record.warc_offset, record.warc_length))
-        if not self._network["allow"] and (live or isinstance(self._archive, RemoteArchive)):
+                located[record.warc_filename].append(Located(record.warc_offset, record.warc_length, entry))
+        if not self._network.allow and (live or isinstance(self._archive, RemoteArchive)):
             raise TsuzuriError(
                 f"Reading {'the live pages' if live else 'the archive'} needs the network. "
                 "Pass --allow-network, or a --configfile with `network.allow: true`."
             )
+        for name, records in located.items():
+            # On a disk, seeking costs nothing.
+            together = spans(records) if isinstance(self._archive, RemoteArchive) else [[each] for each in records]
+            tasks += (partial(self._read_span, name, span) for span in together)
         whole_files = [partial(self._read_file, name, listed) for name, listed in unlocated.items()]
         return [*([partial(self._fetch_live, live)] if live else []), *whole_files, *tasks]
 
-    def _read_range(self, entry: Entry, offset: int, length: int, emit: Emit) -> None:
-        name = str(entry.record.warc_filename)
-        if length > self._limits.page_bytes + 2 * MAX_HEADER_BYTES:
-            emit(entry, Outcome("failed", "larger than limits.page_bytes"))
-        elif self._file_failures[name] >= FAILURES_FOR_A_FILE:
-            emit(entry, Outcome("failed", f"not tried, as {name} keeps failing"))
-        else:
+    def _read_span(self, name: str, span: list[Located], emit: Emit) -> None:
+        done, unread = 0, Outcome("failed", f"not tried, as {_shown(name)} keeps failing")
+        if self._file_failures[name] < FAILURES_FOR_A_FILE:
             try:
-                data = self._archive.read(name, offset, length)
+                with self._archive.open(name, span[0].offset, span[-1].end) as stream:
+                    for entry, data in read_span(stream, span):
+                        self._failures = self._file_failures[name] = 0
+                        emit(entry, self._workers.submit(replay.from_warc_record, entry, data, self._limits))
+                        done += 1
             except TsuzuriError as error:
-                emit(entry, self._failure(name, error))
-            else:
-                self._failures = self._file_failures[name] = 0
-                emit(entry, self._workers.submit(replay.from_warc_record, entry, data, self._limits))
+                unread = self._failure(name, error)
+        for record in span[done:]:
+            emit(record.entry, unread)
 
     def _read_file(self, name: str, entries: list[Entry], emit: Emit) -> None:
         """For a WARC file that was compressed as a whole, where no record has an offset."""
         wanted = defaultdict(list)
         for entry in entries:
             wanted[entry.record.doc_id].append(entry)
-        missing = Outcome("failed", f"{name} does not hold the record")
+        missing = Outcome("failed", f"{_shown(name)} does not hold the record")
         try:
             with self._archive.open(name) as stream:
                 for page in replay.pages_in(stream, self._limits):
@@ -129,6 +138,8 @@ class Sources:
                 emit(entry, missing)
 
     def _failure(self, name: str, error: TsuzuriError) -> Outcome:
+        if isinstance(error, BlockedError):
+            raise error
         self.archive_failed = True
         self._file_failures[name] += 1
         self._failures += 1
@@ -143,6 +154,14 @@ class Sources:
                 emit(entry, _without_page(result) or self._workers.submit(replay.from_live_page, *page))
 
         fetch_all(by_url, self._network, on_result, PAGES)
+
+
+def _shown(name: str) -> str:
+    return without_secrets(name) if "://" in name else name
+
+
+def _refuse_size(entry: Entry, emit: Emit) -> None:
+    emit(entry, Outcome("failed", "larger than limits.page_bytes"))
 
 
 def _without_page(result: Result) -> Outcome | None:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 
+from tsuzuri.config.network import Network
 from tsuzuri.images.sources.worklist import Worklist
 from tsuzuri.net import outcomes
 from tsuzuri.net.client import Result, raise_file_limit
-from tsuzuri.net.manners import Network
 from tsuzuri.storage.packs import STORE, Entry, Pack
 
 
@@ -16,7 +16,7 @@ class History:
     def __init__(self, worklist: Worklist, packs: dict[int, Pack], network: Network, retry: int) -> None:
         self._worklist = worklist
         self._packs = packs
-        self._settings = {key: network[key] for key in outcomes.DECIDED_BY.values()} | {"retry": retry}
+        self._settings = {key: getattr(network, key) for key in outcomes.DECIDED_BY.values()} | {"retry": retry}
 
     def recall(self) -> None:
         for pack in self._packs.values():

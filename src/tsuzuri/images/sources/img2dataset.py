@@ -12,13 +12,13 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from tsuzuri.config.network import Network
 from tsuzuri.core.errors import ItemError, TsuzuriError
 from tsuzuri.images.sources import webdataset
 from tsuzuri.images.sources.worklist import Worklist
 from tsuzuri.net import guard, manners, outcomes
 from tsuzuri.net.client import Client, Result, parse
 from tsuzuri.net.content import IMAGES
-from tsuzuri.net.manners import Network
 
 BATCH_URLS = 10_000
 """A kill loses at most the batch under way."""
@@ -55,12 +55,12 @@ async def fetch(
     async with guard.guard_proxy(client) as proxy:
         while batch := list(islice(permitted, BATCH_URLS)):
             # Its own retries come at once, and repeat a 404 as well.
-            for attempt in range(1, network["attempts"] + 1):
+            for attempt in range(1, network.attempts + 1):
                 again = []
                 with tempfile.TemporaryDirectory(dir=scratch) as folder:
                     await _run(program, batch, Path(folder).absolute(), network, proxy)
                     for result in _results(batch, Path(folder), network):
-                        if result.outcome in outcomes.TRANSIENT and attempt < network["attempts"]:
+                        if result.outcome in outcomes.TRANSIENT and attempt < network.attempts:
                             again.append(result.url)
                         else:
                             client.host(parse(result.url)).note(answered=result.outcome not in outcomes.TRANSIENT)
@@ -83,7 +83,7 @@ async def _run(program: str, batch: list[str], folder: Path, network: Network, p
         "disable_all_reencoding": True,
         "extract_exif": False,
         "compute_hash": None,
-        "thread_count": min(network["connections"], len(batch)),
+        "thread_count": min(network.connections, len(batch)),
         "timeout": NO_TIMEOUT_SECONDS,
         "user_agent_token": manners.user_agent(network),
         "disallowed_header_directives": sorted(IMAGES.opt_outs),
@@ -110,13 +110,13 @@ def _results(batch: list[str], folder: Path, network: Network) -> Iterator[Resul
             for url, offset, length in webdataset.read(tar):
                 unseen.remove(url)
                 body = os.pread(stream.fileno(), length, offset)
-                outcome = "too_large" if length > network["max_bytes"] else IMAGES.judge(body)
+                outcome = "too_large" if length > network.max_bytes else IMAGES.judge(body)
                 ok = outcome == outcomes.OK
-                yield Result(url, outcome, body if ok else b"", private=ok and network["allow_private_addresses"])
+                yield Result(url, outcome, body if ok else b"", private=ok and network.allow_private_addresses)
         for row in pq.ParquetFile(tar.with_suffix(".parquet")).read(["url", "error_message"]).to_pylist():
             if row["url"] in unseen:
                 unseen.remove(row["url"])
-                yield Result(row["url"], outcome_of(row["error_message"] or "", network["max_bytes"]))
+                yield Result(row["url"], outcome_of(row["error_message"] or "", network.max_bytes))
     yield from (Result(url, "img2dataset_error") for url in sorted(unseen))
 
 

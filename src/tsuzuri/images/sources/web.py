@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable
 
+from tsuzuri.config.network import Network
 from tsuzuri.core.job import PROGRESS_SECONDS, Job
 from tsuzuri.images.sources.history import History, open_history
 from tsuzuri.images.sources.outage import OutageWatch
@@ -18,7 +19,7 @@ HOST_LOCKS = STORE / "hosts.lock"
 
 def settle_from_web(job: Job, worklist: Worklist, other_urls: Callable[[int], Iterable[str]]) -> None:
     """For `other_urls`, see OutageWatch."""
-    with open_history(worklist, job.runtime["network"], job.settings["retry"]) as history:
+    with open_history(worklist, Network.model_validate(job.runtime["network"]), job.settings["retry"]) as history:
         if worklist.count(None):
             asyncio.run(_fetch(job, worklist, history, other_urls))
             history.store_held()
@@ -41,7 +42,7 @@ async def _fetch(job: Job, worklist: Worklist, history: History, other_urls: Cal
     async def fetch(url: str) -> None:
         await keep(await client.fetch(url))
 
-    async with open_client(job.runtime["network"], lock_path=HOST_LOCKS) as client:
+    async with open_client(Network.model_validate(job.runtime["network"]), lock_path=HOST_LOCKS) as client:
         watch = OutageWatch(client, worklist, other_urls)
         if job.settings["source"] == "img2dataset":
             from tsuzuri.images.sources import img2dataset

@@ -13,8 +13,9 @@ from tsuzuri.net import addresses
 
 @pytest.fixture(autouse=True)
 def run_folder(tmp_path, monkeypatch):
-    """An empty working directory, and no proxy but those that a test sets."""
+    """An empty working directory and cache, and no proxy but those that a test sets."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
         monkeypatch.delenv(name)
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.fetching.jobs import bytes_of, outcomes, run_fetch, start_fetch
-from tests.fetching.pictures import JPEG, picture
+from tests.net.jobs import bytes_of, outcomes, run_fetch, start_fetch
+from tests.net.pictures import JPEG, picture
 from tests.servers import hang_up, in_turn, redirect, reply
 from tsuzuri.core import partitions, urls
 from tsuzuri.core.errors import TsuzuriError

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.fetching.jobs import bytes_of, fetch_job, outcomes, run_fetch, write_wanted
+from tests.net.jobs import bytes_of, fetch_job, outcomes, run_fetch, write_wanted
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.images.sources.local import source_files
 from tsuzuri.stages import fetch

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.fetching.jobs import bytes_of, outcomes, run_fetch
-from tests.fetching.pictures import JPEG, picture
+from tests.net.jobs import bytes_of, outcomes, run_fetch
+from tests.net.pictures import JPEG, picture
 from tests.servers import endless, in_turn, redirect, reply
 from tsuzuri.core.errors import TsuzuriError
 

@@ -10,16 +10,22 @@ import pytest
 from tests.servers import common_crawl_mirror, endless, hang_up, in_turn, redirect, reply, static
 from tsuzuri.config.network import Network
 from tsuzuri.core.errors import TsuzuriError
-from tsuzuri.core.job import Job
-from tsuzuri.net.download import download, open_url, read_range
-from tsuzuri.stages import download_model
+from tsuzuri.net import resuming
+from tsuzuri.net.download import download, open_archive, open_url
+from tsuzuri.net.failures import BLOCK_NOTICE, BlockedError, MissingError, UnavailableError
+from tsuzuri.net.model_cache import cache_folder, get_model
 
 DATA = random.Random(0).randbytes(300_000)
-NETWORK = Network(allow=True, contact="me@example.org", backoff_seconds=0.002, archive_attempts=4).model_dump()
+NETWORK = Network(allow=True, contact="me@example.org", backoff_seconds=0.002, archive_attempts=4)
 
 
 def read_all(url, **network):
-    with open_url(url, NETWORK | network) as reader:
+    with open_url(url, NETWORK.model_copy(update=network)) as reader:
+        return reader.read()
+
+
+def read_range(url, offset, length, network):
+    with open_url(url, network, offset, offset + length) as reader:
         return reader.read()
 
 
@@ -58,7 +64,7 @@ def test_a_dropped_connection_resumes_as_often_as_it_makes_progress(serve):
         [static(DATA, drop_after=70_000, ranges=False, length=False), static(DATA, ranges=False, length=False)],
         [chunked(DATA[:70_000], complete=False), DATA],
         [chunked(DATA)],
-        [hang_up, reply(503), reply(403), static(DATA, drop_after=10), reply(429), reply(500), DATA],
+        [hang_up, reply(503), reply(502), static(DATA, drop_after=10), reply(429), reply(500), DATA],
         [endless(b"", pause=5), DATA],
     ],
 )
@@ -70,6 +76,7 @@ def test_an_empty_file(serve):
     assert read_all(serve({"/a": b""}).url("/a")) == b""
 
 
+@pytest.mark.slow
 def test_waits_double_and_retry_after_is_honoured(serve):
     server = serve({"/a": in_turn(reply(503), reply(503), reply(429, headers={"Retry-After": 1}), DATA)})
     assert read_all(server.url("/a"), backoff_seconds=0.05) == DATA
@@ -99,6 +106,58 @@ def test_a_failure_is_named_even_if_the_consumer_swallows_it(serve, routes, mess
     assert len(server.log) == requests
 
 
+def test_a_busy_server_is_waited_for_far_longer_than_a_broken_one(serve, monkeypatch):
+    waits = []
+    monkeypatch.setattr(resuming.time, "sleep", waits.append)
+    server = serve({"/busy": in_turn(*[reply(503)] * 400, DATA), "/broken": reply(500)})
+    with open_url(server.url("/busy"), Network(allow=True)) as reader:
+        assert reader.read() == DATA
+    assert sum(waits) > 6 * 3600 and min(waits) >= 1
+    with (
+        pytest.raises(UnavailableError, match="10 times"),
+        open_url(server.url("/broken"), Network(allow=True)) as reader,
+    ):
+        reader.read()
+
+
+def read_archive(url):
+    with open_archive(url, NETWORK) as reader:
+        return reader.read()
+
+
+def test_a_403_of_common_crawl_stops_the_requests_of_all_jobs(serve):
+    server = serve({"/crawl-data/a": reply(403), "/crawl-data/b": DATA})
+    for path in server.routes:
+        with pytest.raises(BlockedError, match="blocked this client"):
+            read_archive(server.url(path))
+    assert server.paths() == ["/crawl-data/a"]
+    BLOCK_NOTICE.unlink()
+    assert read_archive(server.url("/crawl-data/b")) == DATA
+
+
+@pytest.mark.parametrize(("path", "status"), [("/crawl-data/a", 404), ("/bucket/a", 403)])
+def test_a_missing_file_stops_no_other(serve, path, status):
+    server = serve({path: reply(status)}, default=DATA)
+    with pytest.raises(MissingError, match=f"HTTP {status}"):
+        read_archive(server.url(path))
+    assert read_archive(server.url("/crawl-data/b")) == DATA and len(server.log) == 2
+
+
+def test_the_certificate_error_names_its_remedy(serve, certificate, monkeypatch):
+    url = serve({"/a": DATA}, tls=certificate[1]).url("/a")
+    with pytest.raises(UnavailableError, match="SSL_CERT_FILE"):
+        read_all(url)
+    monkeypatch.setenv("SSL_CERT_FILE", str(certificate[0]))
+    assert read_all(url) == DATA
+
+
+def test_a_bad_proxy_variable_does_not_show_its_password(serve, monkeypatch):
+    monkeypatch.setenv("http_proxy", "http:/me:hush@127.0.0.1")
+    with pytest.raises(UnavailableError, match="proxy") as failure:
+        read_all(serve().url("/a"))
+    assert "hush" not in str(failure.value)
+
+
 def test_a_server_that_never_answered_gets_few_attempts(refusing_url):
     with pytest.raises(TsuzuriError, match=r"refused.* 3 times"):
         read_all(refusing_url())
@@ -114,19 +173,36 @@ def test_ranges(serve, route):
             read_range(url, offset, 11, NETWORK)
 
 
+SHA256 = hashlib.sha256(DATA).hexdigest()
+
+
 def test_a_model_is_kept_only_with_the_right_checksum(serve):
-    settings = {"url": serve({"/a": DATA}).url("/a"), "sha256": "0" * 64}
-    job = Job(settings, outputs={"model": Path("models/a.bin")}, runtime={"network": NETWORK})
     with pytest.raises(TsuzuriError, match="SHA-256"):
-        download_model.run(job)
-    assert list(Path("models").iterdir()) == []
-    settings["sha256"] = hashlib.sha256(DATA).hexdigest()
-    download_model.run(job)
-    assert Path("models/a.bin").read_bytes() == DATA
+        get_model(serve({"/a": DATA}).url("/a"), "0" * 64, Path("models/a.bin"), NETWORK)
+    assert not Path("models").exists()
+    assert not any(path.stat().st_size for path in cache_folder().iterdir())
+
+
+def test_a_model_resumes_across_attempts_and_is_shared_by_run_folders(serve):
+    server = serve({"/a": in_turn(static(DATA, drop_after=100_000), reply(404), DATA)})
+    with pytest.raises(MissingError):
+        get_model(server.url("/a"), SHA256, Path("one/a.bin"), NETWORK)
+    get_model(server.url("/a"), SHA256, Path("one/a.bin"), NETWORK)
+    get_model(server.url("/a"), SHA256, Path("other/a.bin"), Network(allow=False))
+    assert [request.headers["Range"] for request in server.log] == [None, "bytes=100000-", "bytes=100000-"]
+    assert Path("one/a.bin").read_bytes() == Path("other/a.bin").read_bytes() == DATA
+
+
+@pytest.mark.parametrize(("suffix", "left"), [("", b"x"), (".partial", b"x"), (".partial", DATA * 2)], ids=range(3))
+def test_damage_in_the_cache_is_downloaded_over(serve, suffix, left):
+    cache_folder().mkdir(parents=True)
+    (cache_folder() / f"{SHA256}{suffix}").write_bytes(left)
+    get_model(serve({"/a": DATA}).url("/a"), SHA256, Path("a.bin"), NETWORK)
+    assert Path("a.bin").read_bytes() == DATA
 
 
 def test_nothing_connects_until_the_network_is_allowed(serve):
-    server, closed = serve({"/a": DATA}), Network().model_dump()
+    server, closed = serve({"/a": DATA}), Network()
     with pytest.raises(TsuzuriError, match=r"network\.allow"):
         download(server.url("/a"), Path("a"), closed)
     with pytest.raises(TsuzuriError, match=r"network\.allow"):

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from tests.fetching.jobs import OPEN
-from tests.fetching.pictures import JPEG, picture
+from tests.net.jobs import OPEN
+from tests.net.pictures import JPEG, picture
 from tests.servers import endless, hang_up, in_turn, redirect, reply, static
 from tsuzuri.config.network import Network
-from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.core.errors import ItemError, TsuzuriError
 from tsuzuri.net import addresses, hosts, outcomes, robots
 from tsuzuri.net.client import fetch_all
 from tsuzuri.net.content import IMAGES, PAGES
@@ -19,7 +19,7 @@ from tsuzuri.net.content import IMAGES, PAGES
 
 def fetch(wanted, kind=IMAGES, **network):
     results = {}
-    fetch_all(wanted, Network(**OPEN | network).model_dump(), lambda result: results.update({result.url: result}), kind)
+    fetch_all(wanted, Network(**OPEN | network), lambda result: results.update({result.url: result}), kind)
     assert {result.outcome for result in results.values()} <= outcomes.DESCRIPTIONS.keys()
     return [results[url] for url in wanted]
 
@@ -259,7 +259,8 @@ def test_a_huge_robots_txt_takes_linear_time():
     text = b"User-agent: *\n" + b"".join(b"User-agent: a%d\n" % number for number in range(12_000))
     text += b"".join(b"Disallow: /%d$\n" % number for number in range(12_000))
     started = time.process_time()
-    assert not robots.Rules(text).allow("http://a.example/11999")
+    with pytest.raises(ItemError, match="robots_disallowed"):
+        robots.Rules(text).check("http://a.example/11999")
     assert time.process_time() - started < 5
 
 
