@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal, NotRequired, TypedDict
 
 from tsuzuri.core.errors import TsuzuriError
 
@@ -30,6 +30,26 @@ def bin_of(value: float) -> int:
     """
     index = bisect_left(EDGES, value)
     return 2 * index + (index < len(EDGES) and EDGES[index] == value)
+
+
+class ExamplePart(TypedDict):
+    kind: Literal["text", "image"]
+    text: str
+    jpeg: NotRequired[str]
+    """A thumbnail, in base64."""
+
+
+class Example(TypedDict, total=False):
+    """A rejected document or image, or the beginning of a kept document. `judging.examples` makes them."""
+
+    url: str
+    title: str
+    text: str
+    page_url: str
+    value: float | str | None
+    cause: str
+    segments: list[ExamplePart]
+    complete: bool
 
 
 @dataclass
@@ -71,7 +91,7 @@ class Ledger:
     """By "unit/signal", then by `bin_of`."""
     tallies: dict[str, Counter[str]] = field(default_factory=dict)
     """Counts by label, such as encodings or fetch outcomes."""
-    examples: dict[str, dict[str, dict[str, Any]]] = field(default_factory=dict)
+    examples: dict[str, dict[str, Example]] = field(default_factory=dict)
     """By group, then by hash: the few items whose hashes are smallest."""
 
     def step(self, unit: str, name: str) -> Step:
@@ -111,14 +131,14 @@ class Ledger:
             ordered = sorted(self.tallies[name].items(), key=lambda pair: (-pair[1], pair[0]))
             self.tallies[name] = Counter(dict(ordered[:count]))
 
-    def offer_example(self, group: str, identity: str, describe: Callable[[], dict[str, Any]], rank: int = 1) -> None:
+    def offer_example(self, group: str, identity: str, describe: Callable[[], Example], rank: int = 1) -> None:
         """A lower one-digit `rank` goes first. `describe` is called only if the item is, so far, among those chosen."""
         key = str(rank) + hashlib.blake2b(identity.encode(), digest_size=8).hexdigest()
         chosen = self.examples.setdefault(group, {})
         if key not in chosen and (len(chosen) < EXAMPLES_PER_GROUP or key < max(chosen)):
             self._add_examples(group, {key: describe()})
 
-    def _add_examples(self, group: str, new: dict[str, dict[str, Any]]) -> None:
+    def _add_examples(self, group: str, new: dict[str, Example]) -> None:
         merged = self.examples.get(group, {}) | new
         self.examples[group] = {key: merged[key] for key in sorted(merged)[:EXAMPLES_PER_GROUP]}
 
