@@ -16,14 +16,21 @@ def _both_widths(characters: str) -> str:
 _LETTERS = _both_widths(string.ascii_letters)
 _MAILBOX = _LETTERS + _both_widths(string.digits + "._%+-")
 _AT_DOMAIN = re.compile(
-    r"(?:[@＠]|[\[(（［](?:at|AT|アット|アットマーク)[\])）］]) ?"
-    rf"(?:[{_LETTERS}\d\-－]{{1,63}}+[.．]){{1,8}}(?!(?:png|jpe?g|gif|webp|svg)\b)[{_LETTERS}]{{2,63}}"
+    r"(?P<at>[@＠★☆]|%40|[\[(（［](?:at|AT|アット|アットマーク)[\])）］]) ?"
+    rf"(?:[{_LETTERS}\d\-－]{{1,63}}+[.．]){{1,8}}(?!(?:png|jpe?g|gif|webp|avif|svg|js|css|service)(?![a-z]))"
+    rf"(?P<top>[{_LETTERS}]{{2,63}})"
 )
+# user@host also names an account on a machine: in a URL, after ssh, or before a path as scp and git write it.
+_BEFORE_LOGIN = re.compile(
+    r"(?:(?<!mailto)://(?:[\w.%+-]+:)?|\b(?:ssh|sftp|mosh|ssh-copy-id)(?: -\w+(?: [^\s-]\S*)?)* )\Z", re.ASCII
+)
+_AFTER_LOGIN = re.compile(r":(?:~[/#$]|~(?!\S)|/\w|[A-Za-z][\w.-]{0,99}(?:/\w|\.git\b))", re.ASCII)
+_LOOK_BACK = 100
 
 _DASH = r"\-‐‑‒–—―−－ーｰ─"
 _GAP = rf"(?:[ 　]?[{_DASH}()（）][ 　]?|[ 　.．・])"
-# Not the middle of a longer number, a code or a URL.
-_START = rf"(?<![\d=_%#〒])(?<!\d[{_DASH}.．])(?!(?<=[A-Za-z])\d{{10}})(?!(?<=[A-Za-z]/)\d{{10}})"
+# Not the middle of a longer number.
+_START = rf"(?<![\d〒])(?<!\d[{_DASH}.．])"
 _END = rf"(?!\d|[{_DASH}.．]\d|[円_])"
 _TOLL_FREE = rf"(?:120|570|800|１２０|５７０|８００){_GAP}\d{{3,4}}{_GAP}\d{{2,3}}"
 _PHONE = re.compile(
@@ -33,9 +40,21 @@ _PHONE = re.compile(
 )
 # What follows the leading zero: a mobile, IP or 0800 number, or else a landline or another toll-free number.
 _NATIONAL_NUMBER = re.compile(r"[256789]0\d{8}|\d{9}")
+# Bare digits after these are part of a code or a URL, unless they are a mobile number or have a label.
+_IN_CODE = re.compile(r"(?:[A-Za-z=_#%]|[A-Za-z]/)\Z")
+_MOBILE = re.compile(r"0[5789]0\d{8}(?![A-Za-z]\d)")
+_LABELS = [
+    *("電話番号", "電話", "携帯", "連絡先", "℡", "☎", "ファックス", "ファクス"),
+    *(
+        spelling
+        for word in ("tel", "fax", "phone", "mobile", "sms")
+        for cased in (word, word.title(), word.upper())
+        for spelling in (cased, cased.translate(_FULL_WIDTH))
+    ),
+]
 # After a label, a number may lack its area code or have the length of an earlier numbering plan.
 _LABELLED_PHONE = re.compile(
-    rf"((?:電話(?:番号)?|TEL|Tel|tel|ＴＥＬ|℡|☎|FAX|Fax|fax|ＦＡＸ|ファッ?クス)[ 　:：.．)）】]{{0,3}})"
+    rf"((?:{'|'.join(_LABELS)})(?<![Hh]otel)(?:[ _-]?(?:[Nn]o|[Nn]umber))?[ 　:：.．)）】=＝_/#-]{{0,3}})"
     rf"(?:(?:\d{{1,4}}[{_DASH}]){{1,2}}\d{{4}}|\d{{10,11}}){_END}"
 )
 
@@ -55,15 +74,26 @@ def _mask_addresses(text: str) -> str:
     position = 0
     for domain in _AT_DOMAIN.finditer(text):
         before = text[position : domain.start()]
-        if domain[0][0] not in "@＠":
+        if domain["at"][0] in "[(（［":
             before = before.removesuffix(" ")
         kept = before.rstrip(_MAILBOX)
-        parts.append(kept + EMAIL_MASK if kept != before else text[position : domain.end()])
+        parts.append(
+            kept + EMAIL_MASK if _is_address(kept, before[len(kept) :], domain) else text[position : domain.end()]
+        )
         position = domain.end()
     return "".join(parts) + text[position:]
 
 
+def _is_address(before: str, mailbox: str, domain: re.Match[str]) -> bool:
+    if domain["at"] in "★☆" and domain["top"] not in ("jp", "com", "net", "org"):
+        return False
+    is_login = _BEFORE_LOGIN.search(before[-_LOOK_BACK:]) or _AFTER_LOGIN.match(domain.string, domain.end())
+    return mailbox not in ("", "git") and not is_login
+
+
 def _masked_phone(match: re.Match[str]) -> str:
     digits = "".join(str(int(character)) for character in match["number"] if character.isdecimal())
-    is_book = "ISBN" in match.string[max(match.start() - 10, 0) : match.start()].upper()
-    return PHONE_MASK if _NATIONAL_NUMBER.fullmatch(digits) and not is_book else match[0]
+    before = match.string[max(match.start() - 10, 0) : match.start()]
+    is_code = match[0].isdecimal() and _IN_CODE.search(before) and not _MOBILE.match(match.string, match.start())
+    is_phone = _NATIONAL_NUMBER.fullmatch(digits) and not is_code and "ISBN" not in before.upper()
+    return PHONE_MASK if is_phone else match[0]
