@@ -89,12 +89,8 @@ def test_other_languages(text, codec):
     ],
 )
 def test_stray_kana(title, kana, length, stray):
-    assert (
-        has_only_stray_kana(
-            f"<title>{title}</title><script>{'あ' * 99}</script><p title='{'あ' * 99}'>{'x' * length}{'あ' * kana}"
-        )
-        == stray
-    )
+    html = f"<title>{title}</title><script>{'あ' * 99}</script><p title='{'あ' * 99}'>{'x' * length}{'あ' * kana}"
+    assert has_only_stray_kana(html.encode(), len(html)) == stray
 
 
 def test_real_japanese_pages_are_all_found_and_none_is_garbled(web_sample, web_manifest):

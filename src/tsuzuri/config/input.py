@@ -36,8 +36,10 @@ class Input(Section):
     parquet_columns: ParquetColumns = ParquetColumns()
     shard_size: int | None = Field(default=None, ge=1)
     """WARC files in each new shard. Null means 1 for up to 1,000 files, rising to 100 for a whole crawl."""
+    language_hints: bool = True
+    """Skip the pages that the crawler's own language guesses call foreign, but for a sample that checks the guesses."""
     salvage: bool = False
-    """Keep what can be read of a truncated or corrupt WARC and count the damage, instead of failing its shard."""
+    """Release the results in spite of missing, cut or corrupt WARC files, with the loss counted."""
 
     @property
     def has_warcs(self) -> bool:

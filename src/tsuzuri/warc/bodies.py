@@ -8,13 +8,14 @@ from collections.abc import Callable
 from fastwarc.stream_io import BrotliReader, ChunkedReader, GzipReader, WarcReader, ZstdReader
 
 from tsuzuri.core.errors import ItemError
+from tsuzuri.warc.members import Piece
 
 _CHUNK_SIZE_LINE = re.compile(rb"[0-9a-fA-F]{1,8}[ \t]*(;[^\r\n]*)?\r?\n")
 _MARKUP = re.compile(rb"<(?:!doctype|html|head|body|meta|title|div|p)[\s>]", re.IGNORECASE)
 _PIECE = 1 << 16
 
 
-def decoded_body(body: bytes, codings: list[str], limit: int) -> bytes:
+def decoded_body(body: Piece, codings: list[str], limit: int) -> Piece:
     """`codings` are in the order in which the server applied them."""
     for coding in reversed(codings):
         if coding == "chunked":
@@ -34,7 +35,7 @@ def decoded_body(body: bytes, codings: list[str], limit: int) -> bytes:
     return body
 
 
-def _read(reader_type: Callable[[io.BytesIO], WarcReader], body: bytes, limit: int) -> bytes:
+def _read(reader_type: Callable[[io.BytesIO], WarcReader], body: Piece, limit: int) -> bytes:
     """Stop just past the limit. A body that the crawler cut short gives its beginning, as a plain one would."""
     decoded = bytearray()
     try:
@@ -47,7 +48,7 @@ def _read(reader_type: Callable[[io.BytesIO], WarcReader], body: bytes, limit: i
     return bytes(decoded)
 
 
-def _inflate(body: bytes, limit: int) -> bytes:
+def _inflate(body: Piece, limit: int) -> bytes:
     # Servers send "deflate" with or without the zlib header, whose first byte ends in 8.
     window = zlib.MAX_WBITS if body[:1] and body[0] & 0xF == 8 else -zlib.MAX_WBITS
     try:
@@ -56,7 +57,7 @@ def _inflate(body: bytes, limit: int) -> bytes:
         return b""
 
 
-def _as_markup(body: bytes) -> bytes:
+def _as_markup(body: Piece) -> Piece:
     """What would not decode is either plain under a false header, or damaged."""
     if body and not _MARKUP.search(body, 0, 4096):
         raise ItemError("damaged_body")

@@ -6,7 +6,7 @@ from typing import BinaryIO, Generic, TypeVar, cast
 
 from fastwarc.warc import ArchiveIterator, WarcRecord
 
-from tsuzuri.warc.members import DamagedArchive, Inflater, Piece
+from tsuzuri.warc.members import DamagedArchive, Inflater, Packed, Piece
 
 MAX_HEADER_BYTES = 1 << 18
 _BLANK_LINE = b"\r\n\r\n"
@@ -14,7 +14,7 @@ _BLANK_LINE = b"\r\n\r\n"
 T = TypeVar("T")
 Place = tuple[int, int] | None
 """A record's offset and length in the file, if it can be read by itself."""
-Rest = Callable[[int], bytes | None]
+Rest = Callable[[int], Piece | None]
 """Reads a record to its end. Returns what had not been parsed, unless that is more than the given number of bytes."""
 
 
@@ -23,19 +23,31 @@ class _Cut(Exception):
 
 
 class Framing(Generic[T]):
-    """Gives each record to `read`, which must call its `Rest`, and yields the results that are not None."""
+    """Gives each record to `read`, which must call its `Rest`, and yields the results that are not None.
 
-    def __init__(self, inflater: Inflater, read: Callable[[WarcRecord, Rest], T | None]) -> None:
-        self._inflater, self._read = inflater, read
+    Between gzip members `skim` may pass over some, and what it gives is yielded too.
+    """
 
-    def __iter__(self) -> Iterator[tuple[T, Place]]:
+    def __init__(
+        self,
+        inflater: Inflater,
+        read: Callable[[WarcRecord, Rest], T | None],
+        skim: Callable[[Inflater], Iterator[Packed]] | None = None,
+    ) -> None:
+        self._inflater, self._read, self._skim = inflater, read, skim
+
+    def __iter__(self) -> Iterator[tuple[T, Place] | Packed]:
         yield from self._one_in_each_member()
         if self._inflater.peek(1):
             yield from self._streamed()
 
-    def _one_in_each_member(self) -> Iterator[tuple[T, Place]]:
+    def _one_in_each_member(self) -> Iterator[tuple[T, Place] | Packed]:
         """As crawlers write them. Only the headers pass through FastWARC, which saves three copies of each page."""
-        while (member := self._inflater.peek_member()) and (framed := _sole_record(member)):
+        while True:
+            if self._skim:
+                yield from self._skim(self._inflater)
+            if not ((member := self._inflater.peek_member()) and (framed := _sole_record(member))):
+                return
             place = self._inflater.skip_member()
             if (result := self._read(*framed)) is not None:
                 yield result, place
@@ -81,9 +93,13 @@ def _sole_record(member: Piece) -> tuple[WarcRecord, Rest] | None:
     if _stated_length(record) != end - block:
         return None
 
-    def rest(limit: int) -> bytes | None:
+    def rest(limit: int) -> Piece | None:
         start = block + given - record.content_length  # That counts what FastWARC was given and has not parsed.
-        return bytes(memoryview(member)[start:end]) if end - start <= limit else None
+        if end - start > limit:
+            return None
+        body = member if isinstance(member, bytearray) else bytearray(member)
+        del body[end:], body[:start]  # A bytearray is trimmed without being copied.
+        return body
 
     return record, rest
 

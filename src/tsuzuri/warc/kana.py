@@ -6,9 +6,12 @@ Declared charsets are not read: they are missing or wrong on too many Japanese p
 import codecs
 import itertools
 import re
+from collections.abc import Iterator
 
 import chardetng_py
 import stringzilla
+
+from tsuzuri.warc.members import Piece
 
 KANA = re.compile("[ぁ-ゖァ-ヺｦ-ｯｱ-ﾝ]")
 _HIRAGANA = re.compile("[ぁ-ゖ]")
@@ -31,18 +34,23 @@ _HIGH_RUN = re.compile(rb"[\x80-\xff][^<>\"\n]{0,400}")
 _NAMES = {"utf-8": "UTF-8", "cp932": "Shift_JIS", "euc_jp": "EUC-JP", "iso2022_jp_ext": "ISO-2022-JP"}
 
 
-def page_with_kana(body: bytes) -> tuple[str, str] | None:
+def page_with_kana(body: Piece) -> tuple[str, str] | None:
     """The page's text and the name of its encoding, or None if it holds no kana."""
     if has_kana_entity(body):
         return decode_page(body)
-    if _may_hold_kana(body):
+    if body.isascii():
+        in_utf8, in_another = False, _is_iso2022(body)
+    else:
+        in_utf8 = any(next_utf8_kana(body, prefix, 0, len(body)) >= 0 for prefix in utf8_prefixes(body))
+        in_another = not in_utf8 and (_is_utf16(body) or _may_hold_legacy_kana(body))
+    if in_utf8 or in_another:
         html, encoding = decode_page(body)
-        if KANA.search(html):
+        if (in_utf8 and encoding == "UTF-8") or KANA.search(html):
             return html, encoding
     return None
 
 
-def decode_page(body: bytes) -> tuple[str, str]:
+def decode_page(body: Piece) -> tuple[str, str]:
     """Any page's text and the name of its encoding."""
     codec = _codec(body)
     errors = "tsuzuri-vendor" if codec in ("euc_jp", "iso2022_jp_ext") else "replace"
@@ -57,43 +65,44 @@ def encoded_again(html: str, encoding: str) -> bytes:
     return html.replace("\ufffd", "?").encode(codec, "replace")
 
 
-def has_kana_entity(body: bytes) -> bool:
-    return _found(body, b"&#12", _KANA_ENTITY) or _found(body, b"&#x30", _KANA_ENTITY)
+def has_kana_entity(body: Piece) -> bool:
+    first = stringzilla.find(body, b"&#")
+    if first < 0:
+        return False
+    end = stringzilla.rfind(body, b"&#") + len(b"&#x30")
+    return any(_find(body, prefix, _KANA_ENTITY, first, end) >= 0 for prefix in (b"&#12", b"&#x30"))
 
 
-def _may_hold_kana(body: bytes) -> bool:
-    if _has_utf8_kana(body) or _is_utf16(body) or _is_iso2022(body):
-        return True
+def utf8_prefixes(body: Piece) -> Iterator[bytes]:
+    """The first two bytes of the kana that the page may hold. Looking for one byte settles most pages quickest."""
+    return (prefix for lead, prefixes in _UTF8_PREFIXES.items() if lead in body for prefix in prefixes)
+
+
+def next_utf8_kana(body: Piece, prefix: bytes, start: int, end: int) -> int:
+    return _find(body, prefix, _UTF8_KANA, start, end)
+
+
+def _find(body: Piece, prefix: bytes, pattern: re.Pattern[bytes], start: int, end: int) -> int:
+    """Where the pattern first matches, or -1. It skips from one `prefix` to the next with SIMD."""
+    at = stringzilla.find(body, prefix, start, end)
+    while at >= 0 and not pattern.match(body, at):
+        at = stringzilla.find(body, prefix, at + 1, end)
+    return at
+
+
+def _may_hold_legacy_kana(body: Piece) -> bool:
     return not _looks_like_utf8(body) and any(pattern.search(body) for pattern in _LEGACY_KANA)
 
 
-def _has_utf8_kana(body: bytes) -> bool:
-    # Looking for one byte is quickest, and settles most pages.
-    return any(
-        lead in body and any(_found(body, prefix, _UTF8_KANA) for prefix in prefixes)
-        for lead, prefixes in _UTF8_PREFIXES.items()
-    )
-
-
-def _found(body: bytes, prefix: bytes, pattern: re.Pattern[bytes]) -> bool:
-    """As `pattern.search`, but skipping from one `prefix` to the next with SIMD."""
-    at = stringzilla.find(body, prefix)
-    while at >= 0:
-        if pattern.match(body, at):
-            return True
-        at = stringzilla.find(body, prefix, at + 1)
-    return False
-
-
-def _is_utf16(body: bytes) -> bool:
+def _is_utf16(body: Piece) -> bool:
     return body.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
 
 
-def _is_iso2022(body: bytes) -> bool:
-    return b"\x1b" in body and (b"\x1b$B" in body or b"\x1b$@" in body) and body.isascii()
+def _is_iso2022(body: Piece) -> bool:
+    return body.isascii() and b"\x1b" in body and (b"\x1b$B" in body or b"\x1b$@" in body)
 
 
-def _looks_like_utf8(body: bytes) -> bool:
+def _looks_like_utf8(body: Piece) -> bool:
     """Judged by the first non-ASCII text in each third of the page. An ASCII page counts."""
     third = len(body) // 3 + 1
     for start in range(0, len(body), third):
@@ -105,7 +114,7 @@ def _looks_like_utf8(body: bytes) -> bool:
     return True
 
 
-def _codec(body: bytes) -> str:
+def _codec(body: Piece) -> str:
     if _is_utf16(body):
         return "utf-16"
     if _is_iso2022(body):

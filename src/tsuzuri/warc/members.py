@@ -7,7 +7,7 @@ members here gives both, and lets libdeflate inflate each in one call, at twice 
 import zlib
 from collections import deque
 from collections.abc import Callable, Iterator
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import deflate
 import stringzilla
@@ -16,6 +16,7 @@ import xxhash
 GZIP_MAGIC = b"\x1f\x8b\x08"
 READ_BYTES = 1 << 20
 LARGEST_WHOLE_MEMBER = 32 << 20
+_PLAIN_HEADER_BYTES, _TRAILER_BYTES = 10, 8
 
 Piece = bytes | bytearray
 
@@ -29,18 +30,26 @@ class DamagedArchive(Exception):
         super().__init__(f"{problem} at offset {offset}")
 
 
+class Packed(NamedTuple):
+    """A gzip member as it lies in the file."""
+
+    offset: int
+    data: memoryview
+
+
 class Inflater:
     """A file-like view of the uncompressed bytes that can map a position in them back to the file.
 
     `on_damage` is told of a gzip member that cannot be read. If it returns, reading goes on at the next member.
     """
 
-    def __init__(self, stream: Readable, on_damage: Callable[[DamagedArchive], None]) -> None:
+    def __init__(self, stream: Readable, on_damage: Callable[[DamagedArchive], None], offset: int = 0) -> None:
         self._stream = stream
         self._on_damage = on_damage
         self._buffer = b""
         self._start = 0  # of what is still to read in the buffer
-        self._buffer_offset = 0
+        self._buffer_offset = offset
+        self._magics: deque[int] = deque()  # file offsets, from here to the end of the buffer
         self._members: deque[tuple[int, int, int, int]] = deque()  # inflated start and end, file offset and length
         self._position = 0
         self._piece: Piece = b""
@@ -80,8 +89,23 @@ class Inflater:
     def skip_member(self) -> tuple[int, int]:
         """Pass over what `peek_member` gave, and return its offset and length in the file."""
         _, self._position, offset, length = self._members.popleft()
-        self._piece_used = len(self._piece)
+        self._piece, self._piece_used = b"", 0
         return offset, length
+
+    def peek_packed(self) -> tuple[memoryview, memoryview, memoryview] | None:
+        """Between members: what seem to be the next three, not inflated. Those beyond the file's end are empty."""
+        if not self.compressed or self._piece:
+            return None
+        third_end, base, magics = self._next_magic(passing=2), self._buffer_offset, self._magics
+        first_end, second_end = (
+            (magics[0], magics[1]) if len(magics) > 1 else (magics[0] if magics else third_end, third_end)
+        )
+        view, second, third = memoryview(self._buffer), first_end - base, second_end - base
+        return view[self._start : second], view[second:third], view[third : third_end - base]
+
+    def skip_to(self, offset: int) -> None:
+        """Pass over some of what `peek_packed` gave."""
+        self._start = offset - self._buffer_offset
 
     def tell(self) -> int:
         return self._position
@@ -110,6 +134,9 @@ class Inflater:
         self.checksum.update(data)
         self._buffer_offset += self._start
         self._buffer, self._start = self._buffer[self._start :] + data, 0
+        found = max(-1, len(self._buffer) - len(data) - len(GZIP_MAGIC))
+        while (found := stringzilla.find(self._buffer, GZIP_MAGIC, found + 1)) >= 0:
+            self._magics.append(self._buffer_offset + found)
         return bool(data)
 
     def _has_more(self) -> bool:
@@ -118,6 +145,7 @@ class Inflater:
     def _copy_all(self) -> Iterator[Piece]:
         while self._has_more():
             self._start = len(self._buffer)
+            self._magics.clear()
             yield self._buffer
 
     def _inflate_all(self) -> Iterator[Piece]:
@@ -131,29 +159,22 @@ class Inflater:
             else:
                 yield from self._inflate_in_pieces()
 
-    def _next_magic(self, within: int) -> int:
-        """Where the next member seems to begin. The three bytes also occur by chance, once in 16 MB."""
-        searched = 1
-        while (found := stringzilla.find(self._buffer, GZIP_MAGIC, self._start + searched)) < 0:
-            searched = max(1, len(self._buffer) - self._start - len(GZIP_MAGIC))
-            if searched > within or not self._read_more():
-                return len(self._buffer)
-        return found
+    def _next_magic(self, passing: int = 0) -> int:
+        """Where in the file a later member seems to begin. The three bytes also occur by chance, once in 16 MB."""
+        magics, offset = self._magics, self._buffer_offset + self._start
+        while True:
+            while magics and magics[0] <= offset:
+                magics.popleft()
+            if len(magics) > passing:
+                return magics[passing]
+            if len(self._buffer) - self._start > LARGEST_WHOLE_MEMBER or not self._read_more():
+                return self._buffer_offset + len(self._buffer)
 
     def _inflate_whole_member(self) -> bytearray | None:
-        end = self._next_magic(LARGEST_WHOLE_MEMBER)
-        member = memoryview(self._buffer)[self._start : end]
-        crc, size = int.from_bytes(member[-8:-4], "little"), int.from_bytes(member[-4:], "little")
-        if not 0 < size <= LARGEST_WHOLE_MEMBER:
-            return None
-        try:
-            data = deflate.gzip_decompress(member)
-        except (deflate.DeflateError, ValueError):
-            return None
-        # libdeflate ignores whatever follows the member, so make sure that the trailer read here was its own.
-        if len(data) != size or deflate.crc32(data) != crc:
-            return None
-        self._start = end
+        end = self._next_magic()
+        data = inflated(memoryview(self._buffer)[self._start : end - self._buffer_offset])
+        if data:
+            self._start = end - self._buffer_offset
         return data
 
     def _inflate_in_pieces(self) -> Iterator[Piece]:
@@ -162,6 +183,8 @@ class Inflater:
         inflater = zlib.decompressobj(zlib.MAX_WBITS | 16)
         held = bytearray()  # Until the checksum is seen, so that a damaged member gives nothing.
         while not inflater.eof:
+            while self._magics and self._magics[0] < self.offset:
+                self._magics.popleft()
             if not self._has_more():
                 self.cut_short = True
                 self._on_damage(DamagedArchive("the file ends in the middle of the gzip member", offset))
@@ -171,7 +194,7 @@ class Inflater:
                 held += inflater.decompress(data)
             except zlib.error:
                 self._on_damage(DamagedArchive("the gzip data is corrupt in the member", offset))
-                self._start = self._next_magic(LARGEST_WHOLE_MEMBER)
+                self._start = self._next_magic() - self._buffer_offset
                 return
             self._start += len(data) - len(inflater.unused_data)
             if len(held) > LARGEST_WHOLE_MEMBER:
@@ -180,3 +203,28 @@ class Inflater:
         if held:
             self._members.append((position, self._position + len(held), offset, self.offset - offset))
             yield bytes(held)
+
+
+def stated_size(member: memoryview) -> int:
+    """What the member's trailer says that it holds."""
+    return int.from_bytes(member[-4:], "little")
+
+
+def inflated(member: memoryview, largest: int | None = None) -> bytearray | None:
+    """None unless these bytes are exactly one sound member."""
+    size = stated_size(member)
+    if (
+        len(member) < _PLAIN_HEADER_BYTES
+        or not 0 < size <= (largest or LARGEST_WHOLE_MEMBER)
+        or member[:3] != GZIP_MAGIC
+    ):
+        return None
+    try:
+        if member[3]:  # Flags: the header is longer than usual.
+            data = deflate.gzip_decompress(member)
+        else:
+            data = deflate.deflate_decompress(member[_PLAIN_HEADER_BYTES:-_TRAILER_BYTES], size)
+    except (deflate.DeflateError, ValueError):
+        return None
+    # libdeflate ignores whatever follows the member, so this also shows that the trailer read here is its own.
+    return data if len(data) == size and deflate.crc32(data) == int.from_bytes(member[-8:-4], "little") else None

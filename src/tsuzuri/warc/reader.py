@@ -2,22 +2,32 @@
 
 import re
 import uuid
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator
+from io import BytesIO
 
 from fastwarc.warc import WarcRecord, WarcRecordType
 
+from tsuzuri.core import hint_counts
 from tsuzuri.core.captures import Page
 from tsuzuri.core.errors import ItemError, TsuzuriError
 from tsuzuri.core.ledger import Ledger
 from tsuzuri.warc.bodies import decoded_body
 from tsuzuri.warc.framing import MAX_HEADER_BYTES, Framing, Rest
+from tsuzuri.warc.hints import LanguageHints
 from tsuzuri.warc.kana import page_with_kana
-from tsuzuri.warc.members import DamagedArchive, Inflater, Readable
+from tsuzuri.warc.members import DamagedArchive, Inflater, Packed, Piece, Readable
 from tsuzuri.warc.stray_kana import has_only_stray_kana
 from tsuzuri.warc.truncation import is_cut
 
 HTML_TYPES = ("text/html", "application/xhtml+xml")
+HELD_BYTES = 64 << 20
+"""How far back skipped pages can still be read, when the language guesses turn out to be wrong."""
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+
+
+class DamagedFile(TsuzuriError):
+    """The file is cut, corrupt or no WARC file."""
 
 
 class WarcReader:
@@ -31,6 +41,7 @@ class WarcReader:
         *,
         max_page_bytes: int,
         salvage: bool,
+        language_hints: bool = False,
         shown_as: str | None = None,
     ) -> None:
         self.name = name
@@ -40,25 +51,54 @@ class WarcReader:
         self._salvage = salvage
         self._ledger = ledger
         self._records = ledger.step("records", "response")
+        self._hinted = ledger.step("documents", hint_counts.STEP)
         self._html = ledger.step("documents", "html")
         self._kana = ledger.step("documents", "kana")
         self._kinds: set[str] = set()
+        self._hints = LanguageHints(ledger) if language_hints else None
         self.inflater = Inflater(stream, self._on_damage)
 
     def pages(self) -> Iterator[Page]:
+        for item in _held_back(self._pages_and_skipped()):
+            if not isinstance(item, Packed):
+                yield item
+            elif self._hints and self._hints.trusted:
+                self._records.kept += 1
+                self._hinted.rejected += 1
+            else:
+                yield from self._read_after_all(item)
+
+    def _pages_and_skipped(self) -> Iterator[Page | Packed]:
+        hints = self._hints
         try:
             self._check_signature()
-            for page, place in Framing(self.inflater, self._read):
+            for item in Framing(self.inflater, self._read, hints.skim if hints else None):
+                if isinstance(item, Packed):
+                    self._kinds.add("response")
+                    yield item
+                    continue
+                page, place = item
                 page["warc_offset"], page["warc_length"] = place or (None, None)
+                if hints:
+                    hints.check_against(page)
                 yield page
             self._check_kinds()
         except DamagedArchive as damage:
             if not self.inflater.cut_short:  # That has been counted, and this is its consequence.
                 self._on_damage(damage)
 
+    def _read_after_all(self, member: Packed) -> Iterator[Page]:
+        try:
+            for item in Framing(Inflater(BytesIO(member.data), self._on_damage, member.offset), self._read):
+                if not isinstance(item, Packed):
+                    item[0]["warc_offset"], item[0]["warc_length"] = member.offset, len(member.data)
+                    yield item[0]
+        except DamagedArchive as damage:
+            self._on_damage(damage)
+
     def _on_damage(self, damage: DamagedArchive) -> None:
         if not self._salvage:
-            raise TsuzuriError(
+            raise DamagedFile(
                 f"{self._shown_as}: {damage}. Replace the file, or set `input.salvage: true` to keep what can be read."
             ) from None
         self._records.error_reasons["damaged_archive"] += 1
@@ -92,6 +132,7 @@ class WarcReader:
             self._records.rejected += 1
             return None
         self._records.kept += 1
+        self._hinted.kept += 1
         if problem:
             self._html.error_reasons[problem] += 1
         elif is_html:
@@ -101,7 +142,7 @@ class WarcReader:
             self._html.rejected += 1
         return None
 
-    def _page(self, record: WarcRecord, body: bytes | None) -> Page | None:
+    def _page(self, record: WarcRecord, body: Piece | None) -> Page | None:
         """A page that could not be read is passed on with its `error`, so that its URL gets a verdict."""
         html = encoding = problem = None
         headers = record.http_headers
@@ -110,10 +151,13 @@ class WarcReader:
                 raise ItemError("too_large")
             declared = (*headers.get_multiple("Content-Encoding"), *headers.get_multiple("Transfer-Encoding"))
             codings = [coding.strip().lower() for value in declared for coding in value.split(",")]
-            if not (decoded := page_with_kana(decoded_body(body, codings, self._max_page_bytes))):
+            plain = decoded_body(body, codings, self._max_page_bytes)
+            if not (decoded := page_with_kana(plain)):
                 self._kana.rejected += 1
                 return None
-            html, encoding = (None if has_only_stray_kana(decoded[0]) else decoded[0]), decoded[1]
+            html, encoding = decoded
+            if has_only_stray_kana(plain if encoding == "UTF-8" else html.encode(errors="replace"), len(html)):
+                html = None
             self._kana.kept += 1
             self._ledger.tally("encodings", encoding)
         except ItemError as error:
@@ -136,6 +180,21 @@ class WarcReader:
             "html": html,
             "error": problem,
         }
+
+
+def _held_back(items: Iterable[Page | Packed]) -> Iterator[Page | Packed]:
+    """The same items in the same order, but a skipped member only once `HELD_BYTES` more have been read."""
+    held: deque[tuple[int, Page | Packed]] = deque()
+    offset = html_bytes = 0
+    for item in items:
+        if isinstance(item, Packed):
+            offset = item.offset
+        else:
+            offset, html_bytes = item["warc_offset"] or offset, html_bytes + 500 + 2 * len(item["html"] or "")
+        held.append((offset + html_bytes, item))
+        while held and (not isinstance(held[0][1], Packed) or held[0][0] + HELD_BYTES < offset + html_bytes):
+            yield held.popleft()[1]
+    yield from (item for _, item in held)
 
 
 def _target(record: WarcRecord) -> str:
