@@ -28,7 +28,7 @@ from tsuzuri.extraction.page import parse_page
         ("<p>&#12354;&amp;&lt;b&gt;&nbsp;です。</p>", ["あ&<b> です。"]),
         ("<p>長い<wbr>言葉と<embed src=a>続きです。</p>", ["長い言葉と続きです。"]),
         ("<pre>if x:\n    y()\n</pre>", ["if x:\n    y()"]),
-        ("<table><tr><th>名前<td>たま<tr><th>年齢<td><p>三歳</table>", ["名前 たま", "年齢 三歳"]),
+        ("<table><tr><th>名前<td>たま<tr><th>年齢<td><p>三歳</table>", ["名前\tたま", "年齢\t三歳"]),
         ("<style>p{}</style><script>var a</script><select><option>選択</select>", []),
         ('<p style="display:none">隠れた文です。</p>', []),
         ('<p>式は<math alttext="x^2"><msup><mi>x</mi><mn>2</mn></msup></math>です。</p>', ["式は\\(x^2\\)です。"]),

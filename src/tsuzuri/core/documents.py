@@ -54,6 +54,8 @@ class Document(Capture):
     markup: dict[str, float] | None
     """Named numbers about the page's HTML. None where `segments` is, and for a text that came without HTML."""
     segments: list[Segment] | None
+    excerpt: str | None
+    """Some of the visible text of a page that was plainly not Japanese."""
     error: str | None
 
 

@@ -4,7 +4,6 @@ import signal
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import Any
 
 from tsuzuri.core.captures import Page, capture_of
 from tsuzuri.core.documents import Document
@@ -14,6 +13,7 @@ from tsuzuri.extraction.page import OPT_OUT, Engine, parse_page
 
 LANGUAGE_FLOOR = 0.05
 """A page is not extracted when its title and its body both score less, as one with a lone Japanese link does."""
+_EXCERPT_CHARACTERS = 600
 
 
 class _OutOfTime(BaseException):
@@ -47,7 +47,7 @@ class DocumentMaker:
         seconds: float,
         *,
         language_floor: float = LANGUAGE_FLOOR,
-        phase: Callable[[str], AbstractContextManager[Any]] = nullcontext,
+        phase: Callable[[str], AbstractContextManager[object]] = nullcontext,
     ) -> None:
         self._japanese = JapaneseScorer(language_model)
         self._engine, self._tables, self._seconds = engine, tables, seconds
@@ -64,6 +64,7 @@ class DocumentMaker:
             "tdm_reserved": page["tdm_reserved"],
             "truncated": page["truncated"],
             "markup": None,
+            "excerpt": None,
             "segments": None,
             "error": page["error"],
         }
@@ -89,3 +90,5 @@ class DocumentMaker:
         if max(title, body) >= self._floor:
             with self._phase("main text"):
                 document["segments"], document["markup"] = parsed.segments(), parsed.markup()
+        else:
+            document["excerpt"] = parsed.visible_text[:_EXCERPT_CHARACTERS]

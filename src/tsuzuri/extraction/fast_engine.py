@@ -98,8 +98,8 @@ def _lists_of_links(layout: Layout, article: Box) -> set[Box]:
 
 
 def _reads_as_text(block: Block, layout: Layout) -> bool:
-    if block.row is not None:
-        return layout.link_share(block.row) <= _MAX_LINK_SHARE
+    if block.box.tag in ("td", "th") and block.box.parent:
+        return layout.link_share(block.box.parent) <= _MAX_LINK_SHARE
     return block.linked <= _MAX_LINK_SHARE * block.size or block.box.tag in _HEADINGS
 
 

@@ -10,10 +10,12 @@ _REACH = 100
 """How much other text may lie between an image and the start or end of the chosen text."""
 
 
-def with_illustrations(layout: Layout, chosen: Mapping[int, Block], furniture: set[Box], tables: bool) -> list[Block]:
+def with_illustrations(
+    layout: Layout, chosen: Mapping[int, Block], furniture: set[Box], tables: bool
+) -> dict[int, Block]:
     """The chosen blocks (given by index) and the images that go with them, in the page's order."""
     if not chosen:
-        return []
+        return {}
     blocks = layout.blocks
     first, last = min(chosen), max(chosen)
     chosen_before = list(accumulate((index in chosen for index in range(len(blocks))), initial=0))
@@ -40,8 +42,8 @@ def with_illustrations(layout: Layout, chosen: Mapping[int, Block], furniture: s
         start, end = (index, first) if index < first else (last + 1, index + 1)
         return has_chosen(box) and layout.size_before[end] - layout.size_before[start] <= _REACH
 
-    return [
-        chosen[index] if index in chosen else replace(block, marked=IMAGE * len(block.images))
+    return {
+        index: chosen[index] if index in chosen else replace(block, marked=IMAGE * len(block.images))
         for index, block in enumerate(blocks)
         if index in chosen or (block.images and belongs(index))
-    ]
+    }

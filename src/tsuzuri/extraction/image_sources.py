@@ -21,9 +21,32 @@ _LAZY_SOURCES = (
     "data-actualsrc",
     "data-layzr",
     "data-normal",
+    "data-lazy-load-src",
+    "data-hires",
+    "data-full-src",
 )
 _LAZY_SETS = ("data-srcset", "data-lazy-srcset", "data-original-set")
+_LAZY = frozenset(_LAZY_SOURCES + _LAZY_SETS)
 _MAX_PICTURE_SOURCES = 8
+MAX_URL_LENGTH = 2048
+_SIZE_SLOT = re.compile(r"(?:\{|%7B){1,2}\s*+(?:width|height|w|h|size)\s*+(?:\}|%7D){1,2}", re.IGNORECASE)
+_OTHER_SLOT = re.compile(r"\{\{|\$\{|\{[a-z_.]++\}|<%|%7B%7B", re.IGNORECASE)
+_WANTED_WIDTH = 1200
+# How image servers are asked for a blurred copy, or for one under 70 px wide.
+_PREVIEW = re.compile(
+    r"""[/,?&_.-](?:e_)?blur(?:red)?[_=:.,/] | lqip
+    | [?&](?:w|width|resize|fit)=[1-6]?\d(?![\d.]) | [/,]w_[1-6]?\d[,/] | /(?:max/|resize:fit:)[1-6]?\d/
+    | [_-][1-6]?\dx\d{0,2}\.""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_LARGEST_PREVIEW = 70
+_ENLARGEMENTS = [
+    (re.compile(r"/v1/(?:fill|fit)/w_\d+,h_\d+[^/]*"), f"/v1/fit/w_{_WANTED_WIDTH},h_{_WANTED_WIDTH}"),
+    (re.compile(r"(?<=[/,])e_blur(?::\d+)?[,/]|(?<=[?&])(?:blur|q|quality|h|height)=\d+&?"), ""),
+    (re.compile(r"(/max/|/resize:fit:|[?&]w=|[?&]width=|[/,]w_)\d\d?(?!\d)"), rf"\g<1>{_WANTED_WIDTH}"),
+    (re.compile(r"(/cdn/shop/.*_|/s/files/.*_)\d\d?x\d{0,2}\."), rf"\g<1>{_WANTED_WIDTH}x."),
+    (re.compile(r"[?&]$"), ""),
+]
 _PLACEHOLDER = re.compile(
     r"(?:^|/)(?:1x1|blank|clear|dummy|gr[ae]y|lazy|lazy[-_]?load|loader|loading|pixel|placeholder|space|spacer|trans"
     r"|transparent)(?:[-_.]trans)?\.(?:gif|png|svg)(?:$|\?)",
@@ -43,10 +66,27 @@ def image_url(image: HtmlElement, base: str) -> str | None:
     if noscript.getparent().tag in IMAGE_TAGS:
         return None
     before, after = _image_in(noscript.getprevious()), _image_in(noscript.getnext())
-    if before is not None and any(resolve(base, reference) for reference in _lazy_references(before)):
+    if before is not None and any(_absolute(base, reference) for reference in _lazy_references(before)):
         return None
     beside = (_source(neighbour, base) for neighbour in (before, after) if neighbour is not None)
     return None if url in beside else url
+
+
+def is_lazy(image: HtmlElement) -> bool:
+    return not _LAZY.isdisjoint(image.keys())
+
+
+def is_preview(image: HtmlElement) -> bool:
+    """Whether all that it offers is a blurred or tiny copy."""
+    return _is_preview(image.get("src", "")) and not is_lazy(image) and not image.get("srcset")
+
+
+def declared_size(image: HtmlElement) -> tuple[int, int]:
+    """Its width and height in pixels. 0 where it gives none."""
+    width, height = (image.get(side, "").removesuffix("px") for side in ("width", "height"))
+    return (int(width) if width.isdecimal() and len(width) < 6 else 0), (
+        int(height) if height.isdecimal() and len(height) < 6 else 0
+    )
 
 
 def largest_in_srcset(srcset: str) -> str:
@@ -75,11 +115,40 @@ def _image_in(element: HtmlElement | None) -> HtmlElement | None:
 
 
 def _source(image: HtmlElement, base: str) -> str | None:
+    preview = None
     for reference in _references(image):
-        reference = reference.strip()
-        if reference[:1] not in ("", "#") and not _PLACEHOLDER.search(reference) and (url := resolve(base, reference)):
-            return url
-    return None
+        if _PLACEHOLDER.search(reference := reference.strip()[: MAX_URL_LENGTH + 1]):
+            continue
+        if "{" in reference or "%7" in reference or "<%" in reference:
+            reference = _filled(reference, image)
+        if url := _absolute(base, reference):
+            if not _is_preview(url) or 0 < max(declared_size(image)) <= _LARGEST_PREVIEW:
+                return url
+            preview = preview or url
+    # A tiny file may be an icon. It is a preview when it is blurred, or shown large.
+    if preview and ("blur" in preview or any(declared_size(image))):
+        for pattern, replacement in _ENLARGEMENTS:
+            preview = pattern.sub(replacement, preview)
+    return preview
+
+
+def _is_preview(reference: str) -> bool:
+    return len(reference) <= MAX_URL_LENGTH and _PREVIEW.search(reference) is not None
+
+
+def _absolute(base: str, reference: str) -> str | None:
+    if reference[:1] in ("", "#") or reference.startswith("data:") or len(reference) > MAX_URL_LENGTH:
+        return None
+    url = resolve(base if len(base) <= MAX_URL_LENGTH else reference, reference)
+    return url if url and len(url) <= MAX_URL_LENGTH else None
+
+
+def _filled(template: str, image: HtmlElement) -> str:
+    """With a width that the page offers. Empty if only the page's scripts can fill it."""
+    offered = map(int, re.findall(r"\d{2,4}", image.get("data-widths", "")))
+    width = str(min(offered, key=lambda width: abs(width - _WANTED_WIDTH), default=_WANTED_WIDTH))
+    reference = _SIZE_SLOT.sub(width, template)
+    return "" if _OTHER_SLOT.search(reference) else reference
 
 
 def _lazy_references(image: HtmlElement) -> Iterator[str]:
@@ -89,7 +158,8 @@ def _lazy_references(image: HtmlElement) -> Iterator[str]:
 
 def _references(image: HtmlElement) -> Iterator[str]:
     """Best first."""
-    yield from _lazy_references(image)
+    if is_lazy(image):
+        yield from _lazy_references(image)
     if not (image.get("width") in ("0", "1") and image.get("height") in ("0", "1")):
         yield image.get("src", "")
     yield largest_in_srcset(image.get("srcset", ""))

@@ -26,6 +26,7 @@ UNREAD_TAGS = frozenset(
 )
 """Elements whose text is no part of the page's running text."""
 IMAGE_TAGS = ("img", "amp-img")
+HEADING_TAGS = {f"h{level}": level for level in range(1, 7)}
 _CONTROL_TAGS = frozenset({"a", "button", "label"})
 _PREFORMATTED_TAGS = frozenset({"listing", "plaintext", "pre", "xmp"})
 
@@ -55,8 +56,10 @@ class Block:
     size: int
     linked: int
     box: Box
-    row: Box | None = None
-    """The table row with whose other cells this block reads as one line."""
+    lead: HtmlElement
+    """The innermost element around its first words."""
+    link: HtmlElement | None
+    """The link or button around its first linked words."""
 
 
 @dataclass(slots=True)
@@ -96,15 +99,18 @@ def lay_out(root: HtmlElement, max_depth: int) -> Layout:
     blocks: list[Block] = []
     parts: list[str] = []
     images: list[HtmlElement] = []
-    depth = open_links = linked = 0
+    controls: list[HtmlElement] = []
+    lead = link = None
+    depth = linked = 0
 
     def end_block() -> None:
-        nonlocal images, linked
+        nonlocal images, linked, lead, link
         marked = "".join(parts)
         size = len(letters(marked).encode())
         if size or images:
-            blocks.append(Block(marked, images, size, linked, box))
+            blocks.append(Block(marked, images, size, linked, box, box.element if lead is None else lead, link))
             images, linked = [], 0
+        lead = link = None
         parts.clear()
 
     # This loop is most of the fast engine's time, hence one function with local variables.
@@ -121,7 +127,8 @@ def lay_out(root: HtmlElement, max_depth: int) -> Layout:
                 box = Box(element, tag, box, len(blocks), 0, box.preformatted or tag in _PREFORMATTED_TAGS)
                 boxes.append(box)
             elif tag in _CONTROL_TAGS:
-                open_links += tag != "a" or element.get("href") is not None
+                if tag != "a" or element.get("href") is not None:
+                    controls.append(element)
             elif tag == "br":
                 parts.append(BREAK)
             elif tag in IMAGE_TAGS:
@@ -143,37 +150,25 @@ def lay_out(root: HtmlElement, max_depth: int) -> Layout:
                 if parts:
                     end_block()
                 box.end = len(blocks)
-                if tag == "tr":
-                    _join_row(box, blocks)
                 box = box.parent or box
             elif tag not in IMAGE_TAGS:
-                if tag in _CONTROL_TAGS:
-                    open_links -= tag != "a" or element.get("href") is not None
+                if controls and controls[-1] is element:
+                    controls.pop()
                 if parts:
                     parts.append(EDGE)
             text = element.tail
-        if text and (parts or not text.isspace()):
+        if not text:
+            continue
+        if not text.isspace():
             parts.append(text)
-            if open_links:
+            if lead is None:
+                lead = element if event == "start" else element.getparent()
+            if controls:
                 linked += len(letters(text).encode())
+                link = controls[-1] if link is None else link
+        elif parts or box.preformatted:
+            parts.append(text)
     end_block()
     box.end = len(blocks)
     size_before = list(accumulate([block.size for block in blocks], initial=0))
     return Layout(blocks, boxes, size_before, list(accumulate([block.linked for block in blocks], initial=0)))
-
-
-def _join_row(row: Box, blocks: list[Block]) -> None:
-    """A row of data, which has a single line in each cell, reads as one line. A row that lays out a page does not."""
-    cells = set()
-    for index in range(row.start, row.end):
-        block = blocks[index]
-        if not block.size:
-            continue
-        cell = block.box
-        while cell.parent is not None and cell is not row and cell.tag not in ("td", "th"):
-            cell = cell.parent
-        if cell.parent is not row or cell in cells or BREAK in unmarked(block.marked).strip():
-            return
-        cells.add(cell)
-    for block in blocks[row.start : row.end]:
-        block.row = row

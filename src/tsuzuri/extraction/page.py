@@ -15,8 +15,11 @@ from tsuzuri.extraction.furniture import find_furniture
 from tsuzuri.extraction.illustrations import with_illustrations
 from tsuzuri.extraction.layout import Block, Layout, lay_out, unmarked
 from tsuzuri.extraction.markup import measure_markup
+from tsuzuri.extraction.mending import mend
+from tsuzuri.extraction.mending.formulas import spell_mathml
 from tsuzuri.extraction.rendering import one_line, render
 from tsuzuri.extraction.tree import parse_tree
+from tsuzuri.extraction.truncation import reaches_the_cut, without_cut_sentence
 
 Engine = Literal["trafilatura", "fast"]
 
@@ -62,14 +65,22 @@ class ParsedPage:
                 # The text comes from embedded JSON, so it has no place among the page's images.
                 return {}, [text_segment(line) for line in map(one_line, pieces) if line]
         base = _base(self._layout.boxes[0].element, self._url)
-        return chosen, render(with_illustrations(self._layout, chosen, furniture, self._tables), base)
+        shown = with_illustrations(self._layout, chosen, furniture, self._tables)
+        segments = render(self._layout, shown, base, tables=self._tables, exact_code=self._engine == "fast")
+        if self._truncated and self._engine == "fast" and reaches_the_cut(self._layout, chosen):
+            segments = without_cut_sentence(segments)
+        return chosen, segments
 
 
 def parse_page(
     html: str, url: str, *, engine: Engine, tables: bool, truncated: bool = False, max_depth: int = MAX_DEPTH
 ) -> ParsedPage:
     """Raises ItemError for a page past a limit."""
-    root = parse_tree(html)
+    root = parse_tree(html, for_trafilatura=engine == "trafilatura")
+    if engine == "fast":
+        mend(root, html)
+    else:
+        spell_mathml(root)
     layout = lay_out(root, max_depth)
     declared = [(meta.get("name", "").strip().lower(), meta.get("content", "")) for meta in root.iter("meta")]
     opted_out = any(name in _AGENTS and OPT_OUT.search(content) for name, content in declared)

@@ -2,84 +2,141 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
+from enum import Enum, auto
 from itertools import groupby
 
-from tsuzuri.core.documents import Segment, image_segment, text_segment
+from tsuzuri.core.documents import CELL_BREAK, Segment, image_segment, text_segment
+from tsuzuri.extraction.captions import find_captions
 from tsuzuri.extraction.image_sources import image_url
-from tsuzuri.extraction.layout import BREAK, EDGE, IMAGE, Block
-from tsuzuri.extraction.roles import Roles
+from tsuzuri.extraction.layout import BREAK, EDGE, IMAGE, Block, Layout, letters
+from tsuzuri.extraction.roles import Form, Roles
+from tsuzuri.extraction.tables import Row, find_rows
 
 # Controls, soft hyphens, zero-width spaces, direction marks, private use and non-characters.
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ue000-\uf8ff\ufeff\ufffe\uffff]"
 )
 _SPACE = re.compile(r"\s+")
+_ODD_SPACE = re.compile(r"[^\S\n\t\u3000]")
+_NEXT_CELL = "\x1f"
+"""Python counts the unit separator as white space."""
 _UNSPACED_SCRIPT = re.compile("[\u3001-\u30ff\u3400-\u9fff\uff01-\uff9f]{2}")
 _DECOMPOSED_KANA = re.compile("[\u3041-\u30ff][\u3099\u309a]")
+
+
+class _Spacing(Enum):
+    PROSE = auto()
+    ROW = auto()
+    INDENTED = auto()
+    EXACT = auto()
 
 
 def one_line(text: str) -> str:
     return " ".join(_INVISIBLE.sub("", text).split())
 
 
-def render(blocks: Iterable[Block], base: str) -> list[Segment]:
+def render(layout: Layout, shown: Mapping[int, Block], base: str, *, tables: bool, exact_code: bool) -> list[Segment]:
+    """`shown` gives the blocks by index, in order. Without `exact_code`, code loses blank lines and runs of spaces."""
+    rows, captions, roles = find_rows(layout, tables), find_captions(layout), Roles()
+    urls = {image: image_url(image, base) for block in shown.values() for image in block.images}
+
+    def unit(index: int) -> object:
+        block = shown[index]
+        return rows.get(block.box) or (exact_code and roles.code_box(block)) or block
+
     segments: list[Segment] = []
-    roles = Roles(base)
-    for _, group in groupby(blocks, key=lambda block: block.row or block):
-        line = list(group)
-        role, level, number, pictures = roles.of(line[0])
-        parts = list(_paragraph(line, base))
-        size, linked = sum(block.size for block in line), sum(block.linked for block in line)
+    for _, group in groupby(shown, unit):
+        indexes = list(group)
+        blocks = [shown[index] for index in indexes]
+        first = next((index for index in indexes if letters(shown[index].marked)), None)
+        row = rows.get(blocks[0].box)
+        if row:
+            marked, spacing = _row_text(blocks, row), _Spacing.ROW if row.columns else _Spacing.PROSE
+        elif blocks[0].box.preformatted:
+            marked, spacing = _code_text(blocks), _Spacing.EXACT if exact_code else _Spacing.INDENTED
+        else:
+            marked, spacing = blocks[0].marked, _Spacing.PROSE
+        images = [(urls[image], image.get("alt", "")) for block in blocks for image in block.images]
+        parts = list(_paragraph(marked, images, spacing))
+        segments += parts
+        if first is None:
+            continue
+        form = Form("table_row", 0, row.number) if row and row.columns else roles.of(shown[first])
+        pictures = None
+        if form.role not in ("table_row", "code") and first in captions:
+            form, pictures = Form("caption"), list(dict.fromkeys(filter(None, map(urls.get, captions[first]))))
+        linked = sum(block.linked for block in blocks) / sum(block.size for block in blocks)
         for part in parts:
             if part["kind"] == "text":
-                part["role"], part["level"], part["number"], part["pictures"] = role, level, number, pictures
-                part["linked"] = linked and len(part["text"]) * linked // size
-        segments += parts
+                part["role"], part["level"], part["number"] = form
+                part["pictures"], part["linked"] = pictures, round(linked * len(part["text"]))
     return segments
 
 
-def _paragraph(blocks: list[Block], base: str) -> Iterator[Segment]:
-    marked = " ".join(block.marked for block in blocks)
-    preformatted = blocks[0].box.preformatted and blocks[0].row is None
-    if blocks[0].row is not None:
-        marked = marked.replace("\n", " ").replace(BREAK, " ")
+def _row_text(blocks: list[Block], row: Row) -> str:
+    pieces, column = [], 0
+    for block in blocks:
+        steps = max(row.columns.get(block.box, 0) - column, 0)
+        pieces += [" " + _NEXT_CELL * steps, block.marked.replace(_NEXT_CELL, " ")]
+        column += steps
+    return "".join(pieces).replace("\n", " ").replace(BREAK, " ")
+
+
+def _code_text(blocks: list[Block]) -> str:
+    return "\n".join(block.marked.replace(EDGE, "").rstrip() for block in blocks)
+
+
+def _paragraph(marked: str, images: list[tuple[str | None, str]], spacing: _Spacing) -> Iterator[Segment]:
+    """`images` gives the URL and the alt text for each of the marks."""
     parts = _INVISIBLE.sub("", marked.replace(EDGE, "")).split(IMAGE)
-    if len(parts) == 1:
-        if words := parts[0].strip():
-            yield text_segment(_compose(_tidy(words, preformatted)))
-        return
-    images = [image for block in blocks for image in block.images]
     last_character, gap = "", []
     text: list[str] = []
     joiner: str | None = None
-    for part, image in zip(parts, [*images, None], strict=True):
-        words = part.strip()
-        if words:
+    for part, (url, alt) in zip(parts, [*images, ("", "")], strict=True):
+        if words := part.strip():
             gap.append(part[: len(part) - len(part.lstrip())])
-            space = _tidy(last_character + "".join(gap) + words[0], preformatted)[1:-1] if last_character else None
-            if not text:
-                joiner, space = (None, "") if space is None else (space[:1], space[1:])
-            text += [space or "", _tidy(words, preformatted)]
+            if last_character:
+                space = _tidy(last_character + "".join(gap) + words[0], spacing)[1:-1]
+                if not text:
+                    joiner, space = space[:1], space[1:]
+            else:
+                space = _indent("".join(gap), spacing)
+            text += [space, _tidy(words, spacing)]
             last_character, gap = words[-1], [part[len(part.rstrip()) :]]
         else:
             gap.append(part)
-        url = None if image is None else image_url(image, base)
-        if text and (url or image is None):
+        if text and url is not None:
             yield text_segment(_compose("".join(text)), joiner)
             text = []
-        if url and image is not None:
-            yield image_segment(url, one_line(image.get("alt", "")))
+        if url:
+            yield image_segment(url, one_line(alt))
 
 
-def _tidy(text: str, preformatted: bool) -> str:
+def _indent(space: str, spacing: _Spacing) -> str:
+    """What stays of the white space before a paragraph's first word."""
+    if spacing is _Spacing.EXACT:
+        return _exact(space).rpartition("\n")[2]
+    return CELL_BREAK * space.count(_NEXT_CELL) if spacing is _Spacing.ROW else ""
+
+
+def _exact(space: str) -> str:
+    *ends, last = _ODD_SPACE.sub(" ", space.replace(BREAK, "\n")).split("\n")
+    return "\n" * len(ends) + last
+
+
+def _tidy(text: str, spacing: _Spacing) -> str:
     """Collapses the white space inside a text that neither starts nor ends with any."""
 
     def collapse(match: re.Match[str]) -> str:
         space = match[0]
-        if preformatted:
+        if spacing is _Spacing.EXACT:
+            return _exact(space)
+        if spacing is _Spacing.INDENTED:
             _, newline, indent = space.replace(BREAK, "\n").rpartition("\n")
             return "\n" + indent.replace("\xa0", " ") if newline else " "
+        if spacing is _Spacing.ROW:
+            return CELL_BREAK * space.count(_NEXT_CELL) or " "
         if BREAK in space:
             return "\n"
         # A source line that is wrapped inside Japanese text stands for no space (CSS Text, segment breaks).

@@ -1,42 +1,91 @@
-"""Says what each block is: a heading, a list item, a caption and so on."""
+"""Says what each block is: a heading, a list item, a quotation, code or a formula."""
 
+import re
 from typing import NamedTuple
 
 from tsuzuri.core.documents import Role
-from tsuzuri.extraction.image_sources import image_url
-from tsuzuri.extraction.layout import IMAGE_TAGS, Block, Box
+from tsuzuri.extraction.layout import HEADING_TAGS, Block, Box, unmarked
 
-_HEADINGS = {f"h{level}": level for level in range(1, 7)}
+_LIST_TAGS = ("ul", "ol", "menu", "dir")
+_DEEPEST_LIST = 8
+_FORMULA = re.compile(r"\\\[(?:(?!\\\]).)++\\\]|\$\$[^$]++\$\$", re.DOTALL)
 
 
 class Form(NamedTuple):
     role: Role = "paragraph"
     level: int = 0
     number: int | None = None
-    pictures: list[str] | None = None
+
+
+class _Context(NamedTuple):
+    """What a box passes on to those inside it."""
+
+    heading: int = 0
+    is_quoted: bool = False
+    depth: int = 0
+    item: Box | None = None
+    code: Box | None = None
 
 
 class Roles:
-    def __init__(self, base: str) -> None:
-        self._base = base
+    """Ask for the blocks in the page's order."""
+
+    def __init__(self) -> None:
+        self._contexts: dict[Box | None, _Context] = {None: _Context()}
+        self._numbers: dict[Box, int | None] = {}
+        self._last_numbers: dict[Box | None, int] = {}
 
     def of(self, block: Block) -> Form:
-        if block.row is not None:
-            return Form("table_row")
-        if block.box.preformatted:
+        context = self._context(block.box)
+        if context.code:
             return Form("code")
-        box: Box | None = block.box
-        for _ in range(4):
-            if box is None:
-                break
-            if box.tag in _HEADINGS:
-                return Form("heading", _HEADINGS[box.tag])
-            if box.parent and (box.tag == "figcaption" or "wp-caption-text" in box.element.get("class", "")):
-                urls = [url for image in box.parent.element.iter(IMAGE_TAGS) if (url := image_url(image, self._base))]
-                return Form("caption", pictures=urls) if urls else Form()
-            if box.tag == "li":
-                return Form("list_item", 1)
-            if box.tag == "blockquote":
-                return Form("quotation")
+        if ("\\[" in block.marked or "$$" in block.marked) and _FORMULA.fullmatch(unmarked(block.marked).strip()):
+            return Form("formula")
+        if context.heading:
+            return Form("heading", context.heading)
+        if context.is_quoted:
+            return Form("quotation")
+        if context.item is None:
+            return Form()
+        if context.item in self._numbers:
+            return Form("paragraph", context.depth)
+        self._numbers[context.item] = number = self._number(context.item)
+        return Form("list_item", context.depth, number)
+
+    def code_box(self, block: Block) -> Box | None:
+        """The outermost preformatted box around it, whose blocks are lines of one piece of code."""
+        return self._context(block.box).code if block.box.preformatted else None
+
+    def _context(self, box: Box | None) -> _Context:
+        unknown = []
+        while box is not None and box not in self._contexts:
+            unknown.append(box)
             box = box.parent
-        return Form()
+        context = self._contexts[box]
+        for inner in reversed(unknown):
+            if inner.tag in HEADING_TAGS:
+                context = context._replace(heading=HEADING_TAGS[inner.tag])
+            elif inner.tag == "li":
+                context = context._replace(item=inner, depth=min(context.depth + 1, _DEEPEST_LIST))
+            elif inner.tag == "blockquote":
+                context = context._replace(is_quoted=True)
+            elif inner.preformatted and context.code is None:
+                context = context._replace(code=inner)
+            elif (
+                context.heading
+                and inner.tag in ("p", *_LIST_TAGS)
+                and inner.parent
+                and inner.start > inner.parent.start
+            ):
+                context = context._replace(heading=0)  # The heading was left open.
+            self._contexts[inner] = context
+        return context
+
+    def _number(self, item: Box) -> int | None:
+        if item.parent is None or item.parent.tag != "ol":
+            return None
+        last = self._last_numbers.get(item.parent)
+        given = item.element.get("value") or (item.parent.element.get("start", "") if last is None else "")
+        number = int(given) if given.isdecimal() and len(given) < 7 else (last or 0) + 1
+        self._last_numbers[item.parent] = number
+        return number

@@ -12,14 +12,17 @@ MAX_ATTRIBUTES = 300_000
 MAX_ATTRIBUTES_IN_TAG = 2000
 _UNCHECKED_BYTES = 200_000
 
+END_OF_FALLBACK = "fallback-end"
+"""The tag that stands for the comment with which React ends what it shows until a part has arrived."""
+
 _CONTROL_BYTES = bytes(set(range(32)) - set(b"\t\n\r"))
 # Browsers read on after these end tags, but libxml2 puts what follows outside the document.
 _DOCUMENT_END = re.compile(rb"</(?:body|html)\s*>", re.IGNORECASE)
 _HEAD_TAGS = frozenset({"base", "link", "meta", "noscript", "script", "style", "template", "title"})
 
 
-def parse_tree(html: str) -> HtmlElement:
-    """The <html> element, which always has a <body>."""
+def parse_tree(html: str, for_trafilatura: bool = False) -> HtmlElement:
+    """The <html> element, which always has a <body>. Only Trafilatura needs the methods of lxml's slower HTML class."""
     data = html.encode("utf-8", "replace").translate(None, _CONTROL_BYTES)
     if data.count(b"<") > MAX_TAGS:
         raise ItemError("too_many_tags")
@@ -28,18 +31,18 @@ def parse_tree(html: str) -> HtmlElement:
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False, huge_tree=True
     )
-    parser.set_element_class_lookup(etree.ElementDefaultClassLookup(element=HtmlElement))
+    if for_trafilatura:
+        parser.set_element_class_lookup(etree.ElementDefaultClassLookup(element=HtmlElement))
+    elif b"<!--$?-->" in data:
+        data = data.replace(b"<!--/$-->", f"<{END_OF_FALLBACK}></{END_OF_FALLBACK}>".encode())
     root = etree.fromstring(_DOCUMENT_END.sub(b"", data), parser)
     if parser.error_log.filter_types([etree.ErrorTypes.ERR_RESOURCE_LIMIT]):
         raise ItemError("too_deep")
     if root is None:
         root = parser.makeelement("html")
     _gather_body(root)
-    for element in list(root.iter("rb", "math")):
-        if element.tag == "rb":
-            _free_ruby_base(element)
-        else:
-            _spell_formula(element)
+    for base in list(root.iter("rb")):
+        _free_ruby_base(base)
     return root
 
 
@@ -62,15 +65,6 @@ def _free_ruby_base(base: HtmlElement) -> None:
     """An <rb> closes the reading before it, but libxml2 nests it inside."""
     while base.getparent().tag in ("rp", "rt"):
         base.getparent().addnext(base)
-
-
-def _spell_formula(math: HtmlElement) -> None:
-    """Replaces MathML by its LaTeX source, written as Trafilatura writes it."""
-    latex = " ".join((math.findtext(".//annotation[@encoding='application/x-tex']") or math.get("alttext", "")).split())
-    if latex.isprintable() and latex:
-        opening, closing = (r"\[", r"\]") if math.get("display") == "block" else (r"\(", r"\)")
-        math.clear(keep_tail=True)
-        math.tag, math.text = "span", opening + latex + closing
 
 
 def _gather_body(root: HtmlElement) -> None:

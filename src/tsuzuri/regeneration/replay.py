@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from io import BytesIO
 
+from tsuzuri import __version__
 from tsuzuri.config.settings import Limits
 from tsuzuri.core import urls
 from tsuzuri.core.captures import Page
@@ -39,41 +40,48 @@ def from_warc_record(entry: Entry, data: bytes, limits: Limits) -> Outcome:
 def from_page(entry: Entry, page: Page, limits: Limits) -> Outcome:
     if page["html"] is None:
         return Outcome("failed", str(page["error"]))
-    return _rebuild(entry, page["html"], page["url"], limits, is_live=False)
+    return _rebuild(entry, page["html"], page["url"], limits, is_live=False, truncated=page["truncated"])
 
 
 def from_live_page(entry: Entry, body: bytes, url: str, limits: Limits) -> Outcome:
     return _rebuild(entry, decode_page(body)[0], url, limits, is_live=True)
 
 
-def _rebuild(entry: Entry, html: str, url: str, limits: Limits, is_live: bool) -> Outcome:
+def _rebuild(entry: Entry, html: str, url: str, limits: Limits, is_live: bool, truncated: bool = False) -> Outcome:
     record, replay = entry.record, entry.record.replay or Replay()
     try:
         with time_limit(limits.page_seconds):
-            page = parse_page(html, url, engine=replay.engine, tables=replay.tables)
-            if is_live and page.opted_out:
+            page = parse_page(html, url, engine=replay.engine, tables=replay.tables, truncated=truncated)
+            if is_live and (page.opted_out or page.tdm_reserved):
                 return Outcome("refused", "opted_out")
             segments = page.segments()
     except ItemError as error:
         return Outcome("failed", error.reason)
     listed = _listed_on_page(entry, image_urls(segments))
     segments = editing.without_lines(segments, {int(line, 16) for line in replay.removed_lines})
-    segments = editing.with_images(segments, listed, replay.first_use_only)
+    segments = editing.with_images(segments, listed, replay.first_use_only, replay.drop_captions)
     segments = editing.masked(segments) if replay.mask_contacts else segments
     if not plain_text(segments).strip():
-        return Outcome("gone", "no_text")
+        advice = "" if is_live else _advice(record.replay)
+        return Outcome("gone", f"no_text{advice}")
     if not record.replay:
         segments = _without_placeholders(segments, [image.placeholder for image in record.image_info])
     content = momiji.content(interleave(segments, sentences_of(segments)), listed)
     rebuilt = ({"docId": record.doc_id, "url": record.url} if record.replay else entry.written) | content
+    advice = "" if is_live else _advice(record.replay)
     if missing := len({image.url for image in record.image_info}) - len(listed):
-        return Outcome("changed", f"{missing} of its {missing + len(listed)} images not found", rebuilt)
+        return Outcome("changed", f"{missing} of its {missing + len(listed)} images not found{advice}", rebuilt)
     if not record.text_sha256:
         return Outcome("rebuilt", record=rebuilt)
     if public.text_sha256(content["text"]) != record.text_sha256:
-        advice = "" if is_live else "; use the Tsuzuri version that the release's card names"
         return Outcome("changed", f"the text differs{advice}", rebuilt)
     return Outcome("exact", record=rebuilt)
+
+
+def _advice(replay: Replay | None) -> str:
+    if replay is None or replay.version == __version__:
+        return ""
+    return f"; Tsuzuri {replay.version} wrote this record and gives it exactly"
 
 
 def _listed_on_page(entry: Entry, shown: list[str]) -> dict[str, Record]:

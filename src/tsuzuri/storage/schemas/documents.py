@@ -35,6 +35,7 @@ DOCUMENTS = TableFormat(
         ("truncated", FLAG),
         ("markup", pa.map_(TEXT, NUMBER)),
         ("segments", SEGMENTS),
+        ("excerpt", TEXT),
         ("error", TEXT),
     ],
 )

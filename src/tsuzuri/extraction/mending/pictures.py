@@ -1,0 +1,93 @@
+"""Deals with the images that are no pictures: characters drawn as images, and stand-ins for another image."""
+
+import re
+import unicodedata
+from itertools import islice
+
+from lxml.html import HtmlElement
+
+from tsuzuri.extraction.image_sources import declared_size, is_lazy, is_preview
+from tsuzuri.extraction.layout import IMAGE_TAGS
+from tsuzuri.extraction.mending.elements import replace_by_text
+from tsuzuri.extraction.visibility import is_hidden
+
+_GLYPH_NAME = re.compile(r"gaiji|emoji|smil(?:ey|ies)|emoticon|glyph|/char/", re.IGNORECASE)
+_LARGEST_GLYPH = 32
+_LINE_HIGH = re.compile(r"(?<![\w-])(?:height|width)\s*+:\s*+(?:[01](?:\.\d+)?em|[12]\dpx)")
+_EMOJI = re.compile(
+    "(?:[\u203c-\u2bff\u3030\u303d\u3297\u3299\U0001f000-\U0001faff\U000e0020-\U000e007f]|[0-9#*]?[\u200d\ufe0f\u20e3]){1,12}"
+)
+_SMILEY = re.compile(r"[:;8]-?[()DPopx|?]")
+_ONE_CHARACTER = re.compile("[^\x00-\xbf\u3000][\ufe00-\ufe0f\U000e0100-\U000e01ef]?")
+# How typesetters name a character that their encoding lacks: by Unicode, or by plane, row and cell of JIS X 0213.
+_CODE_POINT = re.compile(r"U\+([0-9A-Fa-f]{4,5})\b")
+_JIS_PLACE = re.compile(r"(?<![\d-])([12])-(\d\d?)-(\d\d?)(?![\d-])")
+
+_STAND_IN_NAME = re.compile(r"lqip|placeholder|blur|low-?res|preview|tiny|progressive", re.IGNORECASE)
+_TWIN_REACH = 3
+
+
+def spell_glyphs(body: HtmlElement) -> None:
+    """An emoji or a rare kanji becomes its character. One that does not say its character goes."""
+    for image in list(body.iter(*IMAGE_TAGS)):
+        alt, source = image.get("alt", "").strip(), image.get("src", "")
+        is_named = _GLYPH_NAME.search(image.get("class", "")) is not None
+        character = _character(alt) if len(alt) < 80 else ""
+        if is_named or (
+            character
+            and (
+                _GLYPH_NAME.search(source[:300])
+                or 0 < max(declared_size(image)) <= _LARGEST_GLYPH
+                or _LINE_HIGH.search(image.get("style", ""))
+                or (not any(declared_size(image)) and _is_rare(character) and _is_in_text(image))
+            )
+        ):
+            # The geta mark is how print shows a kanji that it cannot set.
+            replace_by_text(image, character or "〓" * ("gaiji" in image.get("class", "")))
+
+
+def _character(alt: str) -> str:
+    if _EMOJI.fullmatch(alt) or _ONE_CHARACTER.fullmatch(alt) or _SMILEY.fullmatch(alt):
+        return alt
+    character = ""
+    if point := _CODE_POINT.search(alt):
+        character = chr(int(point[1], 16))
+    elif (place := _JIS_PLACE.search(alt)) and alt.startswith("※") and max(int(place[2]), int(place[3])) < 95:
+        code = b"\x8f" * (place[1] == "2") + bytes([0xA0 + int(place[2]), 0xA0 + int(place[3])])
+        character = code.decode("euc_jis_2004", errors="ignore")
+    return character if character.isprintable() else ""
+
+
+def _is_rare(character: str) -> bool:
+    """A photograph's alt text may be 猫, but hardly a symbol, or a kanji that Shift_JIS lacks."""
+    return unicodedata.category(character[0])[0] == "S" or not character.encode("shift_jis", errors="ignore")
+
+
+def _is_in_text(image: HtmlElement) -> bool:
+    parent, before = image.getparent(), image.getprevious()
+    if parent is None:
+        return False
+    leading = parent.text if before is None else before.tail
+    return parent.tag in ("rb", "ruby", "td") or bool(f"{leading or ''}{image.tail or ''}".strip())
+
+
+def drop_stand_ins(body: HtmlElement) -> None:
+    """Hidden images, and the previews that stand beside the real image until it has loaded."""
+    for image in list(body.iter(*IMAGE_TAGS)):
+        parent = image.getparent()
+        if not is_lazy(image) and (
+            (is_hidden(image) and "onload" not in image.attrib)
+            or (parent.tag in ("span", "a", "picture") and is_hidden(parent))
+            or ((is_preview(image) or _STAND_IN_NAME.search(image.get("class", ""))) and _has_twin(image))
+        ):
+            replace_by_text(image)
+
+
+def _has_twin(image: HtmlElement) -> bool:
+    for wrapper in islice(image.iterancestors(), _TWIN_REACH):
+        others = [other for other in islice(wrapper.iter(*IMAGE_TAGS), 4) if other is not image]
+        if len(others) > 2 or (wrapper.text or "").strip() or len(wrapper[:5]) > 4:
+            return False
+        if any(not is_preview(other) and other.get("class") != image.get("class", "") for other in others):
+            return True
+    return False

@@ -1,0 +1,111 @@
+"""Takes out the words that stand in a line of text but are not read as part of it."""
+
+import re
+from functools import lru_cache
+
+from lxml.html import HtmlElement
+
+from tsuzuri.extraction.layout import BOX_TAGS, HEADING_TAGS, IMAGE_TAGS
+from tsuzuri.extraction.mending.elements import classes, short_text
+from tsuzuri.extraction.visibility import LONGEST_NAME, hides
+
+_INLINE_TAGS = ("span", "font", "i", "b", "em", "strong", "small", "u", "sup", "a", "label", "ins", "del", "s")
+_UNREAD_NAME = re.compile(
+    r"""(?<!\S)(?:
+        (?:mw-)?edit-?section\S* | mw-cite-backlink | reference | Template-Fact | headerlink
+        | material-(?:icons|symbols)\S* | tooltip-?(?:text|content|body) | katex-html | MathJax_Preview
+    )(?!\S)""",
+    re.VERBOSE,
+)
+_UNREADABLE_STYLE = re.compile(
+    r"(?<![\w-])(?:font-size\s*+:\s*+(?:0(?:\.\d+px)?|1px)|(?:width|height)\s*+:\s*+0)(?:px|pt|r?em|%)?\s*+(?:[;!]|$)"
+)
+_OPENS_ON_CLICK = re.compile("more|answer|spoiler|collaps|accordion", re.IGNORECASE)
+_LONGEST_SHEET = 4000
+_CONDITIONAL_RULES = re.compile(r"@[^{};]*+\{(?:[^{}]*+\{[^{}]*+\})*+[^{}]*+\}|/\*.*?\*/", re.DOTALL)
+_CLASS_SELECTOR = re.compile(r"\s*(?:span)?\.([\w-]+)\s*")
+_OLD_FIGURE = re.compile(r"\D{0,6}\d[\d,.:/]*\D{0,4}")
+_LONGEST_FIGURE = 24
+
+_CONTROL = re.compile(
+    r"[\[［(（]?\s*(?:(?:ソースを|この節を|部分)?編集(?:する)?|edit(?: source)?|[#＃¶§†🔗])\s*[\]］)）]?", re.I
+)
+_LONGEST_CONTROL = 20
+
+
+def drop_unread_text(root: HtmlElement) -> None:
+    """Hidden words, icons' names, notes' marks, and a struck figure, which would run into the one that replaces it."""
+    hidden_classes = _classes_hidden_by_sheets(root)
+    unread = []
+    for element in root.iter(_INLINE_TAGS):
+        for attribute, value in element.items():
+            if attribute == "class":
+                if _is_unread_name(value[:LONGEST_NAME]) or (hidden_classes and hidden_classes & set(classes(element))):
+                    unread.append(element)
+            elif attribute == "hidden" or (attribute == "style" and _style_hides(value)):
+                unread.append(element)
+    for element in unread:
+        if _OPENS_ON_CLICK.search(f"{element.get('class')} {element.get('id')}"):
+            continue
+        if next(element.iter(*BOX_TAGS), None) is None:
+            _drop_text(element)
+        elif any(hides(*attribute) for attribute in element.items()):
+            element.tag = "div"  # so that it is judged as any hidden box is
+    for struck in list(root.iter("del", "s", "strike")):
+        after = struck.getnext()
+        is_replaced = after is not None and after.tag == "ins" and not (struck.tail or "").strip()
+        if is_replaced or _OLD_FIGURE.fullmatch(short_text(struck, _LONGEST_FIGURE) or ""):
+            _drop_text(struck)
+
+
+def _drop_text(element: HtmlElement) -> None:
+    """Its images stay to be judged as images."""
+    element.text = None
+    for inner in element.iterdescendants():
+        inner.text = inner.tail = None
+        if inner.tag == "br":
+            inner.tag = "span"
+
+
+@lru_cache(8192)
+def _is_unread_name(names: str) -> bool:
+    return hides("class", names) or _UNREAD_NAME.search(names) is not None
+
+
+def _style_hides(style: str) -> bool:
+    return hides("style", style) or _UNREADABLE_STYLE.search(style) is not None
+
+
+def _classes_hidden_by_sheets(root: HtmlElement) -> set[str]:
+    """By a short style sheet in the page, in a rule that names only the class, which no other rule mentions."""
+    hidden = set()
+    for style in root.iter("style"):
+        sheet = style.text or ""
+        if len(sheet) > _LONGEST_SHEET or style.get("media", "all") != "all" or not _style_hides(sheet):
+            continue
+        for rule in _CONDITIONAL_RULES.sub("", sheet).split("}"):
+            selectors, _, declarations = rule.partition("{")
+            if _style_hides(declarations):
+                named = filter(None, map(_CLASS_SELECTOR.fullmatch, selectors.split(",")))
+                hidden |= {name[1] for name in named if sheet.count(f".{name[1]}") == 1}
+    return hidden
+
+
+def drop_heading_controls(body: HtmlElement) -> None:
+    """A heading's links to edit it, or to itself."""
+    for heading in body.iter(*HEADING_TAGS):
+        for child in reversed(heading):
+            if child.tag in IMAGE_TAGS or next(child.iter("a", "button"), None) is None:
+                continue
+            if all(map(_CONTROL.fullmatch, (short_text(child, _LONGEST_CONTROL) or "").split("|"))):
+                _drop_text(child)
+                _drop_brackets(child)
+
+
+def _drop_brackets(control: HtmlElement) -> None:
+    before = control.getprevious()
+    holder, place = (control.getparent(), "text") if before is None else (before, "tail")
+    opening = (getattr(holder, place) or "").rstrip()
+    if opening.endswith(("[", "［", "(", "（")) and (control.tail or "").strip() in ("]", "］", ")", "）"):
+        setattr(holder, place, opening[:-1])
+        control.tail = None
