@@ -7,8 +7,11 @@ min_version("9.27")
 
 include: "rules/common.smk"
 include: "rules/models.smk"
-include: "rules/documents.smk"
+include: "rules/harvest.smk"
+include: "rules/extraction.smk"
+include: "rules/signals.smk"
 include: "rules/selection.smk"
+include: "rules/fetching.smk"
 include: "rules/images.smk"
 include: "rules/assembly.smk"
 include: "rules/exports.smk"

@@ -6,30 +6,26 @@ program needs older libraries than ours.
 
 import re
 import tomllib
+from collections import defaultdict
 from importlib.metadata import distributions, requires
 from pathlib import Path
 
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from tsuzuri.planning.stage import all_stages
+
 FOLDER = Path(__file__).parent
 PYPROJECT = FOLDER.parent / "pyproject.toml"
 PYTHON = "3.11.15"
 
-TABLES = ["pyarrow", "numpy"]
-MECAB = ["fugashi", "unidic-lite"]
-WORD_LISTS = ["hojichar", "emoji", "ahocorasick-rs", "stringzilla"]
-LIBRARIES = {
-    "harvest": [*TABLES, "ada-url", "fastwarc", "deflate", "stringzilla", "xxhash", "chardetng-py"],
-    "extract": [*TABLES, "trafilatura", "lxml", "ada-url", "fasttext-predict"],
-    "measure": [*TABLES, *MECAB, *WORD_LISTS, "rensa", "xxhash", "ufal-kenlm"],
-    "judge": [*TABLES, *MECAB, *WORD_LISTS, "ada-url", "xxhash", "pillow"],
-    "tables": [*TABLES, "duckdb", "xxhash"],
-    "fetch": [*TABLES, "aiohttp", "protego", "ada-url"],
-    "inspect": [*TABLES, "pillow", "onnx", "onnxruntime", "filelock"],
-    "export": [*TABLES, "pillow", "pyyaml", "ada-url", "jinja2"],
-    "report": ["jinja2", "matplotlib", "matplotlib-fontja", "pyyaml"],
-}
+
+def libraries():
+    """By environment."""
+    found = defaultdict(list)
+    for stage in all_stages().values():
+        found[stage.environment] += [*stage.libraries, *stage.tools]
+    return found
 
 
 def pins():
@@ -62,7 +58,7 @@ def environment(name):
             f"  - python={PYTHON}",
             "  - pip=26.2.1",
             "  - pip:",
-            *(f"      - {library}{versions[library]}" for library in with_dependencies(LIBRARIES[name])),
+            *(f"      - {library}{versions[library]}" for library in with_dependencies(libraries()[name])),
             "",
         ]
     )
@@ -82,5 +78,5 @@ def pin_indirect_dependencies():
 
 if __name__ == "__main__":
     pin_indirect_dependencies()
-    for stage in LIBRARIES:
+    for stage in libraries():
         (FOLDER / f"{stage}.yaml").write_text(environment(stage), encoding="utf-8")

@@ -1,6 +1,29 @@
 # Reads documents and all that is known of them. Writes each recipe's final documents and its verdicts.
 
 FINAL = "work/final/{recipe}/{shard}.parquet"
+IMAGE_FACTS = "work/index/{recipe}/image_facts.parquet"
+
+
+rule gather:
+    input:
+        image_uses=IMAGE_USES,
+        wanted=WANTED,
+        fetched=expand(FETCHED, bucket=plan.buckets),
+        inspected=expand(INSPECTED, bucket=plan.buckets),
+    output:
+        image_facts=IMAGE_FACTS,
+        ledger=ledger("gather"),
+    log:
+        "logs/gather/{recipe}.log",
+    conda:
+        environment("gather")
+    threads: cores("gather")
+    resources:
+        **needs("gather"),
+    params:
+        **settings("gather", "size_criteria"),
+    shell:
+        stage("gather")
 
 
 rule assemble:
@@ -13,16 +36,15 @@ rule assemble:
         final=FINAL,
         verdicts="results/{recipe}/verdicts/{shard}.parquet",
         image_verdicts="results/{recipe}/image_verdicts/{shard}.parquet",
-        ledger="work/ledgers/assemble/{recipe}/{shard}.json",
+        ledger=ledger("assemble"),
     log:
         "logs/assemble/{recipe}/{shard}.log",
     conda:
-        "../envs/judge.yaml"
-    threads: NEEDS["assemble"].threads
+        environment("assemble")
+    threads: cores("assemble")
     resources:
         **needs("assemble"),
     params:
-        settings=settings("assemble"),
-        job=job,
+        **settings("assemble", "recipe", "words", "block_hosts", "takedown"),
     shell:
         stage("assemble")

@@ -1,6 +1,5 @@
 # Reads the config and makes the plan. Holds what every rule uses to call its stage.
 
-import json
 import os
 import re
 import sys
@@ -12,17 +11,15 @@ from snakemake_interface_executor_plugins.settings import DeploymentMethod
 
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.core.locations import PACKAGE
-from tsuzuri.planning.config_files import merged, read_config
-from tsuzuri.planning.exports import is_drawn
-from tsuzuri.planning.launch import check_launch
-from tsuzuri.planning.models import DOWNLOADS
-from tsuzuri.planning.plan import Plan, make_plan
-from tsuzuri.planning.resources import NEEDS, JobSizes
-from tsuzuri.planning.rule_settings import rule_settings
-from tsuzuri.planning.wiring import FIVE_CLASS_ONNX, PARQUET, Wiring
+from tsuzuri.planning.models import FIVE_CLASS_ONNX
+from tsuzuri.planning.plan import PARQUET
+from tsuzuri.planning.resources import resources as resources_for
+from tsuzuri.planning.stage import all_stages
+from tsuzuri.running import launch
 from tsuzuri.running.runner import describe_failure, recent_failures
-from tsuzuri.storage.locks import lock_run
+from tsuzuri.running.wiring import Wiring
 
+STAGES = all_stages()
 STARTED = time.time()
 USES_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
 
@@ -37,14 +34,12 @@ def ending_in_one_line():
 
 with ending_in_one_line():
     if workflow.is_main_process:
-        # In Snakemake's own merge, a section whose keys are all commented out erases that of an earlier file.
-        plan = make_plan(merged(read_config(workflow.config_settings.configfiles), config))
-        check_launch(plan, USES_CONDA, sys.argv)
+        files, dry = workflow.config_settings.configfiles, workflow.output_settings.dryrun
+        plan = launch.plan_run(files, config, uses_conda=USES_CONDA, dry=dry)
     else:
-        # A job on a cluster node reads this file again, and must see the run as it was planned.
-        plan = Plan.load()
-wiring, job_sizes = Wiring(plan), JobSizes(plan)
-workflow.register_resource("archive_connections", plan.config["network"]["archive_connections"])
+        plan = launch.plan_on_node(config)
+wiring = Wiring(plan)
+workflow.register_resource("archive_connections", plan.config.network.archive_connections)
 
 # In the environment rather than in the command, which Snakemake remembers: moving the installation reruns nothing.
 os.environ.update(
@@ -64,28 +59,61 @@ wildcard_constraints:
 
 def stage(name, python="$TSUZURI_PYTHON"):
     """The command that runs tsuzuri.stages.<name>. Unlike `script:`, it imports no part of Snakemake."""
-    feed = r"printf '%s\n' {params.settings:q} {params.job:q}"
-    return f'{feed} | "{python}" "$TSUZURI_SCRIPTS/run_stage.py" {name} {{log:q}}'
+    return rf"printf '%s' {{params.job:q}}" + f' | "{python}" "$TSUZURI_SCRIPTS/run_stage.py" {name} {{log:q}}'
 
 
-def settings(name):
-    return lambda wildcards: rule_settings(plan, name, dict(wildcards.items()))
+def settings(name, *keys):
+    """A rule's parameters: its stage's settings by name, the code's revision, and the request that the job reads."""
 
+    def setting(key):
+        return lambda wildcards: wiring.settings(name, dict(wildcards.items()))[key]
 
-def job(wildcards, input, output, threads, resources):
-    """Snakemake does not compare a parameter that is derived from these arguments, so this one reruns nothing."""
-    return wiring.describe_job(
-        dict(wildcards.items()), input.items(), dict(output.items()), threads, resources.get("mem_mb")
-    )
+    def job(wildcards, input, output, threads, resources):
+        # Snakemake does not compare a parameter that is derived from these arguments, so this one reruns nothing.
+        wildcards, minutes = dict(wildcards.items()), None if workflow.is_main_process else resources.get("runtime")
+        if differing := set(keys) ^ set(wiring.tracked_settings(name, wildcards)):
+            raise ValueError(f"the rule and the stage `{name}` disagree on the settings {sorted(differing)}")
+        files = dict(input.items()), dict(output.items())
+        return wiring.request(name, wildcards, *files, threads, resources.get("mem_mb"), minutes)
+
+    return {key: setting(key) for key in keys} | {"stage": {"name": name, **wiring.code(name)}, "job": job}
 
 
 def needs(name):
-    account = plan.config["cluster"]["account"]
-    return {
-        "mem_mb": lambda wildcards, attempt: job_sizes.memory_mb(name, attempt),
-        "runtime": lambda wildcards, attempt: job_sizes.minutes(name, dict(wildcards.items()), attempt),
-        "slurm_partition": lambda wildcards: job_sizes.partition(name, dict(wildcards.items())),
-    } | ({"slurm_account": account} if account else {})
+    def for_job(resource):
+        return lambda wildcards, attempt: resource(dict(wildcards.items()), attempt)
+
+    return {key: for_job(resource) for key, resource in resources_for(plan, STAGES[name].needs).items()}
+
+
+def cores(name):
+    return STAGES[name].needs.threads
+
+
+def environment(name):
+    return f"../envs/{STAGES[name].environment}.yaml"
+
+
+def ledger(name):
+    return STAGES[name].ledger_path
+
+
+def build_dag_by_ledgers(build_dag=workflow._build_dag):
+    """Snakemake takes a file that it has no record of for current. A job's own ledger knows better."""
+    build_dag()
+    dag = workflow.dag
+    outdated = [
+        job.output.ledger
+        for job in (dag.jobs if workflow.is_main_process else [])
+        if job.output.get("ledger") and not dag.needrun(job)
+        if wiring.is_outdated(job.rule.params.stage["name"], job.wildcards_dict, job.input, Path(job.output.ledger))
+    ]
+    if outdated:
+        dag.forcefiles.update(outdated)
+        workflow.async_run(dag.update_needrun())
+
+
+workflow._build_dag = build_dag_by_ledgers
 
 
 def from_extraction(template, needed_if=None):
@@ -94,7 +122,7 @@ def from_extraction(template, needed_if=None):
     def find(wildcards):
         if needed_if and not plan.recipes[wildcards.recipe][needed_if]:
             return []
-        return template.format(extraction=wiring.extraction(wildcards.recipe, wildcards.shard), shard=wildcards.shard)
+        return template.format(extraction=plan.extraction(wildcards.recipe, wildcards.shard), shard=wildcards.shard)
 
     return find
 
@@ -103,21 +131,16 @@ def only_if(switch, template):
     return lambda wildcards: template.format(recipe=wildcards.recipe) if plan.recipes[wildcards.recipe][switch] else []
 
 
-def subset_if_drawn(wildcards):
-    return SUBSET.format(recipe=wildcards.recipe) if is_drawn(plan, wildcards.split) else []
-
-
 def claim_folder():
     with ending_in_one_line():
-        lock_run()
-        plan.save()
+        launch.claim_folder(plan)
 
 
 def say_what_was_kept():
     from tsuzuri.report.summary import closing_lines
 
     print(*closing_lines(wiring.recipes), sep="\n", file=sys.stderr)
-    if not plan.is_sample and plan.models.get("perplexity", {}).get("origin") == "bundled":
+    if not plan.is_sample and "perplexity" in plan.models and plan.config.models.perplexity == "bundled":
         print("The perplexities are the toy model's. For a real text export, set models.perplexity.", file=sys.stderr)
 
 

@@ -3,8 +3,13 @@
 from tsuzuri.exports import layout
 
 RELEASE_FILES = [f"results/{{recipe}}/{name}" for name in ("README.md", "funnel.csv", "config.yaml", "SHA256SUMS")]
-RELEASE_LEDGER = "work/ledgers/release/{recipe}.json"
+RELEASE_LEDGER = ledger("release")
 SUBSET = "work/subset/{recipe}.json"
+
+
+def subset_if_drawn(wildcards):
+    drawn = plan.config.export_options.subset_size and not wildcards.split
+    return SUBSET.format(recipe=wildcards.recipe) if drawn else []
 
 
 wildcard_constraints:
@@ -16,17 +21,16 @@ rule subset:
         finals=expand(FINAL, shard=wiring.shards, allow_missing=True),
     output:
         subset=SUBSET,
-        ledger="work/ledgers/subset/{recipe}.json",
+        ledger=ledger("subset"),
     log:
         "logs/subset/{recipe}.log",
     conda:
-        "../envs/export.yaml"
-    threads: NEEDS["subset"].threads
+        environment("subset")
+    threads: cores("subset")
     resources:
         **needs("subset"),
     params:
-        settings=settings("subset"),
-        job=job,
+        **settings("subset", "size", "seed", "validation_share", "populations"),
     shell:
         stage("subset")
 
@@ -37,19 +41,18 @@ rule export:
         subset=subset_if_drawn,
     output:
         data="results/{recipe}/{split}{format}/{shard}.jsonl.gz",
-        ledger="work/ledgers/export/{recipe}/{split}{format}/{shard}.json",
+        ledger=ledger("export"),
     log:
         "logs/export/{recipe}/{split}{format}/{shard}.log",
     wildcard_constraints:
         format="|".join(layout.JSONL),
     conda:
-        "../envs/export.yaml"
-    threads: NEEDS["export"].threads
+        environment("export")
+    threads: cores("export")
     resources:
         **needs("export"),
     params:
-        settings=settings("export"),
-        job=job,
+        **settings("export", "format", "split", "validation_share", "subset", "with_copy", "own"),
     shell:
         stage("export")
 
@@ -94,16 +97,17 @@ rule release:
         funnel="results/{recipe}/funnel.csv",
         config="results/{recipe}/config.yaml",
         checksums="results/{recipe}/SHA256SUMS",
-        ledger=RELEASE_LEDGER,
+        ledger=ledger("release"),
     log:
         "logs/release/{recipe}.log",
     conda:
-        "../envs/export.yaml"
-    threads: NEEDS["release"].threads
+        environment("release")
+    threads: cores("release")
     resources:
         **needs("release"),
     params:
-        settings=settings("release"),
-        job=job,
+        **settings(
+            "release", "recipe", "takedown", "config", "is_sample", "versions", "models", "sources", "crawl_sizes"
+        ),
     shell:
         stage("release")

@@ -1,22 +1,23 @@
 # Writes models/: each model from its publisher, verified, and the five-class model converted to ONNX.
 
+from tsuzuri.planning.models import DOWNLOADS
+
 
 rule download_model:
     output:
         model="models/{file}",
-        ledger="work/ledgers/models/{file}.json",
+        ledger=ledger("download_model"),
     log:
         "logs/download_model/{file}.log",
     wildcard_constraints:
         file="|".join(map(re.escape, DOWNLOADS)),
     conda:
-        "../envs/fetch.yaml"
-    threads: NEEDS["download_model"].threads
+        environment("download_model")
+    threads: cores("download_model")
     resources:
         **needs("download_model"),
     params:
-        settings=settings("download_model"),
-        job=job,
+        **settings("download_model", "url", "sha256"),
     shell:
         stage("download_model")
 
@@ -26,16 +27,15 @@ rule convert_model:
         weights=lambda _: wiring.model_files("five_class"),
     output:
         model=FIVE_CLASS_ONNX,
-        ledger=f"work/ledgers/{FIVE_CLASS_ONNX}.json",
+        ledger=ledger("convert_model"),
     log:
         "logs/convert_model.log",
     conda:
-        "../envs/inspect.yaml"
-    threads: NEEDS["convert_model"].threads
+        environment("convert_model")
+    threads: cores("convert_model")
     resources:
         **needs("convert_model"),
     params:
-        settings=settings("convert_model"),
-        job=job,
+        **settings("convert_model", "weights"),
     shell:
         stage("convert_model")

@@ -27,13 +27,12 @@ rule report:
     log:
         "logs/report/{recipe}.log",
     conda:
-        "../envs/report.yaml"
-    threads: NEEDS["report"].threads
+        environment("report")
+    threads: cores("report")
     resources:
         **needs("report"),
     params:
-        settings=settings("report"),
-        job=job,
+        **settings("report", "recipe", "recipes", "config", "is_sample", "versions", "models", "sources", "crawl_sizes"),
         captions=CAPTIONS,
     shell:
         stage("report")

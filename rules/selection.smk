@@ -15,17 +15,16 @@ rule select:
     output:
         selected=SELECTED,
         candidates=CANDIDATES,
-        ledger="work/ledgers/select/{recipe}/{shard}.json",
+        ledger=ledger("select"),
     log:
         "logs/select/{recipe}/{shard}.log",
     conda:
-        "../envs/judge.yaml"
-    threads: NEEDS["select"].threads
+        environment("select")
+    threads: cores("select")
     resources:
         **needs("select"),
     params:
-        settings=settings("select"),
-        job=job,
+        **settings("select", "recipe", "words", "block_hosts", "takedown", "own_signals"),
     shell:
         stage("select")
 
@@ -37,16 +36,15 @@ rule index:
         findings=FINDINGS,
         image_uses=IMAGE_USES,
         wanted=WANTED,
-        ledger="work/ledgers/index/{recipe}.json",
+        ledger=ledger("index"),
     log:
         "logs/index/{recipe}.log",
     conda:
-        "../envs/tables.yaml"
-    threads: NEEDS["index"].threads
+        environment("index")
+    threads: cores("index")
     resources:
         **needs("index"),
     params:
-        settings=settings("index"),
-        job=job,
+        **settings("index", "duplicates", "url_criteria"),
     shell:
         stage("index")

@@ -13,12 +13,11 @@ rule verify:
     log:
         "logs/verify.log",
     conda:
-        "../envs/tables.yaml"
-    threads: NEEDS["verify"].threads
+        environment("verify")
+    threads: cores("verify")
     resources:
         **needs("verify"),
     params:
-        settings=lambda _: json.dumps({"ledgers": wiring.all_ledgers()}),
-        job=job,
+        **settings("verify", "ledgers"),
     shell:
         stage("verify")

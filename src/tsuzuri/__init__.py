@@ -1,3 +1,3 @@
 """Japanese training data from Common Crawl WARC files."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

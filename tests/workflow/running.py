@@ -32,7 +32,7 @@ def workflow_command(folder, config=None, *flags, offline=True):
         *cores,
         *(["--configfile", *files] if files else []),
     ]
-    return [sys.executable, "-m", "snakemake", *map(str, flags), *map(str, options)]
+    return [sys.executable, "-m", "snakemake", *map(str, flags), "-p", *map(str, options)]
 
 
 def run_workflow(folder, config=None, *flags, check=True, offline=True, env=None):

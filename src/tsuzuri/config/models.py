@@ -18,3 +18,9 @@ class Models(Section):
     """A folder with the five-class NSFW model's TensorFlow.js files. It has no bundled copy."""
     open_nsfw: str = "publisher"
     """open_nsfw as an ONNX file."""
+    quality: str | None = None
+    """The path of a fastText classifier of text quality. Its score is the signal `quality`."""
+    quality_labels: dict[str, float] = {}
+    """The worth of each of its labels; the score is the expected worth. Swallow's models need none."""
+    similarity: str | None = None
+    """A CLIP-like model, by its hub name or a folder: google/siglip2-base-patch16-224. Needs the extra `similarity`."""

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, StringConstraints, Tag
+from pydantic import Field, Tag
 
 from tsuzuri.config.base import Many, Section
 from tsuzuri.config.cluster import Cluster
@@ -11,12 +11,12 @@ from tsuzuri.config.images import Images
 from tsuzuri.config.input import Input
 from tsuzuri.config.models import Models
 from tsuzuri.config.network import Network
+from tsuzuri.config.own_signals import OwnSignals
 from tsuzuri.config.recipe import Recipe
 from tsuzuri.config.words import FORM, Entries, Text, Words
 
 Export = Literal["momiji", "text", "vila", "obelics", "webdataset", "public"]
 
-SignalName = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*$")]
 
 RecipeEntry = Annotated[Text | Annotated[Recipe, Tag("(other)")], FORM]
 
@@ -47,8 +47,10 @@ class Config(Section):
     words: Words = Words()
     takedown: Entries = []
     """URLs and hosts to remove from every export: a list, or the path of a file with one a line."""
-    signals: dict[SignalName, str] = {}
-    """Signals of your own: a name, and `file.py:function` for a function from the text to a number."""
+    signals: OwnSignals = {}
+    """Signals of your own: a name, and `file.py:function` for a function from the text to a number, or a section."""
+    decontaminate: Many[str] = []
+    """Benchmark files (JSONL, CSV, Parquet or text), folders or globs. Documents that share text with an item go."""
     network: Network = Network()
     models: Models = Models()
     limits: Limits = Limits()

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.core.secrets import scrubbed
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -35,7 +36,7 @@ def _describe(model: type[BaseModel], error: Mapping[str, Any]) -> str:
     if error["type"] == "value_error":
         return f"in `{key}`, {error['ctx']['error']}."
     expected = "should be a section of keys" if error["type"] == "model_type" else error["msg"].removeprefix("Input ")
-    return f"`{key or 'the file'}` is {str(error['input'])[:80]!r}: {expected}."
+    return f"`{key or 'the file'}` is {scrubbed(str(error['input']))[:80]!r}: {expected}."
 
 
 def _keys_under(model: type[BaseModel], steps: list[Any]) -> list[str]:

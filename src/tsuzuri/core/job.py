@@ -3,30 +3,59 @@
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Generic, TypedDict, TypeVar, cast
 
+from tsuzuri.core.headway import Headway
 from tsuzuri.core.ledger import Ledger
 
-T = TypeVar("T")
 PROGRESS_SECONDS = 30
+T = TypeVar("T")
+S = TypeVar("S", bound=Mapping[str, object])
+Wildcards = Mapping[str, str]
+
+
+class Runtime(TypedDict):
+    """What every job is told that does not shape its output, and so reruns nothing."""
+
+    network: dict[str, object]
+    """For `config.network.Network`. Pydantic is slow to import, so only a job that goes online validates it."""
+    error_share: float
+    profile: bool
+    memory_mb: int
+    minutes: int | None
+    """The time limit, where a scheduler enforces one."""
+    models: dict[str, str]
+    workflow_folder: str
+
+
+class Request(TypedDict):
+    """A job as its rule describes it."""
+
+    settings: dict[str, object]
+    wildcards: dict[str, str]
+    inputs: dict[str, list[str]]
+    outputs: dict[str, str]
+    threads: int
+    runtime: Runtime
+    made_with: str
+    """A fingerprint of the stage's code, its settings and the names of its inputs."""
 
 
 @dataclass
-class Job:
+class Job(Generic[S]):
     """Paths are relative to the run folder, which is the working directory."""
 
-    settings: dict[str, Any]
-    """What shapes the output. A change reruns the job."""
+    settings: S
     inputs: dict[str, list[Path]] = field(default_factory=dict)
     outputs: dict[str, Path] = field(default_factory=dict)
     """By name, without the ledger, which the runner writes with the checksums of all these files."""
     wildcards: dict[str, str] = field(default_factory=dict)
-    runtime: dict[str, Any] = field(default_factory=dict)
-    """What does not shape the output, and so reruns nothing: `network`, `error_share`, `profile` and `memory_mb`."""
+    runtime: Runtime = field(default_factory=lambda: cast(Runtime, {}))
     threads: int = 1
     name: str = "job"
     ledger: Ledger = field(default_factory=Ledger)
@@ -56,11 +85,13 @@ class Job:
     def say(self, message: str) -> None:
         print(f"{self.name}: {message}", file=sys.stderr, flush=True)
 
+    @cached_property
+    def headway(self) -> Headway:
+        return Headway(self.name)
+
     def progress(self, items: Iterable[T], unit: str, total: int | None = None) -> Iterator[T]:
-        """Pass items through, and say how far the job is twice a minute."""
-        due = time.monotonic() + PROGRESS_SECONDS
+        """Pass items through, and note how far the job is."""
         for done, item in enumerate(items):
-            if time.monotonic() > due:
-                self.say(f"{done:,}{f' of {total:,}' if total else ''} {unit}")
-                due = time.monotonic() + PROGRESS_SECONDS
+            self.headway.tell(unit, done, total)
             yield item
+        self.headway.forget(unit)

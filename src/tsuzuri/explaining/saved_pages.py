@@ -11,10 +11,10 @@ from tsuzuri.extraction.documents import DocumentMaker
 from tsuzuri.judging import destinations
 from tsuzuri.judging.criteria import failed_criteria
 from tsuzuri.judging.selection import Selector
-from tsuzuri.planning.files import Stamps
 from tsuzuri.planning.lists import stamp_lists
 from tsuzuri.planning.models import bundled_path, locate
 from tsuzuri.planning.recipes import flat_recipes, for_run
+from tsuzuri.planning.stamps import Stamps
 from tsuzuri.signals.measuring import DocumentMeasurer
 from tsuzuri.text import editing
 from tsuzuri.warc.kana import decode_page

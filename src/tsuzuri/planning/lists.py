@@ -1,23 +1,31 @@
 """The user's word lists, blocklists and signals, checked and with the checksums of the files that they name."""
 
 import ast
-from typing import Any
+from typing import Any, TypedDict
 
 from tsuzuri.config.own_signals import OwnSignalEntry
 from tsuzuri.config.settings import Config
 from tsuzuri.config.validation import suggestion
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.judging.blocklist import Blocklist
-from tsuzuri.planning.files import Stamps, existing
+from tsuzuri.planning.stamps import Stamps
 from tsuzuri.signals import catalogue
 from tsuzuri.signals.own import OwnSignal
 from tsuzuri.storage.checksums import fingerprint
+from tsuzuri.storage.paths import existing
 from tsuzuri.storage.user_files import open_text
 
 
-def stamp_lists(config: Config, stamps: Stamps) -> dict[str, Any]:
+class Lists(TypedDict):
+    words: dict[str, Any]
+    block_hosts: list[str] | dict[str, str]
+    takedown: list[str] | dict[str, str]
+    signals: dict[str, OwnSignal]
+
+
+def stamp_lists(config: Config, stamps: Stamps) -> Lists:
     words = config.words
-    lists: dict[str, Any] = {
+    lists: Lists = {
         "words": {
             "add": {name: stamps.of_entries(terms, f"words.add.{name}") for name, terms in words.add},
             "exempt": stamps.of_entries(words.exempt, "words.exempt"),

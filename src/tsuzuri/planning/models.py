@@ -7,16 +7,19 @@ from typing import NamedTuple
 from tsuzuri.config.models import Models
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.core.locations import PACKAGE, package_file
-from tsuzuri.planning.files import Stamps, existing
+from tsuzuri.planning.stamps import Stamps
 from tsuzuri.storage.checksums import fingerprint
+from tsuzuri.storage.paths import existing
 
 
 class Download(NamedTuple):
     url: str
-    sha256: str | None
+    sha256: str
 
 
-_KENLM = "https://huggingface.co/lighttransport/japanese-scoring-model/resolve/main/"
+_KENLM = (
+    "https://huggingface.co/lighttransport/japanese-scoring-model/resolve/7b6489bb816711ab480eed3a50514df856b6e508/"
+)
 _NSFWJS = (
     "https://raw.githubusercontent.com/infinitered/nsfwjs/d55a54c51f14380670064cc129b2ea51029c5e46/models/mobilenet_v2/"
 )
@@ -25,7 +28,9 @@ DOWNLOADS = {
         "https://dl.fbaipublicfiles.com/fasttext/supervised-models/lid.176.ftz",
         "8f3472cfe8738a7b6099e8e999c3cbfae0dcd15696aac7d7738a8039db603e83",
     ),
-    "kenlm_model-wiki-nfkc-char.bin": Download(_KENLM + "kenlm_model-wiki-nfkc-char.bin", None),
+    "kenlm_model-wiki-nfkc-char.bin": Download(
+        _KENLM + "kenlm_model-wiki-nfkc-char.bin", "c606b1254bc90e18bd2355aaccbc2754ecad8e2140c2177c98070c62716ef37b"
+    ),
     "five-class/model.json": Download(
         _NSFWJS + "model.json", "11846416217e68bf1eb7b0e651bcfd305973566453c63275bbd16766ab089979"
     ),
@@ -38,6 +43,8 @@ DOWNLOADS = {
     ),
 }
 """By their path under models/."""
+FIVE_CLASS_ONNX = "models/five-class.onnx"
+
 _PUBLISHED = {
     "language": ["lid.176.ftz"],
     "perplexity": ["kenlm_model-wiki-nfkc-char.bin"],
@@ -52,9 +59,13 @@ class Model:
     """`publisher`, `bundled` or `local`."""
     path: str
     checksum: str
-    """SHA-256 of a single file; for several, a digest of theirs. The URL if the publisher's is not known."""
+    """SHA-256 of a single file; for several, a digest of theirs."""
     downloads: list[str] = field(default_factory=list)
     bytes: int = 0
+
+    @property
+    def is_at_hand(self) -> bool:
+        return all(Path(file).exists() for file in self.downloads)
 
 
 def bundled_path(name: str) -> Path:
@@ -74,7 +85,7 @@ def locate(name: str, settings: Models, stamps: Stamps | None) -> Model:
         raise TsuzuriError("`models.perplexity_tokens: fugashi` needs the path of a word model in `models.perplexity`.")
     if choice == "publisher":
         files = [f"models/{file}" for file in _PUBLISHED[name]]
-        checksums = [DOWNLOADS[file].sha256 or DOWNLOADS[file].url for file in _PUBLISHED[name]]
+        checksums = [DOWNLOADS[file].sha256 for file in _PUBLISHED[name]]
         return Model(choice, files[0] if len(files) == 1 else str(Path(files[0]).parent), _combined(checksums), files)
     path = bundled_path(name) if choice == "bundled" else existing(choice, f"models.{name}")
     if name == "five_class":

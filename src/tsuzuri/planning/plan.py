@@ -1,161 +1,185 @@
-"""The plan: a validated config with everything that it names resolved."""
+"""The plan: a validated config with everything that it names resolved. It holds no secret."""
 
 import json
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from tsuzuri.config.settings import Config
-from tsuzuri.config.validation import validate
 from tsuzuri.core.errors import TsuzuriError
-from tsuzuri.planning import models, shards, sources
-from tsuzuri.planning.files import Stamps, distinct, existing, expand
-from tsuzuri.planning.lists import stamp_lists
-from tsuzuri.planning.recipes import flat_recipes, for_run
-from tsuzuri.planning.sample import with_sample
-from tsuzuri.planning.shards import Shards
+from tsuzuri.core.secrets import public_location
+from tsuzuri.judging.recipe import RunRecipe
+from tsuzuri.planning.lists import Lists
+from tsuzuri.planning.models import Model
+from tsuzuri.planning.sources import Source
 from tsuzuri.storage.atomic import write_text
-from tsuzuri.storage.checksums import fingerprint
-from tsuzuri.storage.ledgers import read_record
 
-PLAN = Path("work/plan.json")
-FORMAT = "plan/1"
-IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".gif", ".avif", ".bmp")
+PLAN = Path("work/plan.jsonl")
+FORMAT = "plan/2"
+"""A line with all but the input files, then a line for each shard, so that a job reads only its own files."""
+FIRST_PLAN = Path("work/plan.json")
+"""Where plan/1 lies, which is one JSON object."""
+PARQUET = "parquet"
+"""In place of an extraction's name, for text that came extracted."""
+_FILES_IN_A_TABLE = 100
+
+Shards = dict[str, list[Source]]
+
+
+@dataclass
+class Shard:
+    group: str
+    files: int
+    is_table: bool
+    is_remote: bool
+
+    @classmethod
+    def of(cls, sources: list[Source]) -> "Shard":
+        kinds = {source["kind"] for source in sources}
+        return cls(sources[0]["group"], len(sources), "parquet" in kinds, bool(kinds & {"url", "crawl"}))
+
+    @property
+    def size(self) -> int:
+        """In WARC files of Common Crawl's size. A Parquet file holds the documents of many."""
+        return _FILES_IN_A_TABLE if self.is_table else self.files
+
+
+@dataclass
+class ImageInputs:
+    exclude: list[str] = field(default_factory=list)
+    exclude_stamp: str = ""
+    source_stamp: str | None = None
+    """Of a manifest's or a WebDataset's files. None where images come from the web."""
 
 
 @dataclass
 class Plan:
-    """Plain data, so that jobs on other machines can load it instead of looking at every input again."""
-
-    config: dict[str, Any]
+    config: Config
+    """With each recipe written out."""
     is_sample: bool
-    recipes: dict[str, dict[str, Any]]
-    lists: dict[str, Any]
-    """`words`, `block_hosts`, `takedown` and `signals`, with the checksums of the files that they name."""
-    models: dict[str, dict[str, Any]] = field(default_factory=dict)
-    """Those that the run needs, as `planning.models.Model`."""
-    shards: Shards = field(default_factory=dict)
-    remembered_shards: Shards = field(default_factory=dict)
+    recipes: dict[str, RunRecipe]
+    lists: Lists
+    config_files: list[str] = field(default_factory=list)
+    models: dict[str, Model] = field(default_factory=dict)
+    """Those that the run needs."""
+    shards: dict[str, Shard] = field(default_factory=dict)
+    sources: Mapping[str, list[Source]] = field(default_factory=dict)
+    """Each shard's files."""
+    remembered: Mapping[str, list[Source]] = field(default_factory=dict)
+    """The same for every shard that this run or an earlier one has begun."""
     crawl_sizes: dict[str, int] = field(default_factory=dict)
-    images: dict[str, Any] = field(default_factory=dict)
+    images: ImageInputs = field(default_factory=ImageInputs)
+
+    @cached_property
+    def size(self) -> int:
+        return sum(shard.size for shard in self.shards.values())
+
+    @cached_property
+    def buckets(self) -> list[str]:
+        files = sum(shard.files for shard in self.shards.values())
+        return [f"{bucket:03d}" for bucket in range(self.config.images.buckets or min(256, -(-files // 100)))]
+
+    @property
+    def with_images(self) -> bool:
+        return any(recipe["with_images"] for recipe in self.recipes.values())
+
+    def extraction(self, recipe: str, shard: str) -> str:
+        return PARQUET if self.shards[shard].is_table else self.recipes[recipe]["extraction_name"]
 
     def save(self) -> None:
-        write_text(PLAN, json.dumps({"format": FORMAT, **vars(self)}))
+        head = {
+            "format": FORMAT,
+            "config": self.config.model_dump(mode="json"),
+            "models": {name: asdict(model) for name, model in self.models.items()},
+            "shards": {name: asdict(shard) for name, shard in self.shards.items()},
+            "images": asdict(self.images),
+            **{key: getattr(self, key) for key in ("is_sample", "recipes", "lists", "config_files", "crawl_sizes")},
+        }
+        shards = ([key, *item] for key in ("sources", "remembered") for item in getattr(self, key).items())
+        write_text(PLAN, "".join(json.dumps(line) + "\n" for line in (head, *shards)))
+        FIRST_PLAN.unlink(missing_ok=True)
 
     @classmethod
     def load(cls, folder: Path = Path()) -> "Plan":
-        try:
-            stored = json.loads((folder / PLAN).read_text(encoding="utf-8"))
-        except FileNotFoundError:
-            raise TsuzuriError(f"{folder.resolve()} is not a run folder: it has no {PLAN}.") from None
-        except ValueError:
-            raise TsuzuriError(f"{folder / PLAN} is damaged. Delete it and run again with the same config.") from None
-        if (found := stored.pop("format", None)) != FORMAT:
-            raise TsuzuriError(f"{folder / PLAN} holds {found}, but this Tsuzuri reads {FORMAT}.")
-        return cls(**stored)
+        path = folder / PLAN
+        if not path.exists() and (folder / FIRST_PLAN).exists():
+            return _upgraded(_head(folder / FIRST_PLAN, "plan/1"))
+        head = _head(path, FORMAT)
+        typed: dict[str, Any] = {
+            "config": Config.model_validate(head["config"]),
+            "models": {name: Model(**model) for name, model in head["models"].items()},
+            "shards": {name: Shard(**shard) for name, shard in head["shards"].items()},
+            "images": ImageInputs(**head["images"]),
+            **{key: _StoredShards(path, key) for key in ("sources", "remembered")},
+        }
+        return cls(**head | typed)
+
+    @classmethod
+    def earlier(cls) -> "Plan | None":
+        return cls.load() if PLAN.exists() or FIRST_PLAN.exists() else None
 
 
-def make_plan(written: dict[str, Any]) -> Plan:
-    """Check everything that can be checked before any work. The working directory is the run folder."""
-    config = validate(Config, written, "config")
-    earlier = Plan.load() if PLAN.exists() else None
-    is_sample = not (config.input.has_warcs or config.input.parquet)
-    if is_sample:
-        if earlier and not earlier.is_sample:
-            raise TsuzuriError(
-                "No `input` is configured, and the sample would replace the results in this folder. "
-                "Pass your --configfile, or run the sample in another --directory."
-            )
-        config = with_sample(config)
-    elif not config.input.has_warcs and "exports" not in config.model_fields_set:
-        config = config.model_copy(update={"exports": ["text"]})
-    config = config.model_copy(update={"exports": sorted(set(config.exports))})
-
-    stamps = Stamps()
-    recipes = flat_recipes(config)
-    resolved = config.model_copy(update={"recipes": recipes}).model_dump(mode="json")
-    plan = Plan(resolved, is_sample, {r.name: for_run(r, config) for r in recipes}, stamp_lists(config, stamps))
-    remembered = earlier.remembered_shards if earlier else {}
-    known_names = {source["location"]: source["name"] for members in remembered.values() for source in members}
-    inputs = sources.local_and_linked(config.input, "sample" if is_sample else "warcs", known_names)
-    _check_tables(config, inputs)
-    _check_takedown_reaches_all_results(plan)
-    plan.models = {name: asdict(models.locate(name, config.models, stamps)) for name in _needed_models(config, plan)}
-    plan.images = _image_inputs(config, stamps) if _with_images(plan) else {}
-    _check_network(config, plan, inputs)
-    for crawl in sorted(set(config.input.crawls)):
-        drawn, plan.crawl_sizes[crawl] = sources.crawl_files(crawl, config.input, plan.config["network"])
-        inputs += drawn
-    plan.shards, plan.remembered_shards = shards.assign(inputs, remembered, config.input.shard_size)
-    shards.stamp_local_files(plan.shards, stamps)
-    plan.images["buckets"] = config.images.buckets or min(256, -(-len(inputs) // 100))
-    stamps.save()
-    return plan
+def _head(path: Path, expected: str) -> dict[str, Any]:
+    try:
+        with path.open(encoding="utf-8") as lines:
+            head = json.loads(lines.readline())
+    except FileNotFoundError:
+        raise TsuzuriError(f"{path.resolve().parents[1]} is not a run folder: it has no {PLAN}.") from None
+    except ValueError:
+        raise TsuzuriError(f"{path} is damaged. Delete it and run again with the same config.") from None
+    if (found := head.pop("format", None)) != expected:
+        raise TsuzuriError(f"{path} holds {found}, but this Tsuzuri reads {FORMAT}.")
+    return head
 
 
-def _with_images(plan: Plan) -> bool:
-    return any(recipe["with_images"] for recipe in plan.recipes.values())
+class _StoredShards(Mapping[str, list[Source]]):
+    """Parses a shard's line when it is asked for."""
+
+    def __init__(self, path: Path, key: str) -> None:
+        self._path, self._prefix = path, f'["{key}", '.encode()
+
+    @cached_property
+    def _offsets(self) -> dict[str, int]:
+        offsets, offset = {}, 0
+        with self._path.open("rb") as lines:
+            for line in lines:
+                if line.startswith(self._prefix):
+                    offsets[json.loads(line[len(self._prefix) : line.index(b", [")])] = offset
+                offset += len(line)
+        return offsets
+
+    def __getitem__(self, shard: str) -> list[Source]:
+        with self._path.open("rb") as lines:
+            lines.seek(self._offsets[shard])
+            return json.loads(lines.readline())[2]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._offsets)
+
+    def __len__(self) -> int:
+        return len(self._offsets)
 
 
-def _needed_models(config: Config, plan: Plan) -> list[str]:
-    return [
-        *(["language"] if config.input.has_warcs else []),
-        *(["perplexity"] if any(recipe["with_perplexity"] for recipe in plan.recipes.values()) else []),
-        *(sorted(set(config.images.classifiers)) if _with_images(plan) else []),
-    ]
+def _upgraded(first: dict[str, Any]) -> Plan:
+    from tsuzuri.planning.recipes import flat_recipes, for_run
 
-
-def _check_tables(config: Config, inputs: list[sources.Source]) -> None:
-    for source in inputs:
-        if source["kind"] == "parquet":
-            from tsuzuri.storage.text_tables import open_text_table
-
-            with open_text_table(Path(source["location"]), config.input.parquet_columns.model_dump()):
-                return  # The first stands for the others, which their own jobs check.
-
-
-def _check_takedown_reaches_all_results(plan: Plan) -> None:
-    current = fingerprint(plan.lists["takedown"])
-    for ledger in sorted(Path("work/ledgers/release").glob("*.json")) if plan.lists["takedown"] else []:
-        folder = Path("results", ledger.stem)
-        if ledger.stem not in plan.recipes and folder.exists() and read_record(ledger).facts["takedown"] != current:
-            raise TsuzuriError(
-                f"{folder} was made without this `takedown` list, and this run would leave it as it is. "
-                f"Add `{ledger.stem}` to `recipes`, or delete that folder."
-            )
-
-
-def _image_inputs(config: Config, stamps: Stamps) -> dict[str, Any]:
-    images = config.images
-    excluded = distinct(path for entry in images.exclude for path in expand(entry, "images.exclude", IMAGE_SUFFIXES))
-    found = {"exclude": excluded, "exclude_stamp": stamps.of_many(map(Path, excluded)), "source_stamp": None}
-    if images.source in ("manifest", "webdataset"):
-        from tsuzuri.images.sources.local import source_files
-
-        if images.source == "manifest":
-            existing(str(images.path), "images.path")
-        return found | {"source_stamp": stamps.of_many(source_files(images.source, images.path))}
-    return found
-
-
-def _check_network(config: Config, plan: Plan, inputs: list[sources.Source]) -> None:
-    if config.network.allow:
-        return
-    missing = [
-        name for name, model in plan.models.items() if not all(Path(file).exists() for file in model["downloads"])
-    ]
-    needs = [
-        *(["input.crawls"] if config.input.crawls else []),
-        *(["the URLs in input.warcs"] if any(source["kind"] == "url" for source in inputs) else []),
-        *([f"images.source: {config.images.source}"] if plan.images and not plan.images["source_stamp"] else []),
-        *(f"models.{name}" for name in missing),
-    ]
-    if needs:
-        raise TsuzuriError(
-            f"This run needs the network for {', '.join(needs)}. Set `network.allow: true`, or name local files."
-            + (
-                " For a trial, config/offline.yaml (`tsuzuri run --offline`) selects small bundled models."
-                if missing
-                else ""
-            )
-        )
+    config = Config.model_validate(first["config"])
+    for members in (*first["shards"].values(), *first["remembered_shards"].values()):
+        for source in members:
+            if source["kind"] == "url":
+                source["location"] = public_location(source["location"])
+    first["images"].pop("buckets")
+    return Plan(
+        config,
+        first["is_sample"],
+        {recipe.name: for_run(recipe, config) for recipe in flat_recipes(config)},
+        first["lists"],
+        models={name: Model(**model) for name, model in first["models"].items()},
+        shards={name: Shard.of(members) for name, members in first["shards"].items()},
+        sources=first["shards"],
+        remembered=first["remembered_shards"],
+        crawl_sizes=first["crawl_sizes"],
+        images=ImageInputs(**first["images"]),
+    )

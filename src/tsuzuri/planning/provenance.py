@@ -1,40 +1,47 @@
 """What a release says about how it was made."""
 
-from importlib.metadata import version
+from __future__ import annotations
+
+from contextlib import suppress
+from functools import cache
+from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
-from tsuzuri.core.urls import without_secrets
-from tsuzuri.planning.plan import Plan
-from tsuzuri.planning.sources import is_url
+from tsuzuri import __version__
+from tsuzuri.planning.stage import all_stages
 
-_NAMED_LIBRARIES = (
-    *("tsuzuri", "snakemake", "fastwarc", "trafilatura", "lxml", "hojichar", "fugashi", "unidic-lite"),
-    *("fasttext-predict", "ufal-kenlm", "rensa", "duckdb", "pyarrow", "pillow", "onnxruntime"),
-)
+if TYPE_CHECKING:
+    from tsuzuri.core.provenance import Provenance
+    from tsuzuri.planning.plan import Plan
 
 
-def provenance(plan: Plan) -> dict[str, Any]:
+def provenance(plan: Plan) -> Provenance:
+    libraries = {"snakemake", "pyarrow", *(name for stage in all_stages().values() for name in stage.libraries)}
     return {
         "is_sample": plan.is_sample,
-        "versions": {name: version(name) for name in _NAMED_LIBRARIES},
+        "config": shareable(plan),
+        "versions": {"tsuzuri": __version__} | installed_versions(tuple(sorted(libraries))),
         "models": {
-            name: {"origin": model["origin"], "file": Path(model["path"]).name, "checksum": model["checksum"]}
+            name: {"origin": model.origin, "file": Path(model.path).name, "checksum": model.checksum}
             for name, model in plan.models.items()
         },
-        "sources": sorted({members[0]["group"] for members in plan.shards.values()}),
+        "sources": sorted({shard.group for shard in plan.shards.values()}),
         "crawl_sizes": plan.crawl_sizes,
     }
 
 
-def shareable(plan: Plan) -> dict[str, Any]:
-    """The config with every default filled in. Results get published, so it holds no password and no takedown."""
-    config = dict(plan.config)
-    inputs = config["input"]
-    config["input"] = inputs | {
-        "warcs": [without_secrets(entry) if is_url(entry) else entry for entry in inputs["warcs"]],
-        "base_url": without_secrets(inputs["base_url"]),
-    }
-    if isinstance(config["takedown"], list) and config["takedown"]:
-        config["takedown"] = "(not shown)"
-    return config
+@cache
+def installed_versions(libraries: tuple[str, ...]) -> dict[str, str]:
+    """Without those of an extra that is not installed."""
+    found = {}
+    for name in libraries:
+        with suppress(PackageNotFoundError):
+            found[name] = version(name)
+    return found
+
+
+def shareable(plan: Plan) -> dict[str, object]:
+    """The config with every default filled in. Results get published, so it lists no takedown."""
+    listed = isinstance(plan.config.takedown, list) and plan.config.takedown
+    return plan.config.model_dump(mode="json") | ({"takedown": "(not shown)"} if listed else {})

@@ -15,8 +15,8 @@ from tsuzuri.judging import recipe as run_recipe
 from tsuzuri.judging.criteria import Criterion
 from tsuzuri.judging.funnel import FIXED_STEPS, names
 from tsuzuri.judging.recipe import RunRecipe
-from tsuzuri.planning.files import existing
 from tsuzuri.signals import catalogue
+from tsuzuri.storage.paths import existing
 from tsuzuri.storage.yaml_files import read_yaml
 
 BUILT_IN = {path.stem: path for path in (workflow_folder() / "config/recipes").glob("*.yaml")}

@@ -5,12 +5,11 @@ from collections import defaultdict
 from pathlib import Path
 
 from tsuzuri.core.errors import TsuzuriError
-from tsuzuri.planning.files import Stamps
+from tsuzuri.planning.plan import Shards
 from tsuzuri.planning.sources import Source
+from tsuzuri.planning.stamps import Stamps
 from tsuzuri.storage.checksums import xxh128_of_file
 from tsuzuri.storage.ledgers import read_record
-
-Shards = dict[str, list[Source]]
 
 
 def assign(sources: list[Source], earlier: Shards, shard_size: int | None) -> tuple[Shards, Shards]:

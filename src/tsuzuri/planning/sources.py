@@ -1,27 +1,26 @@
 """The input files of a run, each with the name that outputs know it by."""
 
-import gzip
-import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, Literal, NotRequired, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from tsuzuri.config.input import Input
 from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.core.secrets import public_location, scrubbed
 from tsuzuri.core.urls import without_secrets
-from tsuzuri.planning.files import distinct, existing, expand
+from tsuzuri.storage.paths import distinct, existing, expand
 from tsuzuri.storage.user_files import read_list
 
 WARC_SUFFIXES = (".warc", ".warc.gz")
-_CRAWL_PATH = re.compile(r"crawl-data/(CC-MAIN-[\d-]+)/.+")
+_CRAWL_PATH = re.compile(r"crawl-data/(CC-MAIN-[\d-]+|CC-NEWS/\d{4}/\d\d)/.+")
 
 
 class Source(TypedDict):
     kind: Literal["file", "url", "crawl", "parquet"]
     location: str
-    """A path, a URL, or for a crawl the path under `base_url`."""
+    """A path, a URL's `public_location`, or for a crawl the path under `base_url`."""
     group: str
     """The <source> in shard and file names."""
     name: str
@@ -44,19 +43,28 @@ def warc_entries(settings: Input) -> Iterator[tuple[str, str, Path]]:
         yield from ((entry, name, listing.parent) for entry in entries)
 
 
-def local_and_linked(settings: Input, group: str, known_names: dict[str, str]) -> list[Source]:
+def urls_in(settings: Input) -> Iterator[str]:
+    """As they were written, secrets included."""
+    yield settings.base_url
+    yield from (entry for entry, _, _ in warc_entries(settings) if is_url(entry))
+
+
+def named_sources(settings: Input, group: str, known_names: dict[str, str]) -> list[Source]:
     """`known_names` holds the names that earlier runs gave, by location."""
-    urls, paths = set(), []
+    urls, of_crawls, paths = {}, set(), []
     for entry, key, base in warc_entries(settings):
         if is_url(entry):
-            urls.add(entry)
+            urls[public_location(entry)] = without_secrets(entry)
         elif "://" in entry:
-            raise TsuzuriError(f"`{key}`: {entry} is not an http(s) URL or a local path.")
+            raise TsuzuriError(f"`{key}`: {scrubbed(entry)} is not an http(s) URL or a local path.")
+        elif key != "input.warcs" and _CRAWL_PATH.match(entry) and not (base / entry).exists():
+            of_crawls.add(entry)  # A line of Common Crawl's own warc.paths.gz.
         else:
             paths += expand(entry, key, WARC_SUFFIXES, base)
     sources = [
         *(_warc("file", path, name, group) for path, name in _short_names(distinct(paths), known_names).items()),
-        *(_warc("url", url, without_secrets(url), group) for url in sorted(urls)),
+        *(_warc("url", location, urls[location], group) for location in sorted(urls)),
+        *(_warc("crawl", path, path, group) for path in sorted(of_crawls)),
     ]
     tables = distinct(path for entry in settings.parquet for path in expand(entry, "input.parquet", (".parquet",)))
     for path, name in _short_names(tables, known_names).items():
@@ -65,29 +73,9 @@ def local_and_linked(settings: Input, group: str, known_names: dict[str, str]) -
     return sources
 
 
-def crawl_files(crawl: str, settings: Input, network: dict[str, Any]) -> tuple[list[Source], int]:
-    """The drawn files, in an order of which every smaller draw is the beginning, and the size of the whole crawl."""
-    pinned = Path("work/crawls") / f"{crawl}.paths.gz"
-    if not pinned.exists():
-        from tsuzuri.net.download import download
-
-        download(f"{settings.base_url.rstrip('/')}/crawl-data/{crawl}/warc.paths.gz", pinned, network, None)
-    try:
-        paths = set(gzip.decompress(pinned.read_bytes()).decode().split())
-    except (OSError, EOFError, UnicodeDecodeError):
-        paths = set()
-    if not paths:
-        pinned.unlink()
-        raise TsuzuriError(f"`input.crawls`: the path list of {crawl} is empty or not gzip. Check `input.base_url`.")
-    order = sorted(paths, key=lambda path: hashlib.sha256(f"{settings.seed} {path}".encode()).digest())
-    return [{"kind": "crawl", "location": path, "group": crawl, "name": path} for path in order[: settings.limit]], len(
-        paths
-    )
-
-
-def _warc(kind: Literal["file", "url"], location: str, name: str, group: str) -> Source:
-    if kind == "file" and (in_crawl := _CRAWL_PATH.search(location)):
-        name, group = in_crawl[0], in_crawl[1]
+def _warc(kind: Literal["file", "url", "crawl"], location: str, name: str, group: str) -> Source:
+    if kind != "url" and (in_crawl := _CRAWL_PATH.search(location)):
+        name, group = in_crawl[0], in_crawl[1].replace("/", "-")
     return {"kind": kind, "location": location, "group": group, "name": name}
 
 

@@ -1,17 +1,18 @@
 """Running one stage as a job: its log, its cost, its ledger and its failure."""
 
-import importlib
 import json
 import resource
 import sys
 import time
 import traceback
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, TextIO
 
+from contextlib import suppress
+
 from tsuzuri.core.errors import TsuzuriError
-from tsuzuri.core.job import Job
+from tsuzuri.core.job import Job, Request
+from tsuzuri.planning.stage import stage_named
 from tsuzuri.storage.ledgers import JobRecord, checksums_of, write_record
 from tsuzuri.storage.locks import lock_job
 
@@ -35,35 +36,36 @@ class _Tee:
         return getattr(self._console, name)
 
 
-def run_stage(stage: str, log: Path, request: TextIO) -> int:
-    """`request` holds two lines of JSON: the settings, and the job's files and surroundings."""
-    settings, context = json.loads(request.readline()), json.loads(request.readline())
-    outputs = {name: Path(path) for name, path in context["outputs"].items()}
+def run_stage(stage: str, log: Path, told: TextIO) -> int:
+    request: Request = json.load(told)
+    outputs = {name: Path(path) for name, path in request["outputs"].items()}
     ledger_path = outputs.pop("ledger", None)
     job = Job(
-        settings=settings,
-        inputs={name: [Path(path) for path in paths] for name, paths in context["inputs"].items()},
+        settings=request["settings"],
+        inputs={name: [Path(path) for path in paths] for name, paths in request["inputs"].items()},
         outputs=outputs,
-        wildcards=context["wildcards"],
-        runtime=context["runtime"],
-        threads=context["threads"],
-        name=" ".join([stage, *filter(None, context["wildcards"].values())]),
+        wildcards=request["wildcards"],
+        runtime=request["runtime"],
+        threads=request["threads"],
+        name=" ".join([stage, *filter(None, request["wildcards"].values())]),
     )
     sys.stderr = _Tee(sys.stderr, log)
     try:
-        _run(stage, job, ledger_path)
+        _run(stage, job, ledger_path, request["made_with"])
     except Exception as error:
         if not isinstance(error, TsuzuriError) and not _is_full_disk(error):
             traceback.print_exc()
         print(f"{ERROR_PREFIX}{job.name}: {describe_failure(error)}", file=sys.stderr)
         return 1
+    finally:
+        job.headway.end()
     return 0
 
 
-def _run(stage: str, job: Job, ledger_path: Path | None) -> None:
+def _run(stage: str, job: Job[Any], ledger_path: Path | None, made_with: str) -> None:
     lock_job(job.name)
     started = time.perf_counter()
-    importlib.import_module(f"tsuzuri.stages.{stage}").run(job)
+    stage_named(stage).run(job)
     if ledger_path is None:
         return
     outputs = checksums_of([*job.outputs.values(), *job.extra_outputs])
@@ -74,7 +76,7 @@ def _run(stage: str, job: Job, ledger_path: Path | None) -> None:
         "peak_memory": max(usage.ru_maxrss for usage in usages) * (1 if sys.platform == "darwin" else 1024),
         "phases": job.phases,
     }
-    write_record(ledger_path, JobRecord(stage, job.wildcards, job.ledger, outputs, cost, job.facts))
+    write_record(ledger_path, JobRecord(stage, job.wildcards, job.ledger, outputs, cost, job.facts), made_with)
 
 
 def _is_full_disk(error: Exception) -> bool:

@@ -1,1 +1,1 @@
-"""One module for each rule, each with `run(job)`. No stage imports another."""
+"""One module for each rule, which declares all that is known about it as `STAGE`. No stage imports another."""

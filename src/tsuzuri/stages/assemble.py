@@ -1,24 +1,49 @@
 """Assemble: one shard's final documents under one recipe, and a verdict for every document and image."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from itertools import groupby, repeat
 from operator import itemgetter
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypedDict
 
 from tsuzuri.core.captures import capture_of
-from tsuzuri.core.job import Job
-from tsuzuri.judging import image_judging
-from tsuzuri.judging.assembly import Assembled, Assembler
-from tsuzuri.storage.schemas.columns import number_columns
-from tsuzuri.storage.schemas.documents import DOCUMENTS
-from tsuzuri.storage.schemas.verdicts import FINAL, FINDINGS, IMAGE_FACTS, IMAGE_VERDICTS, SELECTED, VERDICTS
-from tsuzuri.storage.tables import TableFormat
+from tsuzuri.core.job import Job, Wildcards
+from tsuzuri.planning.stage import Needs, Stage, each_shard
+from tsuzuri.signals import catalogue
+
+if TYPE_CHECKING:
+    from tsuzuri.planning.plan import Plan
+    from tsuzuri.storage.tables import TableFormat
 
 LISTED_HOSTS = 500
 """A ledger names this many of its shard's hosts, so that the report's cost does not grow with the corpus."""
 
 
-def run(job: Job) -> None:
+class Settings(TypedDict):
+    recipe: dict[str, Any]
+    words: dict[str, Any]
+    block_hosts: list[str] | dict[str, str]
+    takedown: list[str] | dict[str, str]
+
+
+def settings(plan: Plan, wildcards: Wildcards) -> Settings:
+    recipe = {key: value for key, value in plan.recipes[wildcards["recipe"]].items() if key != "description"}
+    return {
+        "recipe": recipe,
+        "words": plan.lists["words"],
+        "block_hosts": plan.lists["block_hosts"],
+        "takedown": plan.lists["takedown"],
+    }
+
+
+def run(job: Job[Settings]) -> None:
+    from tsuzuri.judging import image_judging
+    from tsuzuri.judging.assembly import Assembled, Assembler
+    from tsuzuri.storage.schemas.columns import number_columns
+    from tsuzuri.storage.schemas.documents import DOCUMENTS
+    from tsuzuri.storage.schemas.verdicts import FINAL, FINDINGS, IMAGE_FACTS, IMAGE_VERDICTS, SELECTED, VERDICTS
+
     findings = _by_document(job, "findings", FINDINGS)
     image_facts = _by_document(job, "image_facts", IMAGE_FACTS)
     assembler = Assembler(job.settings, job.ledger)
@@ -49,7 +74,7 @@ def run(job: Job) -> None:
     job.ledger.keep_most_common("hosts", LISTED_HOSTS)
 
 
-def _by_document(job: Job, name: str, table: TableFormat) -> Iterator[list[dict[str, Any]]]:
+def _by_document(job: Job[Settings], name: str, table: TableFormat) -> Iterator[list[dict[str, Any]]]:
     """For each document of the shard in turn, its rows in a table of the whole run."""
     rows = (row for path in job.inputs[name] for row in table.read(path, where=("shard", job.wildcards["shard"])))
     position = 0
@@ -64,3 +89,22 @@ def _merged(findings: list[dict[str, Any]]) -> dict[str, Any]:
     if findings and findings[0]["duplicate"]:
         return findings[0]
     return {"recurring_lines": [finding["recurring_line"] for finding in findings]}
+
+
+STAGE = Stage(
+    run=run,
+    settings=settings,
+    revision=1,
+    libraries=[*catalogue.libraries_on("url"), "ada-url", "fugashi", "unidic-lite", "emoji"],
+    tools=["pyarrow", "numpy", "xxhash", "pillow", "ahocorasick-rs", "stringzilla", "charset-normalizer"],
+    environment="judge",
+    needs=Needs(2000, 0.3, "shard"),
+    after=["gather"],
+    ledger="assemble/{recipe}/{shard}",
+    jobs=each_shard,
+    results=lambda plan, recipe: [
+        f"results/{recipe['name']}/{kind}/{shard}.parquet"
+        for kind in ("verdicts", "image_verdicts")
+        for shard in plan.shards
+    ],
+)

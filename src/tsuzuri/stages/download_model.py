@@ -1,8 +1,41 @@
 """Fetch one model file from its publisher, and check it against its pinned checksum."""
 
-from tsuzuri.core.job import Job
-from tsuzuri.net.download import download
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, TypedDict
+
+from tsuzuri.core.job import Job, Wildcards
+from tsuzuri.planning.stage import Needs, Stage
+
+if TYPE_CHECKING:
+    from tsuzuri.planning.plan import Plan
 
 
-def run(job: Job) -> None:
-    download(job.settings["url"], job.outputs["model"], job.runtime["network"], job.settings["sha256"])
+class Settings(TypedDict):
+    url: str
+    sha256: str
+
+
+def settings(plan: Plan, wildcards: Wildcards) -> Settings:
+    from tsuzuri.planning.models import DOWNLOADS
+
+    url, sha256 = DOWNLOADS[wildcards["file"]]
+    return {"url": url, "sha256": sha256}
+
+
+def run(job: Job[Settings]) -> None:
+    from tsuzuri.config.network import Network
+    from tsuzuri.net.download import download
+
+    download(job.settings["url"], job.outputs["model"], Network.model_validate(job.runtime["network"]), job.settings["sha256"])
+
+
+STAGE = Stage(
+    run=run,
+    settings=settings,
+    revision=1,
+    tools=["aiohttp", "protego", "ada-url", "pydantic"],
+    environment="fetch",
+    needs=Needs(500, 0, "run", set_up_minutes=120, online=lambda plan, wildcards: True),
+    ledger="models/{file}",
+)

@@ -1,14 +1,38 @@
 """Extract: language scores and ordered text and image segments for each harvested page."""
 
+from __future__ import annotations
+
 from pathlib import Path
+from typing import TYPE_CHECKING, Literal, TypedDict
 
-from tsuzuri.core.job import Job
-from tsuzuri.extraction.documents import DocumentMaker
-from tsuzuri.storage.schemas.documents import DOCUMENTS
-from tsuzuri.storage.schemas.pages import PAGES
+from tsuzuri.core.job import Job, Wildcards
+from tsuzuri.planning.stage import Needs, Stage, each_extracted_shard
+
+if TYPE_CHECKING:
+    from tsuzuri.planning.plan import Plan
 
 
-def run(job: Job) -> None:
+class Settings(TypedDict):
+    engine: Literal["trafilatura", "fast"]
+    tables: bool
+    page_seconds: float
+    model: str
+
+
+def settings(plan: Plan, wildcards: Wildcards) -> Settings:
+    recipe = next(each for each in plan.recipes.values() if each["extraction_name"] == wildcards["extraction"])
+    return {
+        **recipe["extraction"],
+        "page_seconds": plan.config.limits.page_seconds,
+        "model": plan.models["language"].checksum,
+    }
+
+
+def run(job: Job[Settings]) -> None:
+    from tsuzuri.extraction.documents import DocumentMaker
+    from tsuzuri.storage.schemas.documents import DOCUMENTS
+    from tsuzuri.storage.schemas.pages import PAGES
+
     settings, step = job.settings, job.ledger.step("documents", "extract")
     model = Path(job.runtime["models"]["language"])
     maker = DocumentMaker(model, settings["engine"], settings["tables"], settings["page_seconds"], phase=job.phase)
@@ -21,3 +45,19 @@ def run(job: Job) -> None:
             elif not page["error"]:
                 step.error_reasons[document["error"]] += 1
         job.ledger.check_error_budget("documents", "extract", job.runtime["error_share"])
+
+
+STAGE = Stage(
+    run=run,
+    settings=settings,
+    revision=1,
+    libraries=["trafilatura", "lxml", "ada-url", "fasttext-predict"],
+    tools=["pyarrow", "numpy"],
+    environment="extract",
+    needs=Needs(1500, 1.5, "shard"),
+    after=["harvest", "download_model"],
+    ledger="extract/{extraction}/{shard}",
+    jobs=lambda plan, recipe: [
+        job for job in each_extracted_shard(plan, recipe) if not plan.shards[job["shard"]].is_table
+    ],
+)

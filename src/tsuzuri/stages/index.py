@@ -1,16 +1,39 @@
 """Index: what can be known only over the whole run: duplicates, recurring lines, and which image URLs to fetch."""
 
+from __future__ import annotations
+
 from pathlib import Path
+from typing import TYPE_CHECKING, TypedDict
 
-from tsuzuri.core.job import Job
+from tsuzuri.core.job import Job, Wildcards
 from tsuzuri.judging.criteria import failed_criteria
-from tsuzuri.judging.duplicates import find_duplicates
-from tsuzuri.judging.recurring_lines import find_recurring_lines
-from tsuzuri.storage.schemas.verdicts import CANDIDATES, FINDINGS, IMAGE_USES, WANTED_URLS
-from tsuzuri.storage.scratch import Scratch, scratch_database
+from tsuzuri.planning.stage import Needs, Stage, once
+from tsuzuri.signals import catalogue
+
+if TYPE_CHECKING:
+    from tsuzuri.judging.criteria import Criterion
+    from tsuzuri.judging.recipe import Duplicates
+    from tsuzuri.planning.plan import Plan
+    from tsuzuri.storage.scratch import Scratch
 
 
-def run(job: Job) -> None:
+class Settings(TypedDict):
+    duplicates: Duplicates
+    url_criteria: list[Criterion]
+
+
+def settings(plan: Plan, wildcards: Wildcards) -> Settings:
+    recipe = plan.recipes[wildcards["recipe"]]
+    counted = [criterion for criterion in recipe["image_urls"] if criterion["signal"] in catalogue.URL_COUNTS]
+    return {"duplicates": recipe["duplicates"], "url_criteria": counted}
+
+
+def run(job: Job[Settings]) -> None:
+    from tsuzuri.judging.duplicates import find_duplicates
+    from tsuzuri.judging.recurring_lines import find_recurring_lines
+    from tsuzuri.storage.schemas.verdicts import CANDIDATES
+    from tsuzuri.storage.scratch import scratch_database
+
     folder = Path("work/scratch/index") / job.wildcards["recipe"]
     with scratch_database(folder, job.runtime["memory_mb"], job.threads) as db:
         db.view("candidates", CANDIDATES, job.inputs["candidates"])
@@ -25,6 +48,8 @@ def run(job: Job) -> None:
 
 
 def _write_findings(db: Scratch, path: Path) -> None:
+    from tsuzuri.storage.schemas.verdicts import FINDINGS
+
     db.run("""
         CREATE TABLE originals AS
         SELECT rank AS survivor, doc_id AS duplicate_of, url AS duplicate_of_url
@@ -42,7 +67,9 @@ def _write_findings(db: Scratch, path: Path) -> None:
     )
 
 
-def _write_image_urls(db: Scratch, job: Job) -> None:
+def _write_image_urls(db: Scratch, job: Job[Settings]) -> None:
+    from tsuzuri.storage.schemas.verdicts import IMAGE_USES, WANTED_URLS
+
     db.run("""
         CREATE VIEW uses AS
         SELECT shard, row, image.url AS url, image.occurrences AS occurrences, image.partition AS partition
@@ -63,3 +90,16 @@ def _write_image_urls(db: Scratch, job: Job) -> None:
             for row in batch.to_pylist():
                 if not failed_criteria(job.settings["url_criteria"], row):
                     wanted.add(row)
+
+
+STAGE = Stage(
+    run=run,
+    settings=settings,
+    revision=1,
+    tools=["pyarrow", "numpy", "duckdb"],
+    environment="tables",
+    needs=Needs(lambda plan: 4000 * min(4, 1 + plan.size // 10_000), 0.005, "run", threads=4),
+    after=["select"],
+    ledger="index/{recipe}",
+    jobs=lambda plan, recipe: once(plan, recipe) if recipe["with_index"] else [],
+)

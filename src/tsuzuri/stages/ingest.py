@@ -1,16 +1,34 @@
 """Ingest: documents out of a Parquet file of text that is already extracted."""
 
+from __future__ import annotations
+
 import uuid
 from pathlib import Path
+from typing import TYPE_CHECKING, TypedDict
 
 from tsuzuri.core.documents import text_segment
-from tsuzuri.core.job import Job
+from tsuzuri.core.job import Job, Wildcards
+from tsuzuri.planning.stage import Needs, Stage
 from tsuzuri.storage.checksums import xxh128_of_file
-from tsuzuri.storage.schemas.documents import DOCUMENTS
-from tsuzuri.storage.text_tables import read_texts
+
+if TYPE_CHECKING:
+    from tsuzuri.planning.plan import Plan
+    from tsuzuri.planning.sources import Source
 
 
-def run(job: Job) -> None:
+class Settings(TypedDict):
+    sources: list[Source]
+    columns: dict[str, str]
+
+
+def settings(plan: Plan, wildcards: Wildcards) -> Settings:
+    return {"sources": plan.sources[wildcards["shard"]], "columns": plan.config.input.parquet_columns.model_dump()}
+
+
+def run(job: Job[Settings]) -> None:
+    from tsuzuri.storage.schemas.documents import DOCUMENTS
+    from tsuzuri.storage.text_tables import read_texts
+
     (source,) = job.settings["sources"]
     path, step = Path(source["location"]), job.ledger.step("documents", "read")
     with DOCUMENTS.write(job.outputs["documents"]) as documents:
@@ -34,3 +52,15 @@ def run(job: Job) -> None:
             "damage": [],
         }
     ]
+
+
+STAGE = Stage(
+    run=run,
+    settings=settings,
+    revision=1,
+    tools=["pyarrow", "numpy", "xxhash"],
+    environment="tables",
+    needs=Needs(1000, 0.3, "shard"),
+    ledger="ingest/{shard}",
+    jobs=lambda plan, recipe: [{"shard": name} for name, shard in plan.shards.items() if shard.is_table],
+)

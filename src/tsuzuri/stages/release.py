@@ -1,26 +1,53 @@
 """Release: the card, funnel, config and checksums of one recipe's results, with nothing stale beside them."""
 
+from __future__ import annotations
+
 import csv
 import io
 import re
 from collections import Counter, defaultdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import yaml
-
-from tsuzuri.core.job import Job
+from tsuzuri.core.job import Job, Wildcards
 from tsuzuri.core.ledger import Ledger
-from tsuzuri.exports import card, layout
-from tsuzuri.judging.funnel import Row, funnel
+from tsuzuri.core.provenance import Provenance
+from tsuzuri.exports import layout
+from tsuzuri.planning.stage import Needs, Stage, once
 from tsuzuri.storage.atomic import write_text
-from tsuzuri.storage.checksums import sha256_of_file
+from tsuzuri.storage.checksums import fingerprint, sha256_of_file
 from tsuzuri.storage.ledgers import read_record
+
+if TYPE_CHECKING:
+    from tsuzuri.judging.funnel import Row
+    from tsuzuri.judging.recipe import RunRecipe
+    from tsuzuri.planning.plan import Plan
 
 # Only files named as ours, in our folders, are removed, so that one a user put there stays.
 _SHARD_FILE = re.compile(r".+_\d{4,}(-\d{4,})?\.(jsonl\.gz|parquet|tar|pkl|count)|\..+\.partial")
 
 
-def run(job: Job) -> None:
+class Settings(Provenance):
+    recipe: RunRecipe
+    takedown: str
+
+
+def settings(plan: Plan, wildcards: Wildcards) -> Settings:
+    from tsuzuri.planning.provenance import provenance
+
+    return {
+        **provenance(plan),
+        "recipe": plan.recipes[wildcards["recipe"]],
+        "takedown": fingerprint(plan.lists["takedown"]),
+    }
+
+
+def run(job: Job[Settings]) -> None:
+    import yaml
+
+    from tsuzuri.exports import card
+    from tsuzuri.judging.funnel import funnel
+
     folder, config = job.outputs["checksums"].parent, job.settings["config"]
     ledger, input_files = Ledger(), 0
     checksums: dict[Path, str] = {}
@@ -68,3 +95,16 @@ def _remove_stale(release: Path, current: set[Path]) -> None:
         while folder != release and folder.is_dir() and not folder.is_symlink() and not any(folder.iterdir()):
             folder.rmdir()
             folder = folder.parent
+
+
+STAGE = Stage(
+    run=run,
+    settings=settings,
+    revision=1,
+    tools=["pyarrow", "numpy", "pyyaml", "ada-url", "jinja2"],
+    environment="export",
+    needs=Needs(1000, 0.0002, "run"),
+    after=["export"],
+    ledger="release/{recipe}",
+    jobs=once,
+)

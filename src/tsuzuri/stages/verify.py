@@ -1,20 +1,48 @@
 """Verify: find the damaged and missing files of a run, and say how to rebuild just those."""
 
+from __future__ import annotations
+
 import shlex
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import TYPE_CHECKING, TypedDict
 
 from tsuzuri.core import partitions
 from tsuzuri.core.errors import TsuzuriError
-from tsuzuri.core.job import Job
+from tsuzuri.core.job import Job, Wildcards
+from tsuzuri.planning.stage import (
+    Needs,
+    Stage,
+    all_stages,
+)
 from tsuzuri.storage.checksums import sha256_of_file
 from tsuzuri.storage.ledgers import read_record
-from tsuzuri.storage.packs import forget_damaged
+
+if TYPE_CHECKING:
+    from tsuzuri.planning.plan import Plan
 
 LISTED_PROBLEMS = 50
 
 
-def run(job: Job) -> None:
+class Settings(TypedDict):
+    ledgers: list[str]
+
+
+def settings(plan: Plan, wildcards: Wildcards) -> Settings:
+    stages = all_stages().values()
+    jobs = (
+        stage.ledger_path.format_map(job)
+        for recipe in plan.recipes.values()
+        for stage in stages
+        for job in stage.jobs(plan, recipe)
+    )
+    # A model that the user copied into models/ has no ledger.
+    models = sorted(map(str, Path("work/ledgers/models").rglob("*.json")))
+    return {"ledgers": [*models, *dict.fromkeys(jobs)]}
+
+
+def run(job: Job[Settings]) -> None:
+    from concurrent.futures import ThreadPoolExecutor
+
     ledgers = [Path(path) for path in job.settings["ledgers"]]
     if not any(ledger.exists() for ledger in ledgers):
         raise TsuzuriError("nothing has been built with this config yet.")
@@ -34,8 +62,10 @@ def run(job: Job) -> None:
     )
 
 
-def _forget_damaged_images(job: Job, ledgers: list[Path]) -> None:
+def _forget_damaged_images(job: Job[Settings], ledgers: list[Path]) -> None:
     """Packs are no job's output. Without its ledger, the job that fetched a damaged image is one to run again."""
+    from tsuzuri.storage.packs import forget_damaged
+
     fetches = [ledger for ledger in ledgers if ledger.parent.name == "fetch"]
     for damage in forget_damaged():
         job.say(f"damaged in {damage.path}, and to be fetched again: {damage.url or 'an entry of its index'}")
@@ -54,3 +84,15 @@ def _problems(ledger: Path) -> list[str]:
         for path, written in outputs.items()
         if not Path(path).exists() or sha256_of_file(Path(path)) != written["sha256"]
     ]
+
+
+STAGE = Stage(
+    run=run,
+    settings=settings,
+    revision=1,
+    tools=["pyarrow", "numpy"],
+    environment="tables",
+    needs=Needs(1000, 0.01, "run", threads=4),
+    after=["report"],
+    ledger=None,
+)

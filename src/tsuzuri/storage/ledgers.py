@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -30,9 +31,17 @@ def checksums_of(paths: Iterable[Path]) -> dict[str, dict[str, Any]]:
     return {str(path): {"sha256": sha256_of_file(path), "bytes": path.stat().st_size} for path in paths}
 
 
-def write_record(path: Path, record: JobRecord) -> None:
+def write_record(path: Path, record: JobRecord, made_with: str = "") -> None:
     body = json.dumps(vars(record) | {"ledger": record.ledger.to_json()}, ensure_ascii=False)
-    write_text(path, f'{{"format": "{FORMAT}", "checksum": "{fingerprint(body)}", "job":\n{body}\n}}')
+    head = f'{{"format": "{FORMAT}", "checksum": "{fingerprint(body)}", "made_with": "{made_with}", "job":'
+    write_text(path, f"{head}\n{body}\n}}")
+
+
+def made_with(path: Path) -> str | None:
+    """The fingerprint that the job was told, if its ledger has one."""
+    with path.open("rb") as lines, suppress(ValueError):
+        return json.loads(lines.readline() + b"null}").get("made_with")
+    return None
 
 
 def read_record(path: Path) -> JobRecord:

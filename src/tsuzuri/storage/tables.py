@@ -1,9 +1,8 @@
 """zstd Parquet tables whose kind and format version are stored with them."""
 
-import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -14,19 +13,6 @@ from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.storage.atomic import atomic_path
 
 FORMAT_KEY = b"tsuzuri.format"
-
-
-class _NoPandas:
-    def find_spec(self, name: str, *_: object) -> None:
-        if name == "pandas":
-            raise ModuleNotFoundError(name)
-
-
-# On its first array PyArrow looks for pandas, and importing that would cost every job 0.2 s.
-if "pandas" not in sys.modules:
-    sys.meta_path.insert(0, _NoPandas())
-    pa.array([])
-    del sys.meta_path[0]
 
 
 class RowWriter:
@@ -63,12 +49,14 @@ class RowWriter:
 
 @dataclass(frozen=True)
 class TableFormat:
-    """A kind of table. Raise `version` when its columns change their meaning, and teach `open` the old one."""
+    """A kind of table. Raise `version` when its columns change their meaning, and add to `upgrades`."""
 
     name: str
     version: int
     fields: Sequence[tuple[str, pa.DataType]]
     group_rows: int = 1000
+    upgrades: Mapping[int, Callable[[pa.Table], pa.Table]] = field(default_factory=dict)
+    """For each earlier version, what makes its rows those of the next."""
 
     @property
     def tag(self) -> bytes:
@@ -91,7 +79,7 @@ class TableFormat:
         with _damage_named(path):
             file = pq.ParquetFile(path, page_checksum_verification=True, pre_buffer=False)
         found = (file.schema_arrow.metadata or {}).get(FORMAT_KEY, b"no format version")
-        if found != self.tag:
+        if found not in (self.tag, *(f"{self.name}/{version}".encode() for version in self.upgrades)):
             raise TsuzuriError(f"{path} holds {found.decode()}, but this Tsuzuri reads {self.tag.decode()}.")
         return file
 
@@ -100,16 +88,21 @@ class TableFormat:
     ) -> Iterator[pa.Table]:
         """One row group at a time. `between=(column, low, high)` skips the groups with no value in that range."""
         with self.open(path) as file, _damage_named(path):
+            version = int(file.schema_arrow.metadata[FORMAT_KEY].rpartition(b"/")[2])
+            upgrades = [self.upgrades[old] for old in range(version, self.version)]
             for group in range(file.num_row_groups):
                 if between is None or _may_hold(file.metadata.row_group(group), *between):
-                    yield file.read_row_group(group, columns=columns, use_threads=False)
+                    rows = file.read_row_group(group, columns=None if upgrades else columns, use_threads=False)
+                    for upgrade in upgrades:
+                        rows = upgrade(rows)
+                    yield rows.select(columns) if upgrades and columns else rows
 
     def read(
         self, path: Path, columns: Sequence[str] | None = None, where: tuple[str, object] | None = None
     ) -> Iterator[Any]:
         """Rows as dictionaries. `where=(column, value)` is quick on a table that is sorted by that column."""
         for batch in self.batches(path, columns, where and (*where, where[1])):
-            rows = batch.to_pylist()
+            rows = batch.to_pylist(maps_as_pydicts="strict")
             yield from rows if where is None else (row for row in rows if row[where[0]] == where[1])
 
 

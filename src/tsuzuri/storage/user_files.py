@@ -1,26 +1,32 @@
 """Text files that users write or save from a spreadsheet: configs, word lists, path lists and manifests."""
 
+import gzip
+import io
+import math
+import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
+
+from charset_normalizer import from_bytes
 
 from tsuzuri.core.errors import TsuzuriError
 
 
 @contextmanager
 def open_text(path: Path) -> Iterator[TextIO]:
-    """Open UTF-8 text, with or without a BOM. Line ends are left as they are, as the csv module needs."""
+    """Open text as editors and Japanese Excel save it, gzipped or not. Line ends stay, as the csv module needs."""
     try:
-        with path.open(encoding="utf-8-sig", newline="") as stream:
-            yield stream
-    except UnicodeDecodeError:
-        raise TsuzuriError(
-            f"{path} is not UTF-8 (Japanese Excel and Notepad may save CP932/Shift_JIS or UTF-16). "
-            'Save it again as UTF-8; in Excel, choose "CSV UTF-8".'
-        ) from None
-    except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
-        raise TsuzuriError(f"{error.filename}: {error.strerror}") from None
+        data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+    except (OSError, EOFError, zlib.error) as error:
+        raise TsuzuriError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
+    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp932"], threshold=math.inf).best()
+    if text is None:
+        raise TsuzuriError(f"{path} is not text in UTF-8, UTF-16 or CP932 (Shift_JIS). Save it again as UTF-8.")
+    encoding = "utf-8-sig" if text.encoding == "utf_8" else text.encoding
+    with io.TextIOWrapper(io.BytesIO(data), encoding, newline="") as stream:
+        yield stream
 
 
 def read_list(path: Path) -> list[str]:

@@ -1,0 +1,101 @@
+"""What a stage's module declares. Reruns, resources, conda environments and the run's list of jobs follow from it."""
+
+from __future__ import annotations
+
+import importlib
+import pkgutil
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from graphlib import TopologicalSorter
+from typing import TYPE_CHECKING, Any, Generic, Literal
+
+from tsuzuri.core.job import Job, S, Wildcards
+from tsuzuri.core.locations import PACKAGE
+
+if TYPE_CHECKING:
+    from tsuzuri.judging.recipe import RunRecipe
+    from tsuzuri.planning.plan import Plan
+
+
+@dataclass(frozen=True)
+class Needs:
+    """What a job asks of a cluster."""
+
+    memory_mb: int | Callable[[Plan], int]
+    minutes_per_file: float
+    """For each WARC file of Common Crawl's size that the job covers, with room for a slow node."""
+    covers: Literal["shard", "bucket", "run"]
+    threads: int = 1
+    set_up_minutes: int = 10
+    memory_grows: bool = True
+    """With each attempt. Not for a job that ends itself before its time limit and is started again."""
+    online: Callable[[Plan, Wildcards], bool] = lambda plan, wildcards: False
+    gpu: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stage(Generic[S]):
+    """Each module of `tsuzuri.stages` holds one as `STAGE`.
+
+    Every start of Snakemake imports them all, so a module imports what is heavy inside `run`.
+    """
+
+    run: Callable[[Job[S]], None]
+    settings: Callable[[Plan, Wildcards], S]
+    """As a TypedDict of JSON values. A change in one reruns the job, so they hold nothing that it does not use."""
+    untracked: Sequence[str] = ()
+    """The keys of those settings that do not shape the output, and so rerun nothing."""
+    revision: int
+    """Raise it when the code gives other output. tests/workflow/test_golden.py insists on that."""
+    libraries: Sequence[str] = ()
+    """Those whose versions shape the output."""
+    tools: Sequence[str] = ()
+    """The other libraries that a job imports."""
+    environment: str
+    """The file in envs/ that holds both kinds. Stages may share one."""
+    needs: Needs
+    after: Sequence[str] = ()
+    """The stages whose output it reads."""
+    ledger: str | None
+    """Its path under work/ledgers/, with the rule's wildcards and without a suffix."""
+    jobs: Callable[[Plan, RunRecipe], Iterable[Wildcards]] = lambda plan, recipe: ()
+    """The wildcards of each job that a recipe's results rest on."""
+    results: Callable[[Plan, RunRecipe], Iterable[str]] = lambda plan, recipe: ()
+    """The files under results/ that those jobs write."""
+
+    @property
+    def ledger_path(self) -> str:
+        return f"work/ledgers/{self.ledger}.json"
+
+
+def stage_named(name: str) -> Stage[Any]:
+    return importlib.import_module(f"tsuzuri.stages.{name}").STAGE
+
+
+@cache
+def all_stages() -> Mapping[str, Stage[Any]]:
+    """By name, each after those whose output it reads."""
+    found = {module.name: stage_named(module.name) for module in pkgutil.iter_modules([str(PACKAGE / "stages")])}
+    order = TopologicalSorter({name: stage.after for name, stage in found.items()}).static_order()
+    return {name: found[name] for name in order}
+
+
+def each_shard(plan: Plan, recipe: RunRecipe) -> list[Wildcards]:
+    return [{"recipe": recipe["name"], "shard": shard} for shard in plan.shards]
+
+
+def each_extracted_shard(plan: Plan, recipe: RunRecipe) -> list[Wildcards]:
+    return [{"extraction": plan.extraction(recipe["name"], shard), "shard": shard} for shard in plan.shards]
+
+
+def each_bucket(plan: Plan, recipe: RunRecipe) -> list[Wildcards]:
+    return [{"bucket": bucket} for bucket in plan.buckets] if recipe["with_images"] else []
+
+
+def once(plan: Plan, recipe: RunRecipe) -> list[Wildcards]:
+    return [{"recipe": recipe["name"]}]
+
+
+def shard_of(wildcards: Wildcards) -> str:
+    return wildcards.get("shard") or f"{wildcards['source']}_{wildcards['number']}"

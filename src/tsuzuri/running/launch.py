@@ -1,0 +1,44 @@
+"""The plan for this start of Snakemake: made anew by the main process, and loaded by a job on a cluster's node."""
+
+import json
+import os
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+from tsuzuri.config.input import Input
+from tsuzuri.config.validation import validate
+from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.core.secrets import lend_secrets
+from tsuzuri.net.failures import BLOCK_NOTICE
+from tsuzuri.planning.config_files import FILES_VARIABLE, Written, merged, read_over_base
+from tsuzuri.planning.plan import Plan
+from tsuzuri.planning.planner import make_plan
+from tsuzuri.planning.sources import urls_in
+from tsuzuri.storage.locks import lock_run
+
+
+def plan_run(config_files: Iterable[Path], overrides: Written, *, uses_conda: bool, dry: bool) -> Plan:
+    files = [*json.loads(os.environ.get(FILES_VARIABLE, "[]")), *map(str, config_files)]
+    # In Snakemake's own merge, a section whose keys are all commented out erases that of an earlier file.
+    plan = make_plan(merged(read_over_base(map(Path, files)), overrides), dry=dry)
+    plan.config_files = files
+    needs_program = plan.config.images.source == "img2dataset" and plan.with_images
+    if needs_program and not uses_conda and not shutil.which(os.environ.get("TSUZURI_IMG2DATASET") or "img2dataset"):
+        raise TsuzuriError("`images.source: img2dataset` needs `--sdm conda`, or the program img2dataset on PATH.")
+    return plan
+
+
+def plan_on_node(overrides: Written) -> Plan:
+    """The run as it was planned, with the secrets that only the config has."""
+    plan = Plan.load()
+    if any(shard.is_remote for shard in plan.shards.values()):
+        written = merged(read_over_base(map(Path, plan.config_files)), overrides)
+        lend_secrets(urls_in(validate(Input, written.get("input"), "config")))
+    return plan
+
+
+def claim_folder(plan: Plan) -> None:
+    lock_run()
+    plan.save()
+    BLOCK_NOTICE.unlink(missing_ok=True)
