@@ -6,6 +6,7 @@ uv run python benchmarks/word_filters.py WEB_SAMPLE
 import json
 import random
 import sys
+from functools import cache
 from pathlib import Path
 
 import yaml
@@ -28,18 +29,23 @@ WORD_LISTS = word_lists()
 
 class TextMeasurer(Measurer):
     def __init__(self, add={}, exempt=()):  # noqa: B006
-        super().__init__(Setup(add, exempt), catalogue.TEXT)
+        super().__init__(Setup(add, exempt), ["top_2gram", "special_share", "adult_ja_hits"])
 
     def measure(self, paragraphs):
         return super().measure(text_document(paragraphs)).signals
 
 
+@cache
 def japanese_texts(sample):
+    texts = []
     for line in (sample / "manifest.jsonl").read_text(encoding="utf-8").splitlines():
         page = json.loads(line)
         if page["kind"] == "ja":
             html = (sample / page["file"]).read_text(encoding=page["encoding"], errors="replace")
-            yield plain_text(parse_page(html, "https://a.example/", engine="trafilatura", tables=True).segments())
+            texts.append(
+                plain_text(parse_page(html, "https://a.example/", engine="trafilatura", tables=True).segments())
+            )
+    return texts
 
 
 def rejections(measurer, texts, recipe):
@@ -75,7 +81,7 @@ def planted(texts, word_list, count):
 
 def main(sample):
     measurer = TextMeasurer()
-    pages = well_formed(measurer, list(japanese_texts(Path(sample))))
+    pages = well_formed(measurer, japanese_texts(Path(sample)))
     for recipe in ("momiji", "default"):
         print(f"{recipe} loses {rejected_share(measurer, pages, recipe):.1%} of {len(pages)} well-formed pages")
     print(f"Rejected by default, by the number of terms planted in up to {PROSE_CHARACTERS} characters:")

@@ -11,4 +11,4 @@ def measurer():
 @pytest.fixture(scope="session")
 def real_texts(web_sample):
     """The main text of each real Japanese page."""
-    return list(japanese_texts(web_sample))
+    return japanese_texts(web_sample)

@@ -29,7 +29,7 @@ def assert_hits_as_hojichar(measurer, text):
 @pytest.mark.parametrize("paragraphs", [[], [""], ["\n", " "], ["あ"], ["\0"]])
 def test_next_to_no_text_still_has_every_signal(measurer, paragraphs):
     signals = measurer.measure(paragraphs)
-    assert signals.keys() == catalogue.TEXT.keys()
+    assert signals.keys() == catalogue.TEXT.keys() - {"quality", "contaminated"}
     assert signals["characters"] == len("\n".join(paragraphs))
     assert signals["repeated_lines"] == signals["top_2gram"] == 0
 
@@ -73,6 +73,7 @@ def test_hits_follow_hojichar_at_word_edges(measurer, parts):
     assert_hits_as_hojichar(measurer, "".join(parts))
 
 
+@pytest.mark.slow
 def test_real_pages_agree_with_hojichar_and_with_plain_counting(measurer, real_texts):
     special = hojichar.DiscardTooManySpecialToken()
     for text in real_texts:

@@ -70,6 +70,7 @@ def test_reporting_words_do_not_excuse_plain_terms(measurer):
     assert rejecting(measurer, "警察に逮捕されても構わない。" + HARMFUL["violence_score"]) == ["violence_score"]
 
 
+@pytest.mark.slow
 def test_few_well_formed_real_pages_are_lost(measurer, real_texts):
     pages = well_formed(measurer, real_texts)
     assert len(pages) > 80

@@ -85,6 +85,7 @@ def test_text_without_a_digit_or_a_dot_is_unchanged(text):
     assert mask_contacts(text) == text
 
 
+@pytest.mark.slow
 def test_no_plain_number_or_address_is_left_on_real_pages(real_texts):
     plain = re.compile(r"(?<![\d-])0\d{1,3}-\d{2,4}-\d{4}(?![\d-])|[a-z0-9]@[a-z0-9-]+\.[a-z]{2}")
     text = "\n".join(real_texts)

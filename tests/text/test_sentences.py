@@ -39,6 +39,7 @@ def test_no_character_is_lost_and_no_sentence_is_empty_or_spans_lines(text):
     assert not any("\n" in sentence.rstrip() for sentence in sentences)
 
 
+@pytest.mark.slow
 def test_real_pages_lose_no_character(real_texts):
     assert ["".join(split_sentences(text)) for text in real_texts] == real_texts
 

@@ -32,6 +32,7 @@ class Setup:
     """By the word list's name."""
     exempt_terms: Sequence[str] = ()
     quality_model: Path | None = None
+    quality_labels: Mapping[str, float] = field(default_factory=dict)
     benchmarks: Sequence[Path] = ()
 
 

@@ -1,10 +1,11 @@
-"""The perplexity of a text under a KenLM model, averaged over its lines in two ways."""
+"""The perplexity of a document under a KenLM model: of its lines, averaged in two ways, or of its whole sentences."""
 
-import math
+import re
+from collections.abc import Collection
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from tsuzuri.core.documents import Signals
+from tsuzuri.core.documents import Segment, Signals, text_blocks
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.signals.family import Family
 from tsuzuri.text.normalisation import nfkc
@@ -13,54 +14,91 @@ from tsuzuri.text.tokens import tokenise
 if TYPE_CHECKING:
     import kenlm
 
-FAMILY = Family(
+_LIBRARIES = ("ufal-kenlm", "stringzilla", "fugashi", "unidic-lite")
+
+LINES = Family(
     on="perplexity",
     signals={
         "perplexity_arithmetic": "Mean of the lines' perplexities, weighted by their characters",
         "perplexity_geometric": "Perplexity of all the lines' tokens together",
     },
-    libraries=("ufal-kenlm", "stringzilla", "fugashi", "unidic-lite"),
+    libraries=_LIBRARIES,
+    revision=2,
+    on_demand=True,
 )
+SENTENCES = Family(
+    on="perplexity",
+    signals={"perplexity_sentences": "Perplexity of the whole sentences, which end in 。, together"},
+    libraries=_LIBRARIES,
+    on_demand=True,
+)
+
+Tokens = Literal["characters", "fugashi"]
 
 # White space that NFKC leaves, apart from the line feed, and the NUL at which KenLM would stop reading.
 _BLANKS = " \t\r\v\f\x1c\x1d\x1e\x1f\x85\u1680\u2028\u2029\0"
-_FLOAT32_ERROR = 2.0**-24
-_ARPA_ERROR = 5e-7  # A log probability is written with six decimals.
+_NOT_PROSE = ("heading", "code", "formula")
+# A stop before a closing bracket ends a quotation, and the sentence goes on. So it does on the line after a comma.
+_STRETCH = re.compile(r"(?:[^。!?\t\n]++|[。!?]++(?=[」』)])|(?<=、)\n)*+[。!?]*+")
 
 
 class PerplexityScorer:
-    def __init__(self, model: Path, tokens: Literal["characters", "fugashi"]) -> None:
+    """Gives the signals of each family that has one among `used`."""
+
+    def __init__(self, model: Path, tokens: Tokens, used: Collection[str]) -> None:
         self._model = _load(model)
         self._by_character = tokens == "characters"
+        self._families = [family for family in (LINES, SENTENCES) if any(name in used for name in family.signals)]
+        self.names = [name for family in self._families for name in family.signals]
 
-    def score(self, text: str) -> Signals:
-        """Each line that is not blank is scored as one sentence. Without any, both averages are None."""
-        text = nfkc(text)
+    def score(self, segments: list[Segment]) -> Signals:
+        """A value is None when there is nothing to score."""
+        blocks, signals = text_blocks(segments), dict[str, float | None]()
+        if LINES in self._families:
+            signals |= zip(
+                LINES.signals, self._averages(nfkc("\n".join(block["text"] for block in blocks))), strict=True
+            )
+        if SENTENCES in self._families:
+            signals["perplexity_sentences"] = self._averages("\n".join(whole_sentences(blocks)))[1]
+        return signals
+
+    def _averages(self, text: str) -> tuple[float, float] | tuple[None, None]:
+        """Arithmetic, then geometric, over the lines that are not blank."""
         characters = _without_blanks(text)
         lengths = list(filter(None, map(len, characters.split("\n"))))
         if not lengths:
-            return dict.fromkeys(FAMILY.signals)
+            return None, None
         if self._by_character:
             # Replacing the empty string puts a space between characters four times as fast as `join`.
-            sentences = [line for line in characters.replace("", " ").encode().split(b"\n") if line != b" "]
+            lines = [line for line in characters.replace("", " ").encode().split(b"\n") if line != b" "]
             counts = lengths
         else:
-            lines = list(filter(None, map(tokenise, text.split("\n"))))
-            sentences = [" ".join(words).encode() for words in lines]
-            counts = list(map(len, lines))
+            words = list(filter(None, map(tokenise, text.split("\n"))))
+            lines = [" ".join(line).encode() for line in words]
+            counts = list(map(len, words))
+        log_probabilities = list(map(self._model.score, lines))
+        # The end of a line is predicted too, so it counts as a token.
+        weighted = sum(
+            length * 10 ** (-log_probability / (count + 1))
+            for log_probability, count, length in zip(log_probabilities, counts, lengths, strict=True)
+        )
+        together = 10 ** (-sum(log_probabilities) / (sum(counts) + len(counts)))
+        return _six_digits(weighted / sum(lengths)), _six_digits(together)
 
-        log_probabilities = list(map(self._model.score, sentences))
-        averages = _averages(log_probabilities, counts, lengths)
-        # KenLM adds up a line in float32, which can turn a true 40 into 39.999 and so carry it across a threshold.
-        # Thresholds are round numbers, so a value within that error of one is worked out again in float64.
-        relative_error = (_ARPA_ERROR - min(log_probabilities) * _FLOAT32_ERROR) * math.log(10)
-        if any(math.isclose(value, _rounded(value, 2), rel_tol=relative_error) for value in averages):
-            exact = _averages(list(map(self._exact_log_probability, sentences)), counts, lengths)
-            averages = [_rounded(value, 6) for value in exact]
-        return dict(zip(FAMILY.signals, averages, strict=True))
 
-    def _exact_log_probability(self, sentence: bytes) -> float:
-        return math.fsum(log_probability for log_probability, _, _ in self._model.full_scores(sentence))
+def whole_sentences(blocks: list[Segment]) -> list[str]:
+    """In NFKC, each on one line. The published model saw nothing but sentences that end in 。.
+
+    >>> from tsuzuri.core.documents import text_segment
+    >>> whole_sentences([text_segment("港の朝\\n晴れた｡やった！「行こう。」と、"), text_segment("彼は言った。続きを読む")])
+    ['晴れた。', '「行こう。」と、彼は言った。']
+    """
+    text = nfkc("\n".join("" if block["role"] in _NOT_PROSE else block["text"] for block in blocks))
+    return [
+        stretch.replace("\n", "")
+        for stretch in _STRETCH.findall(text)
+        if stretch.endswith("。") and stretch.strip("。!? ")
+    ]
 
 
 def _load(path: Path) -> "kenlm.Model":
@@ -84,14 +122,6 @@ def _without_blanks(text: str) -> str:
     return text
 
 
-def _averages(log_probabilities: list[float], tokens: list[int], characters: list[int]) -> list[float]:
-    """Arithmetic, then geometric. The end of a line is predicted too, so it counts as a token."""
-    weighted = sum(
-        length * 10 ** (-log_probability / (count + 1))
-        for log_probability, count, length in zip(log_probabilities, tokens, characters, strict=True)
-    )
-    return [weighted / sum(characters), 10 ** (-sum(log_probabilities) / (sum(tokens) + len(tokens)))]
-
-
-def _rounded(value: float, digits: int) -> float:
-    return float(f"{value:.{digits}g}")
+def _six_digits(value: float) -> float:
+    """KenLM adds up in float32, so further digits are noise."""
+    return float(f"{value:.6g}")

@@ -14,3 +14,15 @@ def nfkc(text: str) -> str:
 
 def folded(text: str) -> str:
     return nfkc(text).lower()
+
+
+def squeezed(text: str) -> str:
+    """Equal for texts that differ only in white space or the width of characters.
+
+    >>> squeezed("ｶﾞｲﾄﾞ　Ａ\\n\\u200b1")
+    'ガイドA1'
+    """
+    text = "".join(nfkc(text).split())
+    for invisible in "\u200b\u2060\ufeff":
+        text = text.replace(invisible, "")
+    return text

@@ -1,0 +1,1 @@
+from tests.signals.conftest import real_texts as real_texts
