@@ -1,8 +1,9 @@
-# Reads ledgers alone. Writes results/<recipe>/report.html, with its figures and tables, and marks them for `--report`.
+# Reads ledgers, and verdicts to compare recipes. Writes each report with its figures and tables, marked for `--report`.
 
 from tsuzuri.report.captions import read_captions
 
 CAPTIONS = read_captions(Path(workflow.basedir) / "reports")
+COMPARED = wiring.recipes if len(wiring.recipes) > 1 else []
 FOR_PAPERS = {
     "patterns": ["{name,[^.]+}.{format}"],
     "caption": "../reports/caption.rst",
@@ -18,6 +19,7 @@ rule report:
     input:
         ledgers=lambda wildcards: wiring.ledgers(wildcards.recipe),
         releases=expand(RELEASE_LEDGER, recipe=wiring.recipes),
+        verdicts=expand("results/{recipe}/verdicts/{shard}.parquet", recipe=COMPARED, shard=plan.shards),
     output:
         html=report(
             "results/{recipe}/report.html", caption="../reports/page.rst", category="{recipe}", subcategory="Report"
@@ -32,7 +34,20 @@ rule report:
     resources:
         **needs("report"),
     params:
-        **settings("report", "recipe", "recipes", "config", "is_sample", "versions", "models", "sources", "crawl_sizes"),
+        **settings(
+            "report",
+            "recipe",
+            "recipes",
+            "config",
+            "is_sample",
+            "versions",
+            "models",
+            "sources",
+            "crawl_sizes",
+            "lists",
+            "host_budget",
+            "host_rate",
+        ),
         captions=CAPTIONS,
     shell:
         stage("report")

@@ -1,6 +1,7 @@
 """`tsuzuri run`: Snakemake, pointed at the installed workflow."""
 
 import argparse
+import json
 import os
 import sys
 from pathlib import Path
@@ -16,7 +17,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-d", "--directory", type=Path, default=Path(), help="the run folder (default: here)")
     add_config_argument(parser)
     parser.add_argument("--offline", action="store_true", help="use the small bundled models, for a trial")
-    parser.add_argument("--profile", help="`slurm` for the bundled Slurm profile, or the folder of your own")
+    parser.add_argument("--profile", help="a bundled profile (slurm, pbs or gridengine), or the folder of your own")
+    parser.epilog = "With -p, Snakemake's own output takes the place of the progress display."
 
 
 def add_config_argument(parser: argparse.ArgumentParser) -> None:
@@ -37,21 +39,19 @@ def config_files(arguments: argparse.Namespace) -> list[Path]:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from tsuzuri.planning.config_files import read_config
+    from tsuzuri.planning.config_files import FILES_VARIABLE
 
     files = [*([workflow_folder() / "config/offline.yaml"] if arguments.offline else []), *config_files(arguments)]
-    # Snakemake would answer a file that it cannot read with a traceback, and an empty one with an error.
-    files = [file for file in files if read_config([file])]
+    os.environ[FILES_VARIABLE] = json.dumps([str(file.absolute()) for file in files])
     command = [sys.executable, "-m", "snakemake", *arguments.snakemake]
     command += ["--snakefile", str(workflow_folder() / "Snakefile"), "--directory", str(arguments.directory)]
     if arguments.profile:
-        command += [
-            "--profile",
-            str(_or_bundled(Path("profiles/slurm" if arguments.profile == "slurm" else arguments.profile))),
-        ]
+        bundled = workflow_folder() / "profiles" / arguments.profile
+        is_bundled = arguments.profile in ("slurm", "pbs", "gridengine")
+        command += ["--profile", str(bundled if is_bundled else _or_bundled(Path(arguments.profile)))]
     elif not any(flag.startswith(_CHOOSES_CORES) for flag in arguments.snakemake):
         command += ["--cores", "all"]
-    os.execv(sys.executable, [*command, *(["--configfile", *map(str, files)] if files else [])])
+    os.execv(sys.executable, command)
 
 
 def _or_bundled(path: Path) -> Path:

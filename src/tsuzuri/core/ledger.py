@@ -71,8 +71,12 @@ class Step:
         return self.error_reasons.total()
 
     @property
+    def lost(self) -> int:
+        return self.rejected + self.errors
+
+    @property
     def entered(self) -> int:
-        return self.kept + self.rejected + self.errors
+        return self.kept + self.lost
 
     def add(self, other: "Step") -> None:
         self.kept += other.kept

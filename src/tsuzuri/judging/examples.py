@@ -24,14 +24,14 @@ _URL_PIECE = re.compile(r"[^/?#&=;,:]+")
 _NUMBER = re.compile(r"[+(]?\d[\d\-+(). ]{7,}\d")
 
 
-def rank(document: Document, failed: Sequence[str]) -> int:
+def rank(document: Document, failed: Sequence[str], has_text: bool) -> int:
     """Pages with text come first, and of those the ones that one filter alone rejects, which say most about it."""
-    return min(len(failed), 7) if document["segments"] else 8 if document.get("excerpt") else 9
+    return min(len(failed), 7) if has_text else 8 if document["excerpt"] else 9
 
 
 def rejected_document(document: Document, value: float | str | None, cause: str = "") -> Example:
     """A `value` that is text is the URL of the page that this one copies."""
-    text = plain_text(document["segments"] or []) or str(document.get("excerpt") or "")
+    text = plain_text(document["segments"] or []) or document.get("excerpt") or ""
     return {
         "url": masked_url(document["url"]),
         "title": _shown(document["title"], EXCERPT_CHARACTERS),

@@ -1,78 +1,110 @@
 """Everything that one recipe's report says."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from datetime import UTC, datetime
 
-from tsuzuri.core.ledger import Ledger
+from tsuzuri.core.ledger import Example, Ledger
+from tsuzuri.judging.funnel import funnel
+from tsuzuri.judging.recipe import RunRecipe
 from tsuzuri.net import outcomes
 from tsuzuri.report.costs import Scale, cost_tables, crawl_scale, projection_table
 from tsuzuri.report.distributions import Distribution, kept_distributions, signal_distributions, thresholds_table
-from tsuzuri.report.steps import Groups, grouped_steps, recipes_table, step_tables
-from tsuzuri.report.summary import documents_read, error_count, why_empty
-from tsuzuri.report.table import Table, percent
+from tsuzuri.report.lists import list_tables
+from tsuzuri.report.routes import Routes, routes
+from tsuzuri.report.settings import ReportSettings
+from tsuzuri.report.slow_hosts import slow_hosts_table
+from tsuzuri.report.steps import Groups, ShownStep, grouped_steps, largest_losses, step_tables
+from tsuzuri.report.summary import documents_read, error_count, left_over, why_empty
+from tsuzuri.report.table import Cell, Table, counted, duration, percent, size
 from tsuzuri.report.totals import Totals, tally
+from tsuzuri.report.unread import unread_notices, unread_tables
 
 TOP_HOSTS = 20
 
 
 @dataclass
 class Contents:
-    settings: Mapping[str, Any]
+    recipe: RunRecipe
     notices: list[str]
+    losses: list[ShownStep]
     groups: Groups
+    routes: Routes
     distributions: dict[str, list[Distribution]]
     """By the name of the figure that shows them."""
-    kept_examples: list[dict[str, Any]]
+    kept_examples: list[Example]
+    reads_warcs: bool
     scale: Scale | None
     tables: dict[str, Table]
     """By name. Those without rows are left out."""
 
 
-def gather(settings: Mapping[str, Any], totals: Totals, releases: Mapping[str, Ledger]) -> Contents:
+def gather(settings: ReportSettings, totals: Totals, comparison: Sequence[Table]) -> Contents:
     recipe, ledger = settings["recipe"], totals.ledger
     groups = grouped_steps(recipe, ledger)
     signals = list(signal_distributions(recipe, ledger))
     scale = crawl_scale(totals, settings["crawl_sizes"], settings["sources"])
     tables = [
+        _run(settings, totals),
         _headline(recipe, ledger),
         *step_tables(groups),
+        *unread_tables(totals),
+        *list_tables(settings["lists"], ledger),
         thresholds_table(signals),
         *_tally_tables(ledger),
         *cost_tables(totals, groups),
         *([projection_table(totals, scale)] if scale else []),
-        recipes_table(settings["recipes"], releases),
+        slow_hosts_table(ledger, settings["host_budget"], settings["host_rate"], scale.factor if scale else None),
+        *comparison,
         *_provenance_tables(settings, totals),
     ]
+    by_name = {table.name: table for table in tables if table.rows}
     distributions = {
         "signals_documents": [each for each in signals if each.unit != "images"],
         "signals_images": [each for each in signals if each.unit == "images"],
         "kept": kept_distributions(ledger),
     }
     return Contents(
-        settings=settings,
-        notices=list(_notices(settings, totals)),
+        recipe=recipe,
+        notices=list(_notices(settings, totals, by_name)),
+        losses=largest_losses(groups),
         groups=groups,
+        routes=routes(recipe, list(funnel(recipe, ledger))),
         distributions={name: members for name, members in distributions.items() if members},
         kept_examples=list(ledger.examples.get("kept", {}).values()),
+        reads_warcs="ingest" not in totals.stages,
         scale=scale,
-        tables={table.name: table for table in tables if table.rows},
+        tables=by_name,
     )
 
 
-def _notices(settings: Mapping[str, Any], totals: Totals) -> Iterator[str]:
+def _notices(settings: ReportSettings, totals: Totals, tables: dict[str, Table]) -> Iterator[str]:
     if settings["is_sample"]:
         yield "This is the built-in sample: model-written pages and generated pictures, some for the filters to reject."
     if bundled := [name for name, model in settings["models"].items() if model["origin"] == "bundled"]:
         toy = " The perplexity model is a toy: its scores mean nothing outside the sample."
         yield f"Offline models for trials were used: {', '.join(bundled)}.{toy if 'perplexity' in bundled else ''}"
-    if damaged := [file["name"] for file in totals.files if file["damage"]]:
-        yield f"Records are missing: salvaged input files number {len(damaged):,}, and the first is {damaged[0]}."
-    yield from why_empty(totals.ledger)
+    yield from unread_notices(totals)
+    yield from why_empty(settings["recipe"], totals.ledger)
+    yield from left_over(totals.ledger)
+    if "unmatched" in tables and any(row[0] == "takedown" for row in tables["unmatched"].rows):
+        yield "Some entries of the takedown list matched nothing. They are named under Lists."
 
 
-def _headline(recipe: Mapping[str, Any], ledger: Ledger) -> Table:
+def _run(settings: ReportSettings, totals: Totals) -> Table:
+    jobs = sum(cost.jobs for cost in totals.stages.values())
+    facts = {
+        "Made": f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC",
+        "Tsuzuri": settings["versions"]["tsuzuri"],
+        "Input": f"{size(totals.input_bytes)} in {counted(len(totals.files), 'file')}",
+        "Total CPU time": f"{duration(totals.cpu)} in {counted(jobs, 'job')}",
+        "Written": size(totals.stored_bytes.total() + tally(totals.ledger, "fetch_bytes").total()),
+    }
+    return Table("run", ["Item", "Value"], list(facts.items()))
+
+
+def _headline(recipe: RunRecipe, ledger: Ledger) -> Table:
     kept, kana = tally(ledger, "kept"), ledger.steps.get("documents", {}).get("kana")
     fullest = "interleaved" if kept["interleaved_characters"] > kept["text_characters"] else "text"
     counts = {
@@ -88,7 +120,7 @@ def _headline(recipe: Mapping[str, Any], ledger: Ledger) -> Table:
 
 
 def _tally_tables(ledger: Ledger) -> list[Table]:
-    def ranked(counts: Counter[str], whole: int | None = None) -> list[tuple[Any, ...]]:
+    def ranked(counts: Counter[str], whole: int | None = None) -> list[tuple[str, int, Cell]]:
         whole = whole or counts.total()
         ordered = sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))
         return [(label, count, percent(count, whole)) for label, count in ordered]
@@ -104,12 +136,11 @@ def _tally_tables(ledger: Ledger) -> list[Table]:
     ]
 
 
-def _provenance_tables(settings: Mapping[str, Any], totals: Totals) -> list[Table]:
+def _provenance_tables(settings: ReportSettings, totals: Totals) -> list[Table]:
     models = [(name, model["origin"], model["file"], model["checksum"]) for name, model in settings["models"].items()]
-    columns = ["File", "Bytes", "XXH128", *(["Damage"] if any(file["damage"] for file in totals.files) else [])]
-    files = [(file["name"], file["bytes"], file["xxh128"], " ".join(file["damage"])) for file in totals.files]
+    files = [(file["name"], file["bytes"], file["xxh128"]) for file in totals.files]
     return [
         Table("models", ["Model", "Origin", "File", "Checksum"], models),
         Table("versions", ["Package", "Version"], list(settings["versions"].items())),
-        Table("inputs", columns, [file[: len(columns)] for file in files]),
+        Table("inputs", ["File", "Bytes", "XXH128"], files),
     ]

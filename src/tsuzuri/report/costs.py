@@ -13,8 +13,6 @@ CRAWL_BYTES = 90_000 * 10**9
 LEAST_PILOT_BYTES = 10**8
 """Below this, starting the jobs costs more than their work."""
 
-_ORDER = ("harvest", "ingest", "extract", "measure", "score", "select", "index", "fetch", "inspect", "gather")
-
 
 class Scale(NamedTuple):
     factor: float
@@ -22,11 +20,9 @@ class Scale(NamedTuple):
 
 
 def cost_tables(totals: Totals, groups: Groups) -> list[Table]:
-    stages = sorted(totals.stages, key=lambda stage: _ORDER.index(stage) if stage in _ORDER else len(_ORDER))
     workloads = _workloads(totals, groups)
     costs, phases = [], []
-    for stage in stages:
-        cost = totals.stages[stage]
+    for stage, cost in totals.stages.items():
         items, noun = workloads.get(stage, (None, ""))
         rates = [None if items is None or not time else round(items / time) for time in (cost.wall, cost.cpu)]
         memory = round(cost.peak_memory / 1e6)
@@ -59,15 +55,13 @@ def _workloads(totals: Totals, groups: Groups) -> dict[str, tuple[int, str]]:
     ledger = totals.ledger
     entered = {step.name: step.counts.entered for step in groups.get("reading", [])}
     documents = groups["documents"][0].counts.entered, "documents"
-    passed = [step for step in groups["documents"] if step.criterion][-1].counts.kept, "documents"
     kept = tally(ledger, "kept")
     urls = tally(ledger, "fetch_outcomes").total(), "URLs"
     return {
-        "harvest": (entered.get("html", 0), "responses"),
+        "harvest": (entered.get("language_hints") or entered.get("html", 0), "responses"),
         "ingest": (entered.get("read", 0), "rows"),
         "extract": (entered.get("extract", 0), "pages"),
-        **dict.fromkeys(("measure", "score", "select"), documents),
-        **dict.fromkeys(("index", "assemble"), passed),
+        **dict.fromkeys(("measure", "score", "select", "index", "assemble"), documents),
         **dict.fromkeys(("fetch", "gather"), urls),
         "inspect": (tally(ledger, "inspection").total(), "images"),
         "export": (max(kept["interleaved_documents"], kept["text_documents"]), "documents"),

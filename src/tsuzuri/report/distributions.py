@@ -1,13 +1,14 @@
 """The distributions of a run's signals, with the thresholds that judge them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tsuzuri.core.ledger import Ledger
 from tsuzuri.judging.criteria import Criterion
+from tsuzuri.judging.funnel import criteria_by_unit
+from tsuzuri.judging.recipe import RunRecipe
 from tsuzuri.report.histograms import Histogram, histogram, is_ordered, other_thresholds
-from tsuzuri.report.steps import criteria_by_unit
 from tsuzuri.report.table import Table, percent
 from tsuzuri.signals.catalogue import DESCRIPTIONS
 
@@ -21,6 +22,8 @@ class Tuning(NamedTuple):
     criterion: Criterion
     passing: dict[float, int]
     """By threshold, in ascending order and with the one in use."""
+    outright: int
+    """Further items, which the step rejects at any threshold."""
 
 
 @dataclass
@@ -33,7 +36,7 @@ class Distribution:
     tunings: list[Tuning]
 
 
-def signal_distributions(recipe: Mapping[str, Any], ledger: Ledger) -> Iterator[Distribution]:
+def signal_distributions(recipe: RunRecipe, ledger: Ledger) -> Iterator[Distribution]:
     """For each unit: the signals that it is judged by, in the funnel's order, then those that are only measured."""
     by_unit = criteria_by_unit(recipe)
     for unit, criteria in by_unit.items():
@@ -59,8 +62,11 @@ def kept_distributions(ledger: Ledger) -> list[Distribution]:
 
 def _tuning(ledger: Ledger, unit: str, criterion: Criterion) -> Tuning:
     bins = ledger.histograms[f"{unit}/{criterion['signal']}"]
-    failing = other_thresholds(bins, criterion) | {criterion["threshold"]: ledger.step(unit, criterion["name"]).failed}
-    return Tuning(criterion, {threshold: bins.total() - failing[threshold] for threshold in sorted(failing)})
+    step = ledger.step(unit, criterion["name"])
+    # The threshold in use may lie inside a bin, so its count is the step's own.
+    failing = other_thresholds(bins, criterion) | {criterion["threshold"]: step.failed - step.failed_outright}
+    passing = {threshold: bins.total() - failing[threshold] for threshold in sorted(failing)}
+    return Tuning(criterion, passing, step.failed_outright)
 
 
 def thresholds_table(distributions: list[Distribution]) -> Table:
@@ -75,7 +81,7 @@ def thresholds_table(distributions: list[Distribution]) -> Table:
             percent(count, each.measured),
         )
         for each in distributions
-        for criterion, passing in each.tunings
+        for criterion, passing, _ in each.tunings
         for threshold, count in passing.items()
     ]
     return Table("thresholds", ["Step", "Unit", "Reject if", "Threshold", "In use", "Pass", "Pass (%)"], rows)

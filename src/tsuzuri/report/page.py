@@ -1,16 +1,19 @@
-"""report.html, from the templates in reports/."""
+"""Static pages, from the templates in reports/."""
 
+import base64
+from collections.abc import Mapping
 from pathlib import Path
 
-import yaml
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from tsuzuri.report.captions import read_captions
-from tsuzuri.report.contents import Contents
-from tsuzuri.report.table import percent, short, shown
+from tsuzuri.report.table import counted, percent, short, shown
+
+LARGEST_ATTACHMENT = 400_000
+"""A larger table, such as a crawl's list of input files, is only named."""
+_MEDIA_TYPES = {"pdf": "application/pdf", "png": "image/png", "csv": "text/csv", "jpg": "image/jpeg"}
 
 
-def render_page(contents: Contents, figures: list[str], templates: Path) -> str:
+def render_page(templates: Path, name: str, values: Mapping[str, object]) -> str:
     environment = Environment(
         loader=FileSystemLoader(templates),
         autoescape=True,
@@ -18,11 +21,18 @@ def render_page(contents: Contents, figures: list[str], templates: Path) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"shown": shown, "short": short}
-    environment.globals |= vars(contents) | {
-        "captions": read_captions(templates),
-        "figures": figures,
-        "percent": percent,
+    environment.filters |= {"shown": shown, "short": short, "counted": counted}
+    environment.globals |= {**values, "percent": percent}
+    return environment.get_template(name).render()
+
+
+def attachments(files: Mapping[str, bytes]) -> dict[str, str | None]:
+    """Links that hold the files themselves, and so still work when the page is sent alone."""
+    return {
+        name: data_url(content, name.rpartition(".")[2]) if len(content) <= LARGEST_ATTACHMENT else None
+        for name, content in files.items()
     }
-    config = yaml.safe_dump(contents.settings["config"], allow_unicode=True, sort_keys=False)
-    return environment.get_template("report.html.j2").render(config=config)
+
+
+def data_url(content: bytes, suffix: str) -> str:
+    return f"data:{_MEDIA_TYPES.get(suffix, 'text/plain')};base64,{base64.b64encode(content).decode()}"

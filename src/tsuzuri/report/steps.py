@@ -1,18 +1,16 @@
 """The funnel as the report shows it: steps in groups, each with its rule and its examples."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import groupby
-from typing import Any
 
-from tsuzuri.core.ledger import Ledger, Step
+from tsuzuri.core.ledger import Example, Ledger, Step
 from tsuzuri.judging.criteria import Criterion
-from tsuzuri.judging.funnel import Row, funnel
-from tsuzuri.report.table import Cell, Table, shown
-from tsuzuri.report.totals import tally
+from tsuzuri.judging.funnel import FIXED_STEPS, READING, criteria_by_unit, funnel
+from tsuzuri.judging.recipe import RunRecipe
+from tsuzuri.report.routes import noun_of
+from tsuzuri.report.table import Table, percent, shown
 from tsuzuri.signals.catalogue import DESCRIPTIONS
 
-_READING = ("response", "html", "kana", "extract", "read")
+LARGEST_LOSSES = 3
 
 
 @dataclass
@@ -21,7 +19,7 @@ class ShownStep:
     unit: str
     counts: Step
     criterion: Criterion | None
-    examples: list[dict[str, Any]]
+    examples: list[Example]
 
     @property
     def description(self) -> str:
@@ -33,31 +31,63 @@ class ShownStep:
             return ""
         return f"{self.criterion['signal']} {self.criterion['reject_if']} {shown(self.criterion['threshold'])}"
 
+    @property
+    def noun(self) -> str:
+        return noun_of(self.unit)
+
+    @property
+    def action(self) -> str:
+        """What the step does, to be read after its name."""
+        return FIXED_STEPS.get(self.name) or f"rejects {self.rule.removeprefix(self.name + ' ')}"
+
+    def finding(self, value: float | str | None) -> str:
+        """An example's value in words."""
+        if isinstance(value, str):
+            return value if self.unit == "images" else f"copy of {value}"
+        if value is None:
+            return ""
+        if self.name == "recurring_lines":
+            return f"{shown(value)} characters left"
+        if self.criterion and self.name not in FIXED_STEPS:
+            return f"{self.criterion['signal']} = {shown(value)}"
+        return ""
+
 
 Groups = dict[str, list[ShownStep]]
-"""`reading` (the steps before any filter), `documents`, `texts` and `images`, as far as the run has them."""
+"""`reading` (the steps before any filter), then each unit of the funnel that the run has."""
 
 
-def criteria_by_unit(recipe: Mapping[str, Any]) -> dict[str, list[Criterion]]:
-    images = [*recipe["image_urls"], *recipe["image_sizes"], *recipe["images"]]
-    return {"documents": recipe["documents"], "texts": recipe["texts"], "images": images}
-
-
-def grouped_steps(recipe: Mapping[str, Any], ledger: Ledger) -> Groups:
+def grouped_steps(recipe: RunRecipe, ledger: Ledger) -> Groups:
     criteria = {(unit, each["name"]): each for unit, listed in criteria_by_unit(recipe).items() for each in listed}
+    groups: Groups = {}
+    for name, unit, counts in funnel(recipe, ledger):
+        examples = list(ledger.examples.get(f"{unit}/{name}", {}).values())
+        step = ShownStep(name, unit, counts, criteria.get((unit, name)), examples)
+        groups.setdefault("reading" if name in READING or unit == "records" else unit, []).append(step)
+    return groups
 
-    def described(row: Row) -> ShownStep:
-        examples = list(ledger.examples.get(f"{row.unit}/{row.step}", {}).values())
-        return ShownStep(row.step, row.unit, row.counts, criteria.get((row.unit, row.step)), examples)
 
-    groups = groupby(funnel(recipe, ledger), lambda row: "reading" if row.step in _READING else row.unit)
-    return {group: list(map(described, rows)) for group, rows in groups}
+def largest_losses(groups: Groups) -> list[ShownStep]:
+    """The filters that lost most documents, then the one that lost most images."""
+    steps = [step for group, members in groups.items() if group != "reading" for step in members if step.counts.lost]
+    steps.sort(key=lambda step: -step.counts.lost)
+    documents, images = ([step for step in steps if step.noun == noun] for noun in ("document", "image"))
+    return documents[:LARGEST_LOSSES] + images[:1]
 
 
 def step_tables(groups: Groups) -> list[Table]:
     steps = [step for group in groups.values() for step in group]
-    rejections = [(step, example) for step in steps for example in step.examples]
+    losses = [
+        (step.name, step.unit, step.counts.entered, step.counts.lost, percent(step.counts.lost, step.counts.entered))
+        for step in largest_losses(groups)
+    ]
+    rejections = [
+        (step.name, example["value"], example["url"], example.get("title"), example.get("cause"))
+        for step in steps
+        for example in step.examples
+    ]
     return [
+        Table("losses", ["Step", "Unit", "Entered", "Lost", "%"], losses),
         *(_funnel_table(group, members) for group, members in groups.items()),
         Table("criteria", ["Step", "Unit", "Rejects when"], [(s.name, s.unit, s.rule) for s in steps if s.rule]),
         Table(
@@ -65,11 +95,7 @@ def step_tables(groups: Groups) -> list[Table]:
             ["Step", "Unit", "Reason", "Items"],
             [(s.name, s.unit, *reason) for s in steps for reason in sorted(s.counts.error_reasons.items())],
         ),
-        Table(
-            "examples",
-            ["Step", "Value", "URL", "Title"],
-            [(step.name, example["value"], example["url"], example.get("title")) for step, example in rejections],
-        ),
+        Table("examples", ["Step", "Value", "URL", "Title", "Cause"], rejections),
     ]
 
 
@@ -81,20 +107,3 @@ def _funnel_table(group: str, steps: list[ShownStep]) -> Table:
         for counts in [step.counts]
     ]
     return Table(f"funnel_{group}", columns, [row[: len(columns)] for row in rows])
-
-
-def recipes_table(recipes: Mapping[str, Mapping[str, Any]], releases: Mapping[str, Ledger]) -> Table:
-    """A cell is empty where a recipe has no such step. One recipe alone gives no rows."""
-    cells: dict[tuple[str, str], dict[str, Cell]] = {}
-    for name, recipe in recipes.items() if len(recipes) > 1 else []:
-        for label, count in sorted(tally(releases[name], "kept").items()):
-            cells.setdefault(("Kept", label.replace("_", " ")), {})[name] = count
-        for step, unit, counts in funnel(recipe, releases[name]):
-            if step not in _READING:
-                cells.setdefault((f"{unit.capitalize()} rejected by", step), {})[name] = counts.rejected
-    order = ["Kept", "Documents rejected by", "Texts rejected by", "Images rejected by"]
-    rows = [
-        (f"{kind} {label}", *(values.get(name, 0 if kind == "Kept" else None) for name in recipes))
-        for (kind, label), values in sorted(cells.items(), key=lambda item: order.index(item[0][0]))
-    ]
-    return Table("recipes", ["Count", *recipes], rows)

@@ -1,11 +1,13 @@
-"""The headline counts, and the lines with which a run ends. The Snakefile imports this, so it stays light."""
+"""The headline counts, and what a run came to in a few sentences."""
 
-from collections.abc import Iterable
-from pathlib import Path
-
-from tsuzuri.core.ledger import Ledger, Step
+from tsuzuri.core.ledger import Ledger
+from tsuzuri.judging.funnel import READING, Row, funnel
+from tsuzuri.judging.recipe import RunRecipe
+from tsuzuri.report.routes import noun_of, routes
+from tsuzuri.report.table import counted
 from tsuzuri.report.totals import tally
-from tsuzuri.storage.ledgers import read_record
+
+NEARLY_ALL = 0.9
 
 
 def documents_read(ledger: Ledger) -> int:
@@ -18,55 +20,67 @@ def error_count(ledger: Ledger) -> int:
     return sum(step.errors for steps in ledger.steps.values() for step in steps.values())
 
 
-def why_empty(ledger: Ledger) -> list[str]:
-    """A sentence for each kind of export that got no document, naming the step to look at."""
-    documents, texts = ledger.steps.get("documents", {}), ledger.steps.get("texts", {})
-    kept = tally(ledger, "kept")
+def why_empty(recipe: RunRecipe, ledger: Ledger) -> list[str]:
+    """A sentence for each kind of export that got nothing, naming the step at which it ran out."""
     if not documents_read(ledger):
         return ["No document was kept: the input holds no page that can be read."]
-    if not kept.total():
-        # These two nearly always reject most, and explain nothing unless they reject all.
-        filters = {name: step for name, step in (documents | texts).items() if name not in ("html", "kana")}
-        return [f"No document was kept: {_strictest(filters)}."]
-    if texts and not kept["text_documents"]:
-        return [f"The text export is empty: {_strictest(texts)}."]
-    if "has_image" in documents and not kept["interleaved_documents"]:
-        return ["The interleaved exports are empty: no document has an accepted image."]
-    return []
+    rows = list(funnel(recipe, ledger))
+    shared, branches = routes(recipe, rows)
+    if not shared[-1].counts.kept:
+        reading = [row for row in rows if row.step in READING and row.unit == "documents"]
+        return [f"No document was kept: {_running_out(shared if shared[0].counts.entered else reading)}."]
+    images = [row for row in rows if row.unit == "images"]
+    return [
+        f"No document was kept for {name}: {_running_out(own, images)}."
+        for name, own in branches.items()
+        if not own[-1].counts.kept
+    ]
 
 
-def _strictest(steps: dict[str, Step]) -> str:
-    dropped = {name: step.entered - step.kept for name, step in steps.items() if step.entered > step.kept}
-    if not dropped:
-        return "no page with kana could be read"
-    name = max(dropped, key=dropped.__getitem__)
-    return f"the step {name} dropped the most ({dropped[name]:,})"
+def _running_out(route: list[Row], images: list[Row] | None = None) -> str:
+    end = next(index for index, row in enumerate(route) if not row.counts.kept)
+    step, unit, counts = route[end]
+    noun = noun_of(unit)
+    if not counts.entered:
+        return f"no {noun} reached the step {step}"
+    every = f"all {counts.entered:,} {noun}s" if counts.entered > 1 else f"the one {noun}"
+    words = f"the step {step} {'rejected' if counts.rejected else 'could not judge'} {every} that reached it"
+    if counts.error_reasons:
+        words += f" ({counted(counts.errors, 'error')}, most often {counts.error_reasons.most_common(1)[0][0]})"
+    # `language` rejects nearly all of any crawl's pages with stray kana, which explains nothing.
+    for name, _, earlier in route[:end]:
+        if name not in (*READING, "language") and earlier.lost >= NEARLY_ALL * earlier.entered:
+            words += f", after {name} had lost {earlier.lost:,} of {earlier.entered:,}"
+    if step == "has_image" and images and not images[-1].counts.kept:
+        words += f", as {_running_out(images) if images[0].counts.entered else 'none has an image'}"
+    return words
 
 
-def closing_lines(recipes: Iterable[str]) -> list[str]:
-    """For each recipe that has a release in the working directory."""
-    lines = []
-    for recipe in recipes:
-        release, report = Path(f"work/ledgers/release/{recipe}.json"), Path(f"results/{recipe}/report.html")
-        if release.exists():
-            lines.append(f"{recipe}: {_outcome(read_record(release).ledger)}")
-            lines += [f"  Report: {report.resolve()}"] if report.exists() else []
-    return lines
+def closing_lines(names: list[str]) -> list[str]:
+    from tsuzuri.planning.plan import Plan
+    from tsuzuri.progress import ending
+
+    return [line for line in ending.closing_lines(Plan.load()) if not line.startswith("The perplexities")]
 
 
-def _outcome(ledger: Ledger) -> str:
+def outcome(recipe: RunRecipe, ledger: Ledger) -> str:
     kept, parts = tally(ledger, "kept"), []
     if kept["interleaved_documents"]:
-        images = f" with {_counted(kept['images'], 'image')}" if kept["images"] else ""
-        parts.append(_counted(kept["interleaved_documents"], "interleaved document") + images)
+        images = f" with {counted(kept['images'], 'image')}" if kept["images"] else ""
+        parts.append(counted(kept["interleaved_documents"], "interleaved document") + images)
     if kept["text_documents"]:
-        parts.append(_counted(kept["text_documents"], "text document"))
-    sentences = [f"read {_counted(documents_read(ledger), 'page')}, kept {' and '.join(parts) or 'nothing'}."]
-    sentences += why_empty(ledger)
+        parts.append(counted(kept["text_documents"], "text document"))
+    if kept["pairs"]:
+        parts.append(counted(kept["pairs"], "image-text pair"))
+    sentences = [f"read {counted(documents_read(ledger), 'page')}, kept {' and '.join(parts) or 'nothing'}."]
+    sentences += why_empty(recipe, ledger)
     if errors := error_count(ledger):
-        sentences.append(f"{_counted(errors, 'item')} ended in an error.")
-    return " ".join(sentences)
+        sentences.append(f"{counted(errors, 'item')} ended in an error.")
+    return " ".join([*sentences, *left_over(ledger)])
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def left_over(ledger: Ledger) -> list[str]:
+    """A sentence, if the hosts' budget kept images from being fetched."""
+    fetch = ledger.steps.get("images", {}).get("fetch")
+    count = tally(ledger, "image_fetches")["over_budget"] or (fetch.error_reasons["over_budget"] if fetch else 0)
+    return [f"Left over by images.host_budget: {counted(count, 'image')}. Raise it to fetch them."] if count else []

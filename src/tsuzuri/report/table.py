@@ -1,10 +1,13 @@
 """A table, apart from the format that shows it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
 Cell = str | int | float | Decimal | None
+
+_BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 
 
 @dataclass
@@ -41,6 +44,10 @@ def shown(cell: Cell) -> str:
     return f"{cell:,}"
 
 
+def one_line(cell: Cell) -> str:
+    return _BLANKS.sub(" ", shown(cell)).strip()
+
+
 def short(value: float) -> str:
     """For an axis.
 
@@ -51,3 +58,25 @@ def short(value: float) -> str:
         if abs(value) >= size:
             return f"{value / size:.3g}{suffix}" if abs(value) < 999 * size else f"{value / size:.0f}{suffix}"
     return f"{value:g}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def duration(seconds: float) -> str:
+    """
+    >>> [duration(seconds) for seconds in (0.4, 89, 600, 9000, 4e5)]
+    ['0.4 s', '89 s', '10 min', '2.5 h', '111 h']
+    """
+    value, unit = (seconds, "s") if seconds < 90 else (seconds / 60, "min") if seconds < 5400 else (seconds / 3600, "h")
+    return f"{value:,.0f} {unit}" if value >= 10 or unit == "min" else f"{value:.1f} {unit}"
+
+
+def size(count: float) -> str:
+    """
+    >>> [size(count) for count in (950, 1234567, 9e13)]
+    ['950 B', '1.23 MB', '90 TB']
+    """
+    power = min(4, (len(f"{count:.0f}") - 1) // 3)
+    return f"{float(f'{count / 1000**power:.3g}'):g} {('B', 'kB', 'MB', 'GB', 'TB')[power]}"

@@ -3,10 +3,20 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import NotRequired, TypedDict
 
 from tsuzuri.core.ledger import Ledger
 from tsuzuri.storage.ledgers import JobRecord
+
+
+class InputFile(TypedDict):
+    """As the harvest and ingest stages describe it."""
+
+    name: str
+    bytes: int
+    xxh128: str
+    damage: list[str]
+    missing: NotRequired[bool]
 
 
 @dataclass
@@ -16,11 +26,11 @@ class Cost:
     cpu: float = 0.0
     peak_memory: int = 0
 
-    def add(self, cost: dict[str, Any]) -> None:
+    def add(self, wall: float, cpu: float, peak_memory: int = 0) -> None:
         self.jobs += 1
-        self.wall += cost["wall"]
-        self.cpu += cost["cpu"]
-        self.peak_memory = max(self.peak_memory, cost.get("peak_memory", 0))
+        self.wall += wall
+        self.cpu += cpu
+        self.peak_memory = max(self.peak_memory, peak_memory)
 
 
 @dataclass
@@ -31,8 +41,7 @@ class Totals:
     """By stage, then by phase."""
     stored_bytes: Counter[str] = field(default_factory=Counter)
     """By top folder, such as `work` or `results`."""
-    files: list[dict[str, Any]] = field(default_factory=list)
-    """The input files, as the harvest and ingest stages describe them."""
+    files: list[InputFile] = field(default_factory=list)
 
     @property
     def cpu(self) -> float:
@@ -47,9 +56,9 @@ def add_up(records: Iterable[JobRecord]) -> Totals:
     totals = Totals()
     for record in records:
         totals.ledger.add(record.ledger)
-        totals.stages[record.stage].add(record.cost)
+        totals.stages[record.stage].add(record.cost["wall"], record.cost["cpu"], record.cost["peak_memory"])
         for phase, cost in record.cost["phases"].items():
-            totals.phases[record.stage][phase].add(cost)
+            totals.phases[record.stage][phase].add(cost["wall"], cost["cpu"])
         for path, file in record.outputs.items():
             totals.stored_bytes[path.partition("/")[0]] += file["bytes"]
         totals.files += record.facts.get("files", [])

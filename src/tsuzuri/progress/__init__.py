@@ -1,0 +1,1 @@
+"""How far a run is: shown while it works, and asked for from elsewhere."""

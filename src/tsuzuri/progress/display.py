@@ -1,0 +1,134 @@
+"""Progress as the person who started the run sees it."""
+
+import shutil
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import timedelta
+from typing import TextIO
+
+from tsuzuri.core.headway import Note
+from tsuzuri.progress.state import SAVE_SECONDS, Jobs, RunState
+from tsuzuri.report.table import counted, duration, size
+
+Notes = Mapping[str, Sequence[Note]]
+"""Those of the running jobs, by stage."""
+BAR = 20
+
+
+class Display:
+    """Shows nothing, for when Snakemake's own output is wanted or none is."""
+
+    seconds: float = SAVE_SECONDS
+    """Between two updates."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+
+    def begin(self, state: RunState) -> None: ...
+
+    def update(self, state: RunState, notes: Notes) -> None: ...
+
+    def stage_done(self, stage: str, state: RunState) -> None: ...
+
+    def end(self, state: RunState) -> None: ...
+
+    def make_room(self) -> None:
+        """Before another message is printed."""
+
+    def _write(self, text: str) -> None:
+        self._stream.write(text)
+        self._stream.flush()
+
+
+class Lines(Display):
+    """For a file or a pipe: a line when a stage ends, and others at pauses that grow from 30 s to 30 min."""
+
+    def begin(self, state: RunState) -> None:
+        waiting = sum(jobs.total - jobs.done for jobs in state.stages.values())
+        self._say(state, f"{counted(waiting, 'job')} to run. Add -p to see Snakemake's own output.")
+
+    def update(self, state: RunState, notes: Notes) -> None:
+        if time.time() - self._said > min(1800, max(30, (time.time() - state.started) / 10)):
+            stages = (
+                f"{stage} {jobs.done:,}/{jobs.total:,} ({activity(jobs, notes.get(stage, []))})"
+                for stage, jobs in state.stages.items()
+                if jobs.running or jobs.failed
+            )
+            self._say(state, "; ".join([*stages, overall(state)]))
+
+    def stage_done(self, stage: str, state: RunState) -> None:
+        total = state.stages[stage].total
+        self._say(state, f"{stage} {total:,}/{total:,} done; {overall(state)}")
+
+    def _say(self, state: RunState, text: str) -> None:
+        self._said = time.time()
+        self._write(f"{_clock(state)} {text}\n")
+
+
+class Live(Display):
+    """For a terminal: a table that is redrawn in place.
+
+    The cursor rests on an empty line above it, so that a job's message lands there and pushes the table down.
+    """
+
+    seconds = 0.5
+
+    def begin(self, state: RunState) -> None:
+        self.update(state, {})
+
+    def update(self, state: RunState, notes: Notes) -> None:
+        columns, rows = shutil.get_terminal_size()
+        stages = state.stages
+        if len(stages) > rows - 3:
+            stages = {name: jobs for name, jobs in stages.items() if jobs.done < jobs.total}
+        lines = [*stage_lines(stages, notes)[: max(0, rows - 3)], f"{_clock(state)} {overall(state)}"]
+        self._write("\x1b[J" + "".join(f"\n{line[: columns - 1]}" for line in lines) + f"\x1b[{len(lines)}A\r")
+
+    def end(self, state: RunState) -> None:
+        self._write("\x1b[J" + "\n".join([*stage_lines(state.stages, {}), f"{_clock(state)} {overall(state)}", ""]))
+
+    def make_room(self) -> None:
+        self._write("\x1b[J")
+
+
+def notes_by_stage(notes: Iterable[Note]) -> Notes:
+    found: dict[str, list[Note]] = {}
+    for note in notes:
+        found.setdefault(note["job"].split()[0], []).append(note)
+    return found
+
+
+def stage_lines(stages: Mapping[str, Jobs], notes: Notes) -> list[str]:
+    counts = {stage: f"{jobs.done:,}/{jobs.total:,}" for stage, jobs in stages.items()}
+    name_width, count_width = max(map(len, stages), default=0), max(map(len, counts.values()), default=0)
+    return [
+        f"{stage:{name_width}}  {'#' * (BAR * jobs.done // jobs.total):.<{BAR}}  {counts[stage]:>{count_width}}  "
+        f"{activity(jobs, notes.get(stage, []))}".rstrip()
+        for stage, jobs in stages.items()
+    ]
+
+
+def activity(jobs: Jobs, notes: Sequence[Note]) -> str:
+    """How many of a stage's jobs run or have failed, and what the running ones have got through together."""
+    parts = [f"{count:,} {word}" for count, word in ((jobs.running, "running"), (jobs.failed, "failed")) if count]
+    for unit in dict.fromkeys(unit for note in notes if jobs.running for unit in note["counts"]):
+        counts = [note["counts"][unit] for note in notes if unit in note["counts"]]
+        done, total = sum(count["done"] for count in counts), sum(count["total"] or 0 for count in counts)
+        amounts = [done, total] if all(count["total"] for count in counts) else [done]
+        words = " of ".join(map(size if unit == "bytes" else "{:,}".format, amounts))
+        parts.append(words if unit == "bytes" else f"{words} {unit}")
+    return ", ".join(parts)
+
+
+def overall(state: RunState) -> str:
+    done, total = (sum(getattr(jobs, name) for jobs in state.stages.values()) for name in ("done", "total"))
+    left = f", about {time_left(state.seconds_left)} left" if state.seconds_left else ""
+    return f"{done:,} of {counted(total, 'job')}{left}"
+
+
+def time_left(seconds: float) -> str:
+    return f"{max(1, round(seconds))} s" if seconds < 10 else duration(seconds)
+
+
+def _clock(state: RunState) -> str:
+    return f"[{timedelta(seconds=round(time.time() - state.started))}]"

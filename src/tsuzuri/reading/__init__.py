@@ -1,0 +1,1 @@
+"""`tsuzuri show`: a sample of a run's documents as one page to read."""
