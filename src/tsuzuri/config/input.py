@@ -6,7 +6,7 @@ from pydantic import Field, StringConstraints, model_validator
 
 from tsuzuri.config.base import Many, Section
 
-Crawl = Annotated[str, StringConstraints(pattern=r"^CC-MAIN-\d{4}(-\d{2,4})?$")]
+Crawl = Annotated[str, StringConstraints(pattern=r"^(CC-MAIN-\d{4}(-\d{2,4})?|CC-NEWS[-/]\d{4}[-/]\d{2})$")]
 
 
 class ParquetColumns(Section):
@@ -22,9 +22,9 @@ class Input(Section):
     warcs: Many[str] = []
     """WARC files, globs, folders or http(s) URLs."""
     warc_lists: Many[str] = []
-    """Text files with one such entry a line. Relative entries start at the list's folder."""
+    """Text files with one such entry a line, or a crawl's warc.paths.gz. Relative entries start at the list's folder."""
     crawls: Many[Crawl] = []
-    """Common Crawl crawls, such as CC-MAIN-2024-10."""
+    """Common Crawl crawls, such as CC-MAIN-2024-10, or months of its news, such as CC-NEWS-2024-03."""
     limit: int | None = Field(default=None, ge=1)
     """How many WARC files to draw from each crawl. Raising it keeps the files already drawn. Null takes all."""
     seed: int = 0

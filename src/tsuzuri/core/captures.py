@@ -27,5 +27,21 @@ class Page(Capture):
     error: str | None
 
 
+class HarvestedFile(TypedDict):
+    """A WARC file as its shard's harvest ledger lists it."""
+
+    name: str
+    remote: bool
+    bytes: int
+    xxh128: str
+    damage: list[str]
+    """The first few faults, or why the file is missing."""
+    missing: bool
+    table: str | None
+    """Where the store holds its pages."""
+    too_large: list[int]
+    """The rows of that table which a limit lowered since then turns away."""
+
+
 def capture_of(record: Capture) -> Capture:
     return cast(Capture, {key: record[key] for key in Capture.__annotations__})  # type: ignore[literal-required]

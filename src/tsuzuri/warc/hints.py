@@ -34,7 +34,8 @@ _RELIABLE = re.compile(rb'"reliable": *true')
 _LENGTH = re.compile(rb"\nContent-Length: *(\d{1,12})\r\n")
 _RESPONSE_ID = re.compile(rb"\nWARC-Concurrent-To: *(\S+)\r\n")
 _JAPANESE_CHARSET = re.compile(
-    rb"""harset(?:-detected:|=)[ "']*(?i:(?:x-|cs)?(?:s(?:hift)?[-_]?jis|euc[-_]?jp|iso-?2022-?jp|windows-31j|ms_kanji|(?:cp|ms)932))"""
+    rb"harset(?:-detected:|=)[ \"']*"
+    rb"(?i:(?:x-|cs)?(?:s(?:hift)?[-_]?jis|euc[-_]?jp|iso-?2022-?jp|windows-31j|ms_kanji|(?:cp|ms)932))"
 )
 _JAPANESE_HOST = re.compile(
     rb"\nWARC-Target-URI: *<?\w+://(?i:(?:ja|jp|ja-jp)\."
