@@ -18,6 +18,6 @@ rule inspect:
     resources:
         **needs("inspect"),
     params:
-        **settings("inspect", "bucket", "buckets", "classifiers", "size_criteria", "exclude"),
+        **settings("inspect", "bucket", "buckets", "classifiers", "size_criteria", "own_signals", "exclude"),
     shell:
         stage("inspect")

@@ -6,7 +6,7 @@ import zlib
 from io import BytesIO
 
 import numpy as np
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, ImageDraw
 
 from tsuzuri.images.decoding import EncodedImage
 
@@ -24,6 +24,23 @@ def scene(seed, size=(320, 240)):
         cover = np.clip(1024 - 1024 * ((x - middle_x) ** 2 + (y - middle_y) ** 2) // radius**2, 0, 256)[..., None]
         pixels += (np.array([int(draw() * 256) for _ in range(3)]) - pixels) * cover // 256
     return Image.fromarray(pixels.astype(np.uint8))
+
+
+def screenshot(size=(900, 300), ground="white", ink="black", last_word="done"):
+    """Lines of small text."""
+    picture = Image.new("RGB", size, ground)
+    pen = ImageDraw.Draw(picture)
+    for top in range(10, size[1] - 40, 20):
+        pen.text((10, top), f"$ install --step {top} --into /opt/example"[: 20 + top % 23], ink, font_size=13)
+    pen.text((10, size[1] - 24), last_word, ink, font_size=13)
+    return picture
+
+
+def lettered(ground, ink="white"):
+    """With a slogan across it."""
+    picture = ground.copy()
+    ImageDraw.Draw(picture).text((20, picture.height / 4), "SPRING SALE", ink, font_size=min(picture.size) / 2.5)
+    return picture
 
 
 def encode(picture, kind="PNG", **options):

@@ -196,6 +196,7 @@ def test_a_spoilt_file_is_refused_or_exported_as_it_was_seen(original, changes):
         assert not EncodedImage(bytes(data)).is_plain_jpeg or difference(exported, seen) == 0
 
 
+@pytest.mark.slow
 def test_every_real_image_decodes_and_exports(web_sample):
     paths = [path for path in sorted((web_sample / "images").iterdir()) if path.suffix != ".svg"]
     assert len(paths) > 70

@@ -40,6 +40,7 @@ def model(five_class_weights, tmp_path_factory):
     return converted(five_class_weights, tmp_path_factory.mktemp("model") / "five-class.onnx")
 
 
+@pytest.mark.slow
 def test_scores_are_those_of_tensorflow_js(model):
     classifier = FiveClass(model)
     for (seed, size), expected in NSFWJS.items():

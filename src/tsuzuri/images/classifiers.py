@@ -2,6 +2,7 @@
 
 import threading
 from abc import ABC, abstractmethod
+from functools import lru_cache
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,7 @@ from tsuzuri.core.errors import TsuzuriError
 
 SIDE = 224
 STEPS = SIDE - 1
-BAND_ROWS = 28
+BAND_ROWS = 56
 """Resized at a time. Larger arrays come fresh from the kernel, which doubles the cost."""
 DECIMALS = 5
 GPU_PROVIDERS = ("CUDAExecutionProvider", "MIGraphXExecutionProvider", "ROCMExecutionProvider", "DmlExecutionProvider")
@@ -54,7 +55,7 @@ class Classifier(ABC):
     def _signals(self, probabilities: list[float]) -> list[float]: ...
 
     def score(self, tensor: Tensor) -> tuple[float, ...]:
-        """The signals, in the order of `names.BY_CLASSIFIER`. They are NaN if the model has no answer."""
+        """The signals, in the order of `signals.pictures.BY_CLASSIFIER`. They are NaN if the model has no answer."""
         with self._loading:
             if self._session is None:
                 self._session = self._load()
@@ -93,21 +94,18 @@ class FiveClass(Classifier):
     def prepare(self, picture: Image.Image) -> Tensor:
         """As nsfwjs does it: bilinear, with aligned corners and no smoothing, which no filter of Pillow's matches."""
         # A view of Pillow's own memory, four bytes to a pixel. A copy would cost more than all that follows.
-        pixels = pa.array(picture).values.to_numpy().view(np.uint32).reshape(picture.height, picture.width)
-        rows, row_weights = _neighbours(picture.height)
-        columns, column_weights = _neighbours(picture.width)
-        across, down = column_weights.repeat(4), row_weights / np.float32(255 * STEPS**2)
+        pixels = np.frombuffer(pa.array(picture).values.buffers()[1], np.uint8).reshape(picture.height, -1)
+        rows, down = _neighbours(picture.height)
+        channels, across = _channels(picture.width)
         tensor = np.empty((SIDE, SIDE, 3), np.float32)
         for start in range(0, SIDE, BAND_ROWS):
             band = slice(start, start + BAND_ROWS)
+            lines = pixels[rows[0, band]] * down[0, band, None]
+            lines += pixels[rows[1, band]] * down[1, band, None]
             # No index wraps; that mode is merely the quickest.
-            packed = pixels.take(rows[:, band], axis=0).take(columns.ravel(), axis=2, mode="wrap")
-            corners = packed.view(np.uint8).astype(np.uint16)
-            corners *= across
-            lines = (corners[..., : 4 * SIDE] + corners[..., 4 * SIDE :]).astype(np.float32)
-            blended = np.einsum("nr,nrc->rc", down[:, band], lines)
-            for channel in range(3):
-                tensor[band, :, channel] = blended[:, channel::4]
+            left, right = (lines.take(side, 1, mode="wrap") for side in channels)
+            blended = np.multiply(left, across[0], out=tensor[band].reshape(-1, 3 * SIDE))
+            blended += right * across[1]
         return tensor
 
     def _signals(self, probabilities: list[float]) -> list[float]:
@@ -115,10 +113,18 @@ class FiveClass(Classifier):
         return [*probabilities, hentai + porn]
 
 
+@lru_cache(maxsize=1024)
 def _neighbours(length: int) -> tuple[NDArray[np.intp], NDArray[np.uint16]]:
     """The pixels before and after each sample, and their weights. These are whole numbers that add up to STEPS."""
     before, beyond = np.divmod(np.arange(SIDE) * (length - 1), STEPS)
     return np.array([before, np.minimum(before + 1, length - 1)]), np.array([STEPS - beyond, beyond], np.uint16)
+
+
+@lru_cache(maxsize=1024)
+def _channels(width: int) -> tuple[NDArray[np.intp], Tensor]:
+    """`_neighbours` for each colour's byte in a row of Pillow's, with weights that also bring the result to 0-1."""
+    columns, weights = _neighbours(width)
+    return (4 * columns[..., None] + np.arange(3)).reshape(2, -1), weights.repeat(3, 1) / np.float32(255 * STEPS**2)
 
 
 class OpenNsfw(Classifier):

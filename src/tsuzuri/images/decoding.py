@@ -28,6 +28,8 @@ MAX_PIXELS = 50_000_000
 """For one picture, and for all that the threads of a process hold together."""
 MAX_SIDE = 65_500
 """The most that a JPEG, and so an export, can hold."""
+LEAST_SIDE = 640
+"""For a model, a JPEG is decoded at a half, a quarter or an eighth of its size when both sides stay this long."""
 ERRORS = ("not_an_image", "damaged", "too_many_pixels", "too_many_parts")
 """The reasons of the ItemErrors raised here. Caches store the position, so add new ones at the end."""
 

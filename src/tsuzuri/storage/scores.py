@@ -28,9 +28,13 @@ class ScoreCache:
     Any thread may add values, but only one process to each partition.
     """
 
-    def __init__(self, name: str, layout: str) -> None:
-        """`name` holds all that the values depend on, and `layout` is their `struct` format."""
-        self._paths = [FOLDER / f"v{VERSION}/{name}/{partition:03}.bin" for partition in range(partitions.COUNT)]
+    def __init__(self, name: str, layout: str, only_file: Path | None = None) -> None:
+        """`name` holds all that the values depend on, and `layout` is their `struct` format.
+
+        With `only_file`, that one stands for every partition, and may be asked in any order.
+        """
+        folder = FOLDER / f"v{VERSION}/{name}"
+        self._paths = [only_file or folder / f"{partition:03}.bin" for partition in range(partitions.COUNT)]
         self._values = struct.Struct(f"<{layout}")
         self._seed = zlib.crc32(f"{name}/{layout}".encode())
         self._record_bytes = KEY_BYTES + self._values.size + CHECK_BYTES
