@@ -52,6 +52,7 @@ class Block:
     """
 
     marked: str
+    letters: str
     images: list[HtmlElement]
     size: int
     linked: int
@@ -106,9 +107,9 @@ def lay_out(root: HtmlElement, max_depth: int) -> Layout:
     def end_block() -> None:
         nonlocal images, linked, lead, link
         marked = "".join(parts)
-        size = len(letters(marked).encode())
-        if size or images:
-            blocks.append(Block(marked, images, size, linked, box, box.element if lead is None else lead, link))
+        text = letters(marked)
+        if text or images:
+            blocks.append(Block(marked, text, images, len(text.encode()), linked, box, box.element if lead is None else lead, link))
             images, linked = [], 0
         lead = link = None
         parts.clear()
