@@ -17,6 +17,7 @@ include: "rules/assembly.smk"
 include: "rules/exports.smk"
 include: "rules/report.smk"
 include: "rules/upkeep.smk"
+include: "rules/progress.smk"
 
 
 rule all:
@@ -26,15 +27,3 @@ rule all:
         expand(RELEASE_FILES, recipe=wiring.recipes),
         expand("results/{recipe}/report.html", recipe=wiring.recipes),
     localrule: True
-
-
-onstart:
-    claim_folder()
-
-
-onsuccess:
-    say_what_was_kept()
-
-
-onerror:
-    say_what_failed()

@@ -3,7 +3,6 @@
 import os
 import re
 import sys
-import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -16,11 +15,10 @@ from tsuzuri.planning.plan import PARQUET
 from tsuzuri.planning.resources import resources as resources_for
 from tsuzuri.planning.stage import all_stages
 from tsuzuri.running import launch
-from tsuzuri.running.runner import describe_failure, recent_failures
+from tsuzuri.running.runner import describe_failure
 from tsuzuri.running.wiring import Wiring
 
 STAGES = all_stages()
-STARTED = time.time()
 USES_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
 
 
@@ -129,20 +127,3 @@ def from_extraction(template, needed_if=None):
 
 def only_if(switch, template):
     return lambda wildcards: template.format(recipe=wildcards.recipe) if plan.recipes[wildcards.recipe][switch] else []
-
-
-def claim_folder():
-    with ending_in_one_line():
-        launch.claim_folder(plan)
-
-
-def say_what_was_kept():
-    from tsuzuri.report.summary import closing_lines
-
-    print(*closing_lines(wiring.recipes), sep="\n", file=sys.stderr)
-    if not plan.is_sample and "perplexity" in plan.models and plan.config.models.perplexity == "bundled":
-        print("The perplexities are the toy model's. For a real text export, set models.perplexity.", file=sys.stderr)
-
-
-def say_what_failed():
-    print(*recent_failures(Path("logs"), STARTED)[:10], sep="\n", file=sys.stderr)

@@ -68,7 +68,7 @@ class Progress(logging.Handler):
                     stage=stage_of(each),
                     name=" ".join([stage_of(each), *filter(None, each.wildcards_dict.values())]),
                     log=str(each.log[0]),
-                    ledger=each.output.get("ledger"),
+                    ledger=str(each.output.get("ledger", "")) or None,
                     is_needed=dag.needrun(each),
                     minutes=each.resources.get("runtime", 1) if dag.needrun(each) else 1,
                 )

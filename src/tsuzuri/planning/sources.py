@@ -1,5 +1,6 @@
 """The input files of a run, each with the name that outputs know it by."""
 
+import glob
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -10,7 +11,7 @@ from tsuzuri.config.input import Input
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.core.secrets import public_location, scrubbed
 from tsuzuri.core.urls import without_secrets
-from tsuzuri.storage.paths import distinct, existing, expand
+from tsuzuri.storage.paths import distinct, existing, expand, movable
 from tsuzuri.storage.user_files import read_list
 
 WARC_SUFFIXES = (".warc", ".warc.gz")
@@ -51,7 +52,7 @@ def urls_in(settings: Input) -> Iterator[str]:
 
 def named_sources(settings: Input, group: str, known_names: dict[str, str]) -> list[Source]:
     """`known_names` holds the names that earlier runs gave, by location."""
-    urls, of_crawls, paths = {}, set(), []
+    urls, of_crawls, paths, absent = {}, set(), [], []
     for entry, key, base in warc_entries(settings):
         if is_url(entry):
             urls[public_location(entry)] = without_secrets(entry)
@@ -59,10 +60,15 @@ def named_sources(settings: Input, group: str, known_names: dict[str, str]) -> l
             raise TsuzuriError(f"`{key}`: {scrubbed(entry)} is not an http(s) URL or a local path.")
         elif key != "input.warcs" and _CRAWL_PATH.match(entry) and not (base / entry).exists():
             of_crawls.add(entry)  # A line of Common Crawl's own warc.paths.gz.
+        elif (key != "input.warcs" or settings.salvage) and _is_absent(base / Path(entry).expanduser()):
+            absent.append((base / Path(entry).expanduser(), key))  # One of many, which `harvest` names or counts.
         else:
             paths += expand(entry, key, WARC_SUFFIXES, base)
+    if absent and not (paths or urls or of_crawls):
+        existing(str(absent[0][0]), absent[0][1])
+    files = sorted({*distinct(paths), *(movable(path) for path, _ in absent)})
     sources = [
-        *(_warc("file", path, name, group) for path, name in _short_names(distinct(paths), known_names).items()),
+        *(_warc("file", path, name, group) for path, name in _short_names(files, known_names).items()),
         *(_warc("url", location, urls[location], group) for location in sorted(urls)),
         *(_warc("crawl", path, path, group) for path in sorted(of_crawls)),
     ]
@@ -71,6 +77,10 @@ def named_sources(settings: Input, group: str, known_names: dict[str, str]) -> l
         folder = re.sub(r"[^\w.-]+", "_", Path(path).parent.name).lstrip("._") or "parquet"
         sources.append({"kind": "parquet", "location": path, "group": folder, "name": name})
     return sources
+
+
+def _is_absent(path: Path) -> bool:
+    return not path.exists() and not glob.has_magic(str(path))
 
 
 def _warc(kind: Literal["file", "url", "crawl"], location: str, name: str, group: str) -> Source:

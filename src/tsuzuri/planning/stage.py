@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from graphlib import TopologicalSorter
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Literal
 
 from tsuzuri.core.job import Job, S, Wildcards
@@ -63,6 +64,8 @@ class Stage(Generic[S]):
     """The wildcards of each job that a recipe's results rest on."""
     results: Callable[[Plan, RunRecipe], Iterable[str]] = lambda plan, recipe: ()
     """The files under results/ that those jobs write."""
+    due_again: Callable[[Plan, Wildcards, Path], bool] = lambda plan, wildcards, ledger: False
+    """Whether a job that has left this ledger has more to do, though its settings are the same."""
 
     @property
     def ledger_path(self) -> str:

@@ -12,9 +12,10 @@ from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.core.secrets import lend_secrets
 from tsuzuri.net.failures import BLOCK_NOTICE
 from tsuzuri.planning.config_files import FILES_VARIABLE, Written, merged, read_over_base
-from tsuzuri.planning.plan import Plan
+from tsuzuri.planning.plan import FIRST_PLAN, Plan
 from tsuzuri.planning.planner import make_plan
 from tsuzuri.planning.sources import urls_in
+from tsuzuri.storage import first_harvests
 from tsuzuri.storage.locks import lock_run
 
 
@@ -40,5 +41,7 @@ def plan_on_node(overrides: Written) -> Plan:
 
 def claim_folder(plan: Plan) -> None:
     lock_run()
+    if FIRST_PLAN.exists():
+        first_harvests.keep_records(Plan.load().config.limits.page_bytes)
     plan.save()
     BLOCK_NOTICE.unlink(missing_ok=True)

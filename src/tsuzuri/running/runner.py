@@ -5,10 +5,9 @@ import resource
 import sys
 import time
 import traceback
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TextIO
-
-from contextlib import suppress
 
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.core.job import Job, Request
@@ -30,7 +29,8 @@ class _Tee:
     def write(self, text: str) -> int:
         with suppress(OSError), self._log.open("a", encoding="utf-8", errors="backslashreplace") as log:
             log.write(text)
-        return self._console.write(text)
+        # On a terminal, first clear the table of progress below the cursor.
+        return self._console.write("\x1b[J" + text if self._console.isatty() else text)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._console, name)
@@ -88,10 +88,3 @@ def describe_failure(error: Exception) -> str:
     if _is_full_disk(error):
         return "the disk or your quota is full. Finished work is safe: free some space and run the same command."
     return str(error) if isinstance(error, TsuzuriError) else f"{type(error).__name__}: {error}"
-
-
-def recent_failures(logs: Path, since: float) -> list[str]:
-    """The closing message of each job that has failed since then."""
-    recent = (log for log in sorted(logs.rglob("*.log")) if log.stat().st_mtime >= since)
-    parts = (("\n" + log.read_text(encoding="utf-8")).rpartition("\n" + ERROR_PREFIX) for log in recent)
-    return [ERROR_PREFIX + message.strip() for _, found, message in parts if found]

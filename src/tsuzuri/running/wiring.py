@@ -75,7 +75,10 @@ class Wiring:
 
     def is_outdated(self, stage: str, wildcards: Wildcards, inputs: Iterable[str], ledger: Path) -> bool:
         """By our own ledger, since Snakemake forgets what made a file when .snakemake/ is left behind."""
-        return ledger.exists() and made_with(ledger) != self.made_with(stage, wildcards, inputs)
+        return ledger.exists() and (
+            made_with(ledger) != self.made_with(stage, wildcards, inputs)
+            or all_stages()[stage].due_again(self.plan, wildcards, ledger)
+        )
 
     def request(
         self,

@@ -75,7 +75,8 @@ def run(job: Job[Settings]) -> None:
     write_text(job.outputs["checksums"], "".join(lines))
     job.facts["takedown"] = job.settings["takedown"]
     # So that a report can set recipes side by side without reading all their ledgers.
-    job.ledger.steps, job.ledger.tallies = ledger.steps, {"kept": ledger.tallies.get("kept", Counter())}
+    job.ledger.steps = ledger.steps
+    job.ledger.tallies = {name: ledger.tallies.get(name, Counter()) for name in ("kept", "image_fetches")}
 
 
 def _funnel_table(rows: list[Row]) -> str:

@@ -47,11 +47,15 @@ def expand(entry: str, key: str, suffixes: tuple[str, ...], base: Path = Path())
     return found
 
 
+def movable(path: Path) -> str:
+    """Absolute, or relative if it lies in the run folder, so that the folder can move."""
+    return os.path.abspath(path).removeprefix(os.getcwd() + os.sep)  # noqa: PTH100, PTH109
+
+
 def distinct(paths: Iterable[Path]) -> list[str]:
-    """Each file once, however it was written. Those in the run folder are relative, so that the folder can move."""
-    here = str(Path.cwd()) + os.sep
+    """Each file once, however it was written."""
     by_identity: dict[tuple[int, int], str] = {}
-    for path in sorted(os.path.abspath(path).removeprefix(here) for path in paths):  # noqa: PTH100
+    for path in sorted(map(movable, paths)):
         status = os.stat(path)  # noqa: PTH116
         by_identity.setdefault((status.st_dev, status.st_ino), path)
     return list(by_identity.values())

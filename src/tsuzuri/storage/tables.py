@@ -1,8 +1,10 @@
 """zstd Parquet tables whose kind and format version are stored with them."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -40,6 +42,10 @@ class RowWriter:
         schema = self._writer.schema
         self._writer.write(batch.select(schema.names).cast(schema))
         self.count += batch.num_rows
+
+    def note(self, key: str, value: str) -> None:
+        """Into the file's footer."""
+        self._writer.add_key_value_metadata({key: value})
 
     def flush(self) -> None:
         if self._rows:
@@ -84,18 +90,35 @@ class TableFormat:
         return file
 
     def batches(
-        self, path: Path, columns: Sequence[str] | None = None, between: tuple[str, Any, Any] | None = None
+        self,
+        path: Path,
+        columns: Sequence[str] | None = None,
+        between: tuple[str, Any, Any] | None = None,
+        groups: Sequence[int] | None = None,
     ) -> Iterator[pa.Table]:
         """One row group at a time. `between=(column, low, high)` skips the groups with no value in that range."""
         with self.open(path) as file, _damage_named(path):
             version = int(file.schema_arrow.metadata[FORMAT_KEY].rpartition(b"/")[2])
             upgrades = [self.upgrades[old] for old in range(version, self.version)]
-            for group in range(file.num_row_groups):
+            for group in range(file.num_row_groups) if groups is None else groups:
                 if between is None or _may_hold(file.metadata.row_group(group), *between):
                     rows = file.read_row_group(group, columns=None if upgrades else columns, use_threads=False)
                     for upgrade in upgrades:
                         rows = upgrade(rows)
                     yield rows.select(columns) if upgrades and columns else rows
+
+    def take(self, path: Path, rows: Collection[int]) -> dict[int, Any]:
+        """Rows by their numbers. Only the row groups that hold them are read."""
+        with self.open(path) as file:
+            sizes = (file.metadata.row_group(group).num_rows for group in range(file.num_row_groups))
+            starts = list(accumulate(sizes, initial=0))
+        groups = sorted({bisect_right(starts, row) - 1 for row in rows})
+        return {
+            row: batch.slice(row - starts[group], 1).to_pylist(maps_as_pydicts="strict")[0]
+            for group, batch in zip(groups, self.batches(path, groups=groups), strict=True)
+            for row in rows
+            if starts[group] <= row < starts[group + 1]
+        }
 
     def read(
         self, path: Path, columns: Sequence[str] | None = None, where: tuple[str, object] | None = None
