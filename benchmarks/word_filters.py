@@ -29,7 +29,7 @@ WORD_LISTS = word_lists()
 
 class TextMeasurer(Measurer):
     def __init__(self, add={}, exempt=()):  # noqa: B006
-        super().__init__(Setup(add, exempt), ["top_2gram", "special_share", "adult_ja_hits"])
+        super().__init__(Setup(add, exempt), catalogue.TEXT)
 
     def measure(self, paragraphs):
         return super().measure(text_document(paragraphs)).signals
@@ -51,7 +51,7 @@ def japanese_texts(sample):
 def rejections(measurer, texts, recipe):
     """For each text, the names of the recipe's own criteria that it fails."""
     listed = yaml.safe_load((RECIPES / f"{recipe}.yaml").read_text(encoding="utf-8"))["documents"]
-    criteria = [{"name": criterion["signal"]} | criterion for criterion in listed]
+    criteria = [{"name": criterion["signal"]} | criterion for criterion in listed if criterion.get("enabled", True)]
     return [failed_criteria(criteria, measurer.measure(text.split("\n"))) for text in texts]
 
 

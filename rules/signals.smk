@@ -35,7 +35,7 @@ rule measure:
     resources:
         **needs("measure"),
     params:
-        **settings("measure", "words", "signals", "hashes"),
+        **settings("measure", "built_in", "hashes", "words", "signals", "quality", "benchmarks"),
     shell:
         stage("measure")
 
@@ -55,6 +55,6 @@ rule score:
     resources:
         **needs("score"),
     params:
-        **settings("score", "model", "tokens"),
+        **settings("score", "model", "tokens", "built_in"),
     shell:
         stage("score")

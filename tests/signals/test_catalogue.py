@@ -16,5 +16,5 @@ def test_listing_the_signals_imports_nothing_heavy():
 def test_a_family_on_demand_is_measured_only_for_its_signals():
     ngrams = catalogue.FAMILY_OF["top_2gram"]
     assert ngrams in catalogue.document_families(["top_3gram"])
-    assert catalogue.FAMILY_OF["characters"] in catalogue.document_families([])
-    assert ngrams not in catalogue.document_families(["characters"])
+    assert catalogue.FAMILY_OF["characters"] in catalogue.document_families(catalogue.CHEAP)
+    assert ngrams not in catalogue.document_families(catalogue.CHEAP)

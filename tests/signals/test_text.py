@@ -29,7 +29,7 @@ def assert_hits_as_hojichar(measurer, text):
 @pytest.mark.parametrize("paragraphs", [[], [""], ["\n", " "], ["あ"], ["\0"]])
 def test_next_to_no_text_still_has_every_signal(measurer, paragraphs):
     signals = measurer.measure(paragraphs)
-    assert signals.keys() == catalogue.TEXT.keys() - {"quality", "contaminated"}
+    assert signals.keys() == catalogue.TEXT.keys()
     assert signals["characters"] == len("\n".join(paragraphs))
     assert signals["repeated_lines"] == signals["top_2gram"] == 0
 

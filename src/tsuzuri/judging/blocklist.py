@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Container, Iterator, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 from xxhash import xxh3_64_intdigest
@@ -9,7 +10,7 @@ from xxhash import xxh3_64_intdigest
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.judging.list_entries import UnclearEntryError, key_of_entry, keys_of_url
 from tsuzuri.storage.atomic import atomic_path
-from tsuzuri.storage.locks import lock_job
+from tsuzuri.storage.locks import LockFile
 from tsuzuri.storage.user_files import open_text
 
 DIGESTS = Path("work/lists/v1")
@@ -64,16 +65,17 @@ class Blocklist:
     def _digest(self, path: Path, store: bool) -> Sequence[int]:
         import numpy as np
 
-        if store and not path.exists():
-            lock_job(str(path))
-        if path.exists():
-            return memoryview(np.load(path, mmap_mode="r"))
-        hashes = np.sort(np.fromiter(map(_hash, self._keys()), np.uint64))
-        hashes = np.delete(hashes, np.flatnonzero(hashes[1:] == hashes[:-1]))
-        if store:
-            with atomic_path(path) as partial, partial.open("wb") as file:
-                np.save(file, hashes)
-        return hashes.data
+        with LockFile(DIGESTS / ".lock") if store and not path.exists() else nullcontext() as lock:
+            if lock:
+                lock.lock()
+            if path.exists():
+                return memoryview(np.load(path, mmap_mode="r"))
+            hashes = np.sort(np.fromiter(map(_hash, self._keys()), np.uint64))
+            hashes = np.delete(hashes, np.flatnonzero(hashes[1:] == hashes[:-1]))
+            if store:
+                with atomic_path(path) as partial, partial.open("wb") as file:
+                    np.save(file, hashes)
+            return hashes.data
 
     def _keys(self) -> Iterator[str]:
         for number, line in enumerate(self._lines(), 1):

@@ -1,7 +1,8 @@
-"""The user's word lists, blocklists and signals, checked and with the checksums of the files that they name."""
+"""The user's word lists, blocklists, benchmarks and signals, checked and with the checksums of the files that they name."""
 
 import ast
-from typing import Any, TypedDict
+from collections import deque
+from pathlib import Path
 
 from tsuzuri.config.own_signals import OwnSignalEntry
 from tsuzuri.config.settings import Config
@@ -11,40 +12,87 @@ from tsuzuri.judging.blocklist import Blocklist
 from tsuzuri.planning.stamps import Stamps
 from tsuzuri.signals import catalogue
 from tsuzuri.signals.own import OwnSignal
+from tsuzuri.signals.sources import Entries, QualityModel, SignalSources
 from tsuzuri.storage.checksums import fingerprint
-from tsuzuri.storage.paths import existing
-from tsuzuri.storage.user_files import open_text
+from tsuzuri.storage.paths import distinct, existing, expand
+from tsuzuri.storage.user_files import open_text, read_entries
+
+_FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
 
 
-class Lists(TypedDict):
-    words: dict[str, Any]
-    block_hosts: list[str] | dict[str, str]
-    takedown: list[str] | dict[str, str]
-    signals: dict[str, OwnSignal]
+class Lists(SignalSources):
+    block_hosts: Entries
+    takedown: Entries
 
 
 def stamp_lists(config: Config, stamps: Stamps) -> Lists:
     words = config.words
-    lists: Lists = {
+    return {
         "words": {
-            "add": {name: stamps.of_entries(terms, f"words.add.{name}") for name, terms in words.add},
-            "exempt": stamps.of_entries(words.exempt, "words.exempt"),
+            "add": {name: _terms(terms, f"words.add.{name}", stamps) for name, terms in words.add},
+            "exempt": _terms(words.exempt, "words.exempt", stamps),
         },
-        "block_hosts": stamps.of_entries(words.block_hosts, "words.block_hosts"),
-        "takedown": stamps.of_entries(config.takedown, "takedown"),
-        "signals": {name: _own_signal(name, where, stamps) for name, where in config.signals.items()},
+        "block_hosts": _addresses(words.block_hosts, "words.block_hosts", stamps),
+        "takedown": _addresses(config.takedown, "takedown", stamps),
+        "signals": {name: _own_signal(name, written, config, stamps) for name, written in config.signals.items()},
+        "quality": _quality_model(config, stamps),
+        "benchmarks": _benchmarks(config.decontaminate, stamps) if config.decontaminate else {},
     }
-    Blocklist(lists["block_hosts"], "words.block_hosts")
-    Blocklist(lists["takedown"], "takedown")
-    return lists
 
 
-def _own_signal(name: str, written: str | OwnSignalEntry, stamps: Stamps) -> OwnSignal:
+def _entries(written: list[str] | str, key: str, stamps: Stamps) -> Entries:
+    if isinstance(written, list):
+        return sorted({entry.strip() for entry in written} - {""})
+    path = _file(written, key)
+    return {"file": str(path), "sha256": stamps.checksum(path)}
+
+
+def _file(written: str, key: str) -> Path:
+    path = existing(written, key)
+    if not path.is_file():
+        raise TsuzuriError(f"`{key}`: {written} is not a file.")
+    return path
+
+
+def _terms(written: list[str] | str, key: str, stamps: Stamps) -> Entries:
+    entries = _entries(written, key, stamps)
+    read_entries(entries)
+    return entries
+
+
+def _addresses(written: list[str] | str, key: str, stamps: Stamps) -> Entries:
+    entries = _entries(written, key, stamps)
+    Blocklist(entries, key)
+    return entries
+
+
+def _quality_model(config: Config, stamps: Stamps) -> QualityModel | None:
+    if not config.models.quality:
+        return None
+    path = _file(config.models.quality, "models.quality")
+    with path.open("rb") as model:
+        if model.read(4) != _FASTTEXT_MAGIC:
+            raise TsuzuriError(f"`models.quality`: {path} is not a fastText model.")
+    return {"file": str(path), "sha256": stamps.checksum(path), "labels": dict(config.models.quality_labels)}
+
+
+def _benchmarks(written: list[str], stamps: Stamps) -> dict[str, str]:
+    from tsuzuri.storage.benchmark_files import SUFFIXES, read_items
+
+    paths = [
+        Path(file) for file in distinct(file for each in written for file in expand(each, "decontaminate", SUFFIXES))
+    ]
+    deque(read_items(paths), maxlen=0)
+    return {str(path): stamps.checksum(path) for path in paths}
+
+
+def _own_signal(name: str, written: str | OwnSignalEntry, config: Config, stamps: Stamps) -> OwnSignal:
     from tsuzuri.storage.schemas.verdicts import RESERVED_COLUMNS
 
     entry = OwnSignalEntry(function=written) if isinstance(written, str) else written
     key, where = f"signals.{name}", entry.function
-    if name in catalogue.DESCRIPTIONS or name in RESERVED_COLUMNS:
+    is_free = name == "quality" and not config.models.quality
+    if (name in catalogue.DESCRIPTIONS and not is_free) or name in RESERVED_COLUMNS:
         raise TsuzuriError(f"`{key}`: that name is taken by a built-in signal or column. Choose another.")
     file, _, function = where.rpartition(":")
     if not file.endswith(".py"):

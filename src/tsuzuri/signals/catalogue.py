@@ -41,11 +41,9 @@ def libraries_on(*subjects: Subject) -> list[str]:
 
 
 def document_families(used: Collection[str]) -> list[Family]:
-    """What to measure on documents for a run that uses these signals, each family after those that it needs."""
+    """What to measure on documents to have these signals, each family after those that it needs."""
     waiting = [
-        family
-        for family in FAMILIES
-        if family.on == "document" and (not family.on_demand or any(name in used for name in family.signals))
+        family for family in FAMILIES if family.on == "document" and any(name in used for name in family.signals)
     ]
     needed: dict[Family, list[Family]] = {}
     for family in waiting:
@@ -57,6 +55,7 @@ def document_families(used: Collection[str]) -> list[Family]:
 
 PAGE = signals_on("page")
 TEXT = signals_on("document")
+CHEAP = frozenset(name for name in TEXT if not FAMILY_OF[name].on_demand)
 PERPLEXITY = signals_on("perplexity")
 DOCUMENT_PICTURES = signals_on("document_pictures")
 URL_COUNTS = signals_on("url_counts")

@@ -7,8 +7,6 @@ from tsuzuri.signals.minhash import signature
 from tsuzuri.text.editing import line_hash
 from tsuzuri.text.normalisation import squeezed
 
-LIBRARIES = ("rensa", "stringzilla")
-
 
 class Hashes(TypedDict, total=False):
     text_hash: int

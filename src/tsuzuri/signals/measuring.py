@@ -17,7 +17,7 @@ class Measured(NamedTuple):
 
 
 class Measurer:
-    """Measures the families on documents. Of those on demand, it takes the ones that a `used` signal needs."""
+    """Measures on documents the built-in families that the `used` signals need, and the user's own signals."""
 
     def __init__(self, setup: Setup, used: Collection[str], own_signals: Mapping[str, OwnSignal] = {}) -> None:
         families = catalogue.document_families(used)
@@ -66,7 +66,9 @@ def text_document(paragraphs: list[str], url: str = "") -> Document:
 
 class DocumentMeasurer:
     def __init__(self, words: Mapping[str, Any], own_signals: Mapping[str, OwnSignal]) -> None:
-        self._measurer = Measurer(Setup(*read_terms(words)), catalogue.TEXT, own_signals)
+        self._measurer = Measurer(
+            Setup(*read_terms(words)), catalogue.TEXT.keys() - {"quality", "contaminated"}, own_signals
+        )
         self.names = self._measurer.names
 
     def measure(self, paragraphs: list[str], url: str) -> Signals:

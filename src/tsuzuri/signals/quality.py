@@ -12,6 +12,8 @@ _GOOD_LABELS = ("pos", "positive", "good", "hq")
 def _prepare(setup: Setup) -> Measure:
     import fasttext
 
+    if setup.quality_model is None:
+        return lambda _: {"quality": None}
     try:
         model = fasttext.load_model(str(setup.quality_model))
         # A negative threshold asks for every label, however unlikely.

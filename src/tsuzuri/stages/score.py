@@ -3,38 +3,50 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, TypedDict
+from typing import TYPE_CHECKING, TypedDict
 
-from tsuzuri.core.documents import plain_text
 from tsuzuri.core.job import Job, Wildcards
 from tsuzuri.planning.stage import Needs, Stage, each_extracted_shard
+from tsuzuri.signals import catalogue
+from tsuzuri.signals.perplexity import PerplexityScorer, Tokens
 
 if TYPE_CHECKING:
     from tsuzuri.planning.plan import Plan
-
 
 PUBLISHED_MODEL_MB = 3500
 
 
 class Settings(TypedDict):
     model: str
-    tokens: Literal["characters", "fugashi"]
+    tokens: Tokens
+    built_in: dict[str, int]
+    """The signals to measure, each with its family's revision."""
 
 
 def settings(plan: Plan, wildcards: Wildcards) -> Settings:
-    return {"model": plan.models["perplexity"].checksum, "tokens": plan.config.models.perplexity_tokens}
+    from tsuzuri.planning.used_signals import used_signals
+
+    families = [
+        catalogue.FAMILY_OF[name] for name in used_signals(plan, wildcards["extraction"]) & {*catalogue.PERPLEXITY}
+    ]
+    return {
+        "model": plan.models["perplexity"].checksum,
+        "tokens": plan.config.models.perplexity_tokens,
+        "built_in": dict(sorted((name, family.revision) for family in families for name in family.signals)),
+    }
 
 
 def run(job: Job[Settings]) -> None:
-    from tsuzuri.signals.perplexity import PerplexityScorer
+    from tsuzuri.storage.schemas.columns import number_columns
     from tsuzuri.storage.schemas.documents import DOCUMENTS
     from tsuzuri.storage.schemas.signals import PERPLEXITIES
 
     with job.phase("load model"):
-        scorer = PerplexityScorer(Path(job.runtime["models"]["perplexity"]), job.settings["tokens"])
-    with job.phase("score"), PERPLEXITIES.write(job.outputs["perplexities"]) as perplexities:
+        model = Path(job.runtime["models"]["perplexity"])
+        scorer = PerplexityScorer(model, job.settings["tokens"], job.settings["built_in"])
+    with job.phase("score"), PERPLEXITIES.write(job.outputs["perplexities"], number_columns(scorer.names)) as table:
         for document in job.progress(DOCUMENTS.read(job.input("documents"), ["segments"]), "documents"):
-            perplexities.add(scorer.score(plain_text(document["segments"] or [])))
+            table.add(scorer.score(document["segments"] or []))
 
 
 def _memory_mb(plan: Plan) -> int:
@@ -47,7 +59,7 @@ STAGE = Stage(
     run=run,
     settings=settings,
     revision=1,
-    libraries=["ufal-kenlm", "fugashi", "unidic-lite", "stringzilla"],
+    libraries=catalogue.libraries_on("perplexity"),
     tools=["pyarrow", "numpy"],
     environment="measure",
     needs=Needs(_memory_mb, 0.5, "shard"),

@@ -1,12 +1,23 @@
-"""The tables of what was measured on documents."""
+"""The tables of what was measured on documents.
+
+Each has a row for each row of the documents, and a number column for each signal that the run measured. A null there
+says that the document has no such value; a signal that was not measured has no column.
+"""
 
 import pyarrow as pa
 
-from tsuzuri.storage.schemas.columns import HASH, NUMBER
+from tsuzuri.storage.schemas.columns import HASH, TEXT
 from tsuzuri.storage.tables import TableFormat
 
-SIGNALS = TableFormat("signals", 1, [("text_hash", HASH), ("minhash", pa.binary()), ("line_hashes", pa.list_(HASH))])
-"""A row for each row of the documents, with a number column for each signal. The hashes serve duplicate removal."""
+HASHES = [
+    ("text_hash", HASH),
+    ("minhash", pa.binary()),
+    ("line_hashes", pa.list_(HASH)),
+    ("line_lengths", pa.list_(pa.int32())),
+]
+"""Those of `signals.hashes`, null where no recipe looks for copies."""
 
-PERPLEXITIES = TableFormat("perplexities", 1, [("perplexity_arithmetic", NUMBER), ("perplexity_geometric", NUMBER)])
-"""A row for each row of the documents."""
+SIGNALS = TableFormat("signals", 2, [*HASHES, ("evidence", TEXT)])
+"""`evidence` is JSON: for some signals, what caused the value. Version 1 is not read, as `measure` replaces it."""
+
+PERPLEXITIES = TableFormat("perplexities", 1, [])

@@ -1,0 +1,15 @@
+"""Which signals of documents a run has a use for."""
+
+from tsuzuri.judging.recipe import RunRecipe
+from tsuzuri.planning.plan import PARQUET, Plan
+
+
+def recipes_sharing(plan: Plan, extraction: str) -> list[RunRecipe]:
+    return [recipe for recipe in plan.recipes.values() if extraction in (PARQUET, recipe["extraction_name"])]
+
+
+def used_signals(plan: Plan, extraction: str) -> set[str]:
+    """Those that these recipes judge or export. No threshold bears on it."""
+    recipes = recipes_sharing(plan, extraction)
+    used = {criterion["signal"] for recipe in recipes for criterion in recipe["documents"] + recipe["texts"]}
+    return used | {f"perplexity_{recipe['perplexity_average']}" for recipe in recipes if recipe["with_text"]}
