@@ -1,4 +1,4 @@
-"""The user's word lists, blocklists, benchmarks and signals, checked and with the checksums of the files that they name."""
+"""The user's lists, benchmarks and signals, checked and with the checksums of the files that they name."""
 
 import ast
 from collections import deque
