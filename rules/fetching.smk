@@ -4,6 +4,8 @@
 FETCHED = "work/fetched/{bucket}.parquet"
 # Its environment lends the stage a program, and cannot hold the stage's own libraries.
 USES_IMG2DATASET = plan.config.images.source == "img2dataset"
+# A job stops before a scheduler's time limit and goes on in its next attempt, so it gets more of them than others.
+FETCH_RETRIES = 5 * workflow.execution_settings.retries if workflow.execution_settings else 0
 
 
 rule fetch:
@@ -16,10 +18,11 @@ rule fetch:
         "logs/fetch/{bucket}.log",
     conda:
         "../envs/img2dataset.yaml" if USES_IMG2DATASET else environment("fetch")
+    retries: FETCH_RETRIES
     threads: cores("fetch")
     resources:
         **needs("fetch"),
     params:
-        **settings("fetch", "bucket", "buckets", "source", "retry", "path", "conditions"),
+        **settings("fetch", "bucket", "buckets", "source", "path", "retry", "host_budget", "conditions"),
     shell:
         stage("fetch", python="$TSUZURI_HOST_PYTHON" if USES_IMG2DATASET else "$TSUZURI_PYTHON")

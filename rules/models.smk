@@ -5,7 +5,8 @@ from tsuzuri.planning.models import DOWNLOADS
 
 rule download_model:
     output:
-        model="models/{file}",
+        # Not deleted before a rerun, so that a sound file is not downloaded again.
+        model=update("models/{file}"),
         ledger=ledger("download_model"),
     log:
         "logs/download_model/{file}.log",

@@ -134,6 +134,23 @@ def endless(chunk, pause=0.0):
     return route
 
 
+def silent(handler):
+    """Takes the request and never answers."""
+    handler.server.stopped.wait()
+    handler.close_connection = True
+
+
+def for_a_spell(seconds, during, after):
+    """The spell begins with the first request."""
+    ends = []
+
+    def route(handler):
+        ends.append(ends[0] if ends else time.monotonic() + seconds)
+        handler.answer(during if time.monotonic() < ends[0] else after)
+
+    return route
+
+
 def hang_up(handler):
     handler.close_connection = True
 

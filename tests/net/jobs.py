@@ -8,7 +8,10 @@ from pathlib import Path
 from tsuzuri.config.network import Network
 from tsuzuri.core import partitions, urls
 from tsuzuri.core.job import Job
-from tsuzuri.stages import fetch
+from tsuzuri.net.content import IMAGES
+from tsuzuri.net.outcomes import DESCRIPTIONS
+from tsuzuri.net.visits import fetch_all
+from tsuzuri.stages import fetch as stage
 from tsuzuri.storage.schemas.images import FETCHED
 from tsuzuri.storage.schemas.verdicts import WANTED_URLS
 
@@ -17,32 +20,51 @@ OPEN = {
     "allow_private_addresses": True,
     "contact": "me@example.org",
     "backoff_seconds": 0.002,
+    "max_wait_seconds": 0.03,
     "host_requests_per_second": 10_000,
 }
 
 
+def fetch(wanted, kind=IMAGES, **network):
+    """The client's results, without the stage."""
+    results = {}
+    fetch_all(wanted, Network(**OPEN | network), lambda result: results.update({result.url: result}), kind)
+    assert {result.outcome for result in results.values()} <= DESCRIPTIONS.keys()
+    return [results[url] for url in wanted]
+
+
+def outcomes_of(wanted, **options):
+    return [result.outcome for result in fetch(wanted, **options)]
+
+
 def write_wanted(path, wanted):
-    rows = sorted((partitions.of_host(urls.host_of(url)), urls.normalise(url)) for url in wanted)
+    """An item is a URL, or a list of one document's URLs. Their order is their priority."""
+    rows = sorted(
+        (partitions.of_host(urls.host_of(url)), urls.normalise(url), priority)
+        for priority, document in enumerate(wanted)
+        for url in ([document] if isinstance(document, str) else document)
+    )
     with WANTED_URLS.write(path) as table:
-        for partition, url in rows:
-            table.add({"partition": partition, "url": url})
+        for partition, url, priority in rows:
+            table.add({"partition": partition, "url": url, "priority": priority})
     return path
 
 
-def fetch_job(wanted, network=None, **settings):
+def fetch_job(wanted, network=None, minutes=None, **settings):
     """The working directory is the run folder."""
     return Job(
-        settings={"source": "download", "path": None, "bucket": 0, "buckets": 1, "retry": 0} | settings,
+        settings={"source": "download", "path": None, "bucket": 0, "buckets": 1, "retry": 0, "host_budget": 1000}
+        | settings,
         inputs={"wanted": [write_wanted(Path("wanted.parquet"), wanted)]},
         outputs={"fetched": Path("fetched.parquet")},
-        runtime={"network": Network(**OPEN | (network or {})).model_dump()},
+        runtime={"network": Network(**OPEN | (network or {})).model_dump(), "minutes": minutes},
     )
 
 
 def run_fetch(wanted, network=None, **settings):
     """The rows by URL, in the order of the table."""
     job = fetch_job(wanted, network, **settings)
-    fetch.run(job)
+    stage.run(job)
     return {row["url"]: row for row in FETCHED.read(job.outputs["fetched"])}
 
 

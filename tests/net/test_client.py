@@ -1,31 +1,20 @@
 import gzip
 import time
 from collections import Counter
+from itertools import count
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from tests.net.jobs import OPEN
+from tests.net.jobs import fetch, outcomes_of
 from tests.net.pictures import JPEG, picture
 from tests.servers import endless, hang_up, in_turn, redirect, reply, static
 from tsuzuri.config.network import Network
 from tsuzuri.core.errors import ItemError, TsuzuriError
-from tsuzuri.net import addresses, hosts, outcomes, robots
-from tsuzuri.net.client import fetch_all
-from tsuzuri.net.content import IMAGES, PAGES
-
-
-def fetch(wanted, kind=IMAGES, **network):
-    results = {}
-    fetch_all(wanted, Network(**OPEN | network), lambda result: results.update({result.url: result}), kind)
-    assert {result.outcome for result in results.values()} <= outcomes.DESCRIPTIONS.keys()
-    return [results[url] for url in wanted]
-
-
-def outcomes_of(wanted, **options):
-    return [result.outcome for result in fetch(wanted, **options)]
+from tsuzuri.net import addresses, hosts, robots
+from tsuzuri.net.content import PAGES
 
 
 def tagged(tag):
@@ -66,6 +55,10 @@ CASES = {
     **{tag: (tagged(tag), "opted_out", 1) for tag in ("noai", "NoImageAI", "noindex", "noimageindex", "none")},
     "opt-out after a date": (tagged("unavailable_after: Fri, 25 Jun 2100 15:00:00 GMT, noai"), "opted_out", 1),
     "opt-out for CCBot": (tagged("CCBot: nofollow, noindex"), "opted_out", 1),
+    "opt-out before a value": (tagged("noai, max-image-preview:large"), "opted_out", 1),
+    "mining reserved": (reply(200, JPEG, {"tdm-reservation": "1"}), "opted_out", 1),
+    "mining not reserved": (reply(200, JPEG, {"TDM-Reservation": "0"}), "ok", 1),
+    "no training": (reply(200, JPEG, {"Content-Signal": "search=yes, ai-train=no"}), "opted_out", 1),
     "opt-out for another": (tagged("otherbot: noindex"), "ok", 1),
     "no previews": (tagged("max-image-preview: none"), "ok", 1),
 }
@@ -75,7 +68,8 @@ CASES = {
 def test_every_answer_has_a_named_outcome(serve, case):
     route, outcome, requests = CASES[case]
     server = serve({"/a.jpg": route})
-    (result,) = fetch([server.url("/a.jpg")], max_bytes=100_000, timeout_seconds=0.3 if outcome == "timeout" else 20)
+    seconds = 0.15 if outcome == "timeout" else 20
+    (result,) = fetch([server.url("/a.jpg")], max_bytes=100_000, timeout_seconds=seconds, max_wait_seconds=0)
     assert result.outcome == outcome
     assert result.body.startswith(JPEG) if outcome == "ok" else not result.body
     assert server.paths() == ["/robots.txt"] + ["/a.jpg"] * requests
@@ -191,13 +185,22 @@ def test_a_proxy_is_used_but_is_no_way_round_the_check(serve, pretend_public, mo
         (in_turn(reply(503), b"User-agent: *\nDisallow: /b"), ["ok", "robots_disallowed"]),
         (endless(b"User-agent: *\nDisallow: /a\n" + b"#" * 5000 + b"\n"), ["robots_disallowed", "ok"]),
         (b"User-agent: *\nDisallow: /a\n" + b"#" * 600_000, ["robots_disallowed", "ok"]),
+        (b"User-agent: *\nContent-Signal: search=yes,ai-train=no\nAllow: /", ["opted_out"] * 2),
+        (b"content-signal: AI-Train=No\nUser-agent: *\nDisallow: /b", ["opted_out", "robots_disallowed"]),
+        (b"User-agent: *\nContent-Signal: /b ai-train=no", ["ok", "opted_out"]),
+        (b"User-agent: *\nContent-Signal: ai-train=no\nContent-Signal: /b ai-train=yes", ["opted_out", "ok"]),
+        (b"User-agent: *\nContent-Signal: ai-train=no\nUser-agent: *\nContent-Signal: ai-train=yes", ["opted_out"] * 2),
+        (b"User-agent: CCBot\nUser-agent: Otherbot\nContent-Signal: ai-train=no", ["opted_out"] * 2),
+        (b"User-agent: Otherbot\nDisallow: /\n\nContent-Signal: ai-train=no", ["opted_out"] * 2),
+        (b"User-agent: *\nAllow: /\n\nUser-agent: Otherbot\nContent-Signal: ai-train=no", ["ok", "ok"]),
+        (b"# Content-Signal: ai-train=no\nUser-agent: *\nContent-Signal: ai-input=no # ai-train=no", ["ok", "ok"]),
         (b"User-agent: *\nCrawl-delay: 86400", ["rate_limited"] * 2),
         (redirect("/robots.txt"), ["ok", "ok"]),
         (reply(403), ["ok", "ok"]),
         (reply(500), ["robots_unreachable"] * 2),
         (reply(429), ["robots_unreachable"] * 2),
     ],
-    ids=range(15),
+    ids=count(),
 )
 def test_robots_txt(serve, route, expected):
     server = serve({"/robots.txt": route}, default=JPEG)
@@ -209,21 +212,32 @@ def seconds_spanned(server):
     return server.log[-1].time - server.log[0].time
 
 
+@pytest.mark.slow
 def test_the_rate_and_crawl_delay_are_kept(serve):
     plain, slow = serve(default=JPEG), serve({"/robots.txt": b"User-agent: CCBot\nCrawl-delay: 0.1"}, default=JPEG)
-    fetch([server.url(f"/{number}") for server in (plain, slow) for number in range(8)], host_requests_per_second=25)
+    fetch(
+        [server.url(f"/{number}") for server in (plain, slow) for number in range(8)],
+        host_requests_per_second=25,
+        max_wait_seconds=1,
+    )
     assert seconds_spanned(plain) >= 7 * 0.04 and seconds_spanned(slow) >= 7 * 0.1
 
 
 def test_a_crawl_delay_cannot_hold_a_job_for_ever(serve, monkeypatch):
     monkeypatch.setattr(hosts, "MAX_TOTAL_CRAWL_DELAY_SECONDS", 0.05)
     server = serve({"/robots.txt": b"User-agent: *\nCrawl-delay: 0.02"}, default=JPEG)
-    assert Counter(outcomes_of([server.url(f"/{number}") for number in range(10)])) == {"ok": 3, "rate_limited": 7}
+    assert Counter(outcomes_of([server.url(f"/{number}") for number in range(10)], max_wait_seconds=1)) == {
+        "ok": 3,
+        "rate_limited": 7,
+    }
 
 
+@pytest.mark.slow
 def test_retry_after_pauses_the_whole_host(serve):
     server = serve({"/0": in_turn(reply(429, headers={"Retry-After": 1}), JPEG)}, default=JPEG)
-    assert set(outcomes_of([server.url(f"/{number}") for number in range(3)], host_requests_per_second=4)) == {"ok"}
+    assert set(
+        outcomes_of([server.url(f"/{number}") for number in range(3)], host_requests_per_second=4, max_wait_seconds=2)
+    ) == {"ok"}
     assert server.log[2].time - server.log[1].time >= 1
 
 
@@ -233,26 +247,6 @@ def test_the_time_limit_covers_all_hops(serve):
 
     server = serve({"/a": slowly(redirect("/b")), "/b": slowly(JPEG)})
     assert outcomes_of([server.url("/a")], timeout_seconds=0.5, attempts=1) == ["timeout"]
-
-
-def test_a_failing_host_is_left_alone(serve):
-    server = serve({"/robots.txt": b""}, default=reply(500))
-    found = outcomes_of([server.url(f"/{number}") for number in range(200)], host_connections=1, attempts=1)
-    assert Counter(found) == {"server_error": 20, "host_gave_up": 180}
-
-
-def test_a_host_that_had_worked_gets_another_chance(serve):
-    server = serve({"/robots.txt": b""}, default=in_turn(*[JPEG] * 100, *[reply(500)] * 25, JPEG))
-    wanted = [server.url(f"/{number}") for number in range(150)]
-    found = outcomes_of(wanted, host_connections=1, attempts=1, max_wait_seconds=0.1)
-    assert Counter(found) == {"server_error": 25, "ok": 125}
-
-
-def test_a_host_that_only_ever_asks_to_wait_cannot_hold_a_job(serve):
-    server = serve({"/robots.txt": b""}, default=reply(429, headers={"Retry-After": 0.09}))
-    found = outcomes_of([server.url(f"/{number}") for number in range(10)], host_connections=1, max_wait_seconds=0.1)
-    assert set(found) == {"rate_limited"}
-    assert len(server.log) < 10
 
 
 def test_a_huge_robots_txt_takes_linear_time():

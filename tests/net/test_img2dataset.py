@@ -17,13 +17,15 @@ needs_img2dataset = pytest.mark.skipif(
 )
 
 
+@pytest.mark.slow
 @needs_img2dataset
-def test_its_results_go_into_the_same_packs_under_the_same_rules(serve, pretend_public, certificate, monkeypatch):
-    secure, private, png = serve({"/a": JPEG}, tls=certificate[1]), serve(default=JPEG), picture(1, "PNG", side=300)
+def test_its_results_go_into_the_same_packs_under_the_same_rules(serve, pretend_public, trusted_tls):
+    secure, private, png = serve({"/a": JPEG}, tls=trusted_tls), serve(default=JPEG), picture(1, "PNG", side=300)
     cases = {
         "/%E7%8C%AB.png": (png, "ok"),
         "/busy": (in_turn(reply(503), JPEG), "ok"),
         "/to-https": (redirect(secure.url("/a")), "ok"),
+        "/to-untrainable-https": (redirect(secure.url("/untrainable")), "opted_out"),
         "/closed": (JPEG, "robots_disallowed"),
         "/to-closed": (redirect("/closed"), "robots_disallowed"),
         "/to-private": (redirect(private.url("/a")), "private_address"),
@@ -35,25 +37,35 @@ def test_its_results_go_into_the_same_packs_under_the_same_rules(serve, pretend_
         "/loop": (redirect("/loop"), "too_many_redirects"),
         "/endless": (endless(JPEG), "too_large"),
         "/huge": (JPEG.ljust(2_000_000), "too_large"),
-        "/drip": (endless(JPEG, pause=0.1), "connection_error"),
+        "/drip": (endless(JPEG, pause=0.1), "timeout"),
     }
     server = serve({path: route for path, (route, _) in cases.items()})
     server.routes["/robots.txt"] = b"User-agent: *\nDisallow: /closed"
     pretend_public(server, secure)
-    monkeypatch.setenv("SSL_CERT_FILE", str(certificate[0]))
     expected = {server.url(path): outcome for path, (_, outcome) in cases.items()}
     expected[private.url("/a")] = "private_address"
-    network = {"allow_private_addresses": False, "max_bytes": 500_000, "timeout_seconds": 1.5, "attempts": 2}
+    opt_outs = [
+        {"X-Robots-Tag": "CCBot: noai"},
+        {"X-Robots-Tag": "noai, max-image-preview:large"},
+        {"tdm-reservation": 1},
+    ]
+    for number, headers in enumerate(opt_outs):
+        secure.routes[f"/{number}"] = reply(200, JPEG, headers)
+        expected[secure.url(f"/{number}")] = "opted_out"
+    secure.routes["/robots.txt"] = b"User-agent: *\nContent-Signal: /untrainable ai-train=no"
+    network = {"allow_private_addresses": False, "max_bytes": 500_000, "timeout_seconds": 1, "attempts": 2}
 
     rows = run_fetch(expected, network, source="img2dataset")
     assert outcomes(rows) == expected
     assert bytes_of(rows[server.url("/%E7%8C%AB.png")]) == png
-    assert private.log == [] and "/closed" not in server.paths()
+    assert private.log == [] and "/closed" not in server.paths() and "/untrainable" not in secure.paths()
+    assert server.paths().count("/%E7%8C%AB.png") == 1
     assert all("me@example.org" in request.headers["User-Agent"] for request in server.log)
     assert not any("Proxy-Authorization" in request.headers for request in server.log)
     assert run_fetch(expected, network | {"allow": False}, source="download") == rows
 
 
+@pytest.mark.slow
 @needs_img2dataset
 def test_an_all_failed_run_fails_and_the_users_proxy_is_used(serve, monkeypatch):
     origin = serve()

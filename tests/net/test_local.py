@@ -76,9 +76,19 @@ def test_a_faulty_manifest_is_refused_at_planning(text, message):
         source_files(**write_manifest(text))
 
 
-def test_a_cp932_manifest_is_named_as_such():
-    with pytest.raises(TsuzuriError, match="CP932"):
-        source_files(**write_manifest(CLEAN, "cp932"))
+@pytest.mark.parametrize("encoding", ["cp932", "utf-16"])
+def test_a_manifest_from_excel_or_notepad_gives_the_same(encoding):
+    expected = run_fetch([CAT, DOG], **write_manifest(CLEAN))
+    assert run_fetch([CAT, DOG], **write_manifest(CLEAN, encoding)) == expected
+
+
+@pytest.mark.parametrize(
+    "text", ["url,path\nftp://me:hush@a.example/a?token=hush,img/dog.png", "https://me:hush@a.example/a?token=hush,a"]
+)
+def test_a_refusal_shows_no_secret_of_a_url(text):
+    with pytest.raises(TsuzuriError, match=r"a\.example/a") as failure:
+        source_files(**write_manifest(text))
+    assert "hush" not in str(failure.value)
 
 
 def test_every_url_has_an_outcome_and_failures_come_last():
@@ -154,5 +164,5 @@ def test_a_damaged_tar_is_refused(damage):
 
 
 def test_a_path_without_tars_is_refused():
-    with pytest.raises(TsuzuriError, match=r"images\.path: nowhere"):
+    with pytest.raises(TsuzuriError, match=r"images\.path`: nowhere"):
         source_files("webdataset", "nowhere")

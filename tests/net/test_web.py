@@ -4,14 +4,13 @@ import hashlib
 import threading
 import time
 from collections import Counter
-from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from tests.net.jobs import bytes_of, outcomes, run_fetch, start_fetch
 from tests.net.pictures import JPEG, picture
-from tests.servers import hang_up, in_turn, redirect, reply
+from tests.servers import hang_up, in_turn, redirect, reply, silent
 from tsuzuri.core import partitions, urls
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.storage import packs
@@ -164,6 +163,7 @@ def test_a_full_disk_is_named_and_loses_nothing(serve):
     assert len(server.log) == 2 + 30 + 1
 
 
+@pytest.mark.slow
 def test_jobs_that_redirect_to_one_host_share_its_limits(serve):
     under_way, peaks = [], []
 
@@ -196,12 +196,22 @@ def test_https(serve, certificate):
 
 
 def test_a_second_writer_is_refused(serve):
-    _, wanted = gallery(serve, 1)
-    with (
-        closing(packs.Pack(packs.STORE, partitions.of_host("127.0.0.1"))),
-        pytest.raises(TsuzuriError, match="Another job is writing"),
-    ):
-        run_fetch(wanted)
+    server = serve({"/robots.txt": b""}, default=lambda handler: (asked.set(), silent(handler)))
+    asked = threading.Event()
+    with start_fetch("first", [server.url("/a")]) as process:
+        assert asked.wait(30)
+        with pytest.raises(TsuzuriError, match="Another job is writing"):
+            run_fetch([server.url("/b")])
+        process.kill()
+
+
+@pytest.mark.slow
+def test_a_proxy_that_opens_tls_is_named_even_though_plain_http_works(serve, certificate):
+    _, plain = gallery(serve, 30)
+    secure = [serve(tls=certificate[1]).url("/a") for _ in range(20)]
+    for _ in range(2):  # So the failures were not remembered.
+        with pytest.raises(TsuzuriError, match="SSL_CERT_FILE"):
+            run_fetch([*plain, *secure], {"attempts": 1, "max_wait_seconds": 0, "host_requests_per_second": 200})
 
 
 def flip(data, position):

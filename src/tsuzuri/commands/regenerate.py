@@ -34,7 +34,7 @@ def run(arguments: argparse.Namespace) -> int:
     """Pages that are gone or changed are to be expected. Exits with 1 if the archive or every page was unreadable."""
     from tsuzuri.config.settings import Config
     from tsuzuri.config.validation import validate
-    from tsuzuri.planning.config_files import merged, read_config
+    from tsuzuri.planning.config_files import merged, read_over_base
     from tsuzuri.regeneration.outcome import FAITHFUL, STATUSES
     from tsuzuri.regeneration.regenerate import REPORT, Request, regenerate
     from tsuzuri.running.runner import describe_failure
@@ -44,7 +44,7 @@ def run(arguments: argparse.Namespace) -> int:
         "contact": arguments.contact,
         "allow_private_addresses": arguments.allow_private_addresses,
     }
-    written = merged(read_config(arguments.configfile), {"network": {key: on for key, on in flags.items() if on}})
+    written = merged(read_over_base(arguments.configfile), {"network": {key: on for key, on in flags.items() if on}})
     config, cores = validate(Config, written, "config"), arguments.cores or _available_cores()
     try:
         summary = regenerate(

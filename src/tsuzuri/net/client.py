@@ -2,16 +2,12 @@
 
 import asyncio
 import resource
-import tempfile
 import time
 from collections import defaultdict
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache, partial
-from itertools import chain
-from pathlib import Path
-from typing import IO, TypeVar
+from functools import cached_property, lru_cache
 from weakref import WeakValueDictionary
 
 from yarl import URL
@@ -20,12 +16,11 @@ from tsuzuri.config.network import Network
 from tsuzuri.core import urls
 from tsuzuri.core.errors import ItemError
 from tsuzuri.net import manners, outcomes, robots
-from tsuzuri.net.content import IMAGES, Kind
+from tsuzuri.net.content import Kind
 from tsuzuri.net.hosts import Host
 from tsuzuri.net.opt_outs import opts_out
 from tsuzuri.net.transport import Reply, Transport
-
-T = TypeVar("T")
+from tsuzuri.storage.locks import LockFile
 
 REDIRECTS = frozenset({301, 302, 303, 307, 308})
 ROBOTS_REDIRECTS = 5
@@ -66,7 +61,7 @@ class _Site(Host):
 
 
 class Client:
-    def __init__(self, network: Network, kind: Kind, lock_file: IO[bytes]) -> None:
+    def __init__(self, network: Network, kind: Kind, lock_file: LockFile) -> None:
         self.network = network
         self.transport = Transport(network)
         self._kind = kind
@@ -75,87 +70,53 @@ class Client:
         self._sites: WeakValueDictionary[str, _Site] = WeakValueDictionary()
         self._recent_site = lru_cache(HOSTS_REMEMBERED)(self._site)
 
-    def host(self, url: URL) -> _Site:
-        return self._recent_site((url.raw_host or "").rstrip("."))
+    def host(self, name: str) -> _Site:
+        return self._recent_site(name.strip("[]").rstrip("."))
 
     async def fetch(self, url: str) -> Result:
+        """One attempt. `visits` decides when to make another."""
         try:
-            target = parse(urls.normalise(url))
-            host = self.host(target)
-            if host.given_up:
-                raise ItemError("host_gave_up")
-            await self.permit(target)
+            return await self._attempt(url, _parse(urls.normalise(url)))
         except ItemError as error:
             return Result(url, error.reason)
-        try:
-            result = await self._with_retries(partial(self._attempt, url, target))
-        except ItemError as error:
-            result = Result(url, error.reason)
-        host.note(answered=result.outcome not in outcomes.TRANSIENT)
-        return result
-
-    async def permit(self, url: URL) -> None:
-        """Raise ItemError unless the address and robots.txt allow the URL."""
-        site = self.host(url)
-        known = site.origins[url.scheme, url.raw_authority]
-        async with known.reading:
-            if time.monotonic() >= known.expiry:
-                try:
-                    known.verdict = await self._with_retries(partial(self._read_robots, url))
-                    known.expiry = time.monotonic() + ROBOTS_KEPT_SECONDS
-                    site.crawl_delay = max(site.crawl_delay, known.verdict.crawl_delay)
-                except ItemError as error:
-                    known.verdict = known.verdict if isinstance(known.verdict, robots.Rules) else error.reason
-                    known.expiry = time.monotonic() + ROBOTS_FAILURE_KEPT_SECONDS
-        if isinstance(known.verdict, str):
-            raise ItemError(known.verdict)
-        known.verdict.check(str(url))
 
     async def is_alive(self, url: str) -> bool:
         """Whether the URL's server answers right now, judged by a new request for its robots.txt."""
+        self.transport.resolver.forget()
         try:
-            target = parse(url)
-            if self.host(target).given_up:
-                return False
-            self.transport.resolver.forget()
-            await self._with_retries(partial(self._read_robots, target))
+            await self._read_robots(_parse(url))
         except ItemError:
             return False
         return True
 
-    async def each(self, hosts: Iterator[Iterator[str]], handle: Callable[[str], Awaitable[None]]) -> None:
-        """Handle every URL, with many hosts at a time and a few URLs of each. An exception stops them all."""
-
-        async def drain(queue: Iterator[str]) -> None:
-            for url in queue:
-                await handle(url)
-                # The URLs of a dead host end without any waiting, and would starve the others.
-                await asyncio.sleep(0)
-
-        async def take_hosts() -> None:
-            for queue in hosts:
-                firsts = [url for _, url in zip(range(self.network.host_connections), queue, strict=False)]
-                await together(drain(chain([first], queue)) for first in firsts)
-
-        # More hosts than connections, since each spends part of its time waiting for its turn.
-        await together(take_hosts() for _ in range(2 * self.network.connections))
-
     def _site(self, name: str) -> _Site:
         return self._sites.setdefault(name, _Site(name, self.network, self._lock_file))
 
-    async def _with_retries(self, attempt: Callable[[], Awaitable[T]]) -> T:
-        for failures in range(1, self.network.attempts):
-            try:
-                return await attempt()
-            except ItemError as error:
-                if isinstance(error, _Settled) or error.reason not in outcomes.TRANSIENT:
-                    raise
-            await asyncio.sleep(manners.backoff(self.network, failures))
-        return await attempt()
+    async def _permit(self, url: URL) -> None:
+        """Raise ItemError unless the address and robots.txt allow the URL."""
+        site = self.host(url.raw_host or "")
+        known = site.origins[url.scheme, url.raw_authority]
+        asked = time.monotonic()
+        async with known.reading:
+            if asked >= known.expiry:
+                seconds: float = ROBOTS_FAILURE_KEPT_SECONDS
+                try:
+                    known.verdict, seconds = await self._read_robots(url), ROBOTS_KEPT_SECONDS
+                    site.crawl_delay = max(site.crawl_delay, known.verdict.crawl_delay)
+                except ItemError as error:
+                    if not isinstance(known.verdict, robots.Rules):
+                        known.verdict = error.reason
+                        if error.reason in outcomes.TRANSIENT:
+                            seconds = self.network.backoff_seconds
+                known.expiry = time.monotonic() + seconds
+        if isinstance(known.verdict, str):
+            raise ItemError(known.verdict)
+        known.verdict.check(str(url))
 
     async def _attempt(self, url: str, target: URL) -> Result:
         seconds, private = self.network.timeout_seconds, False
         for _ in range(self.network.max_redirects + 1):
+            await self._permit(target)
             reply = await self._get(target, self._kind.headers, self.network.max_bytes, seconds)
             private |= reply.private
             if not _redirects(reply):
@@ -163,10 +124,6 @@ class Client:
                 return Result(url, outcomes.OK, reply.body, reply.headers.get("Content-Type"), str(target), private)
             seconds -= reply.seconds
             target = _follow(target, reply)
-            try:
-                await self.permit(target)
-            except ItemError as error:
-                raise _Settled(error.reason) from None
         raise ItemError("too_many_redirects")
 
     def _judge(self, reply: Reply) -> None:
@@ -193,21 +150,14 @@ class Client:
         return robots.Rules(b"")
 
     async def _get(self, url: URL, headers: dict[str, str], max_bytes: int, seconds: float, cut: bool = False) -> Reply:
-        host = self.host(url)
-        try:
-            async with host.turn():
-                reply = await self.transport.get(url, headers, max_bytes, seconds, cut)
-        except ItemError as error:
-            raise _Settled(error.reason) if error.reason == "rate_limited" else error from None
+        host = self.host(url.raw_host or "")
+        async with host.turn():
+            reply = await self.transport.get(url, headers, max_bytes, seconds, cut)
         host.heed(reply.status, reply.headers.get("Retry-After"))
         return reply
 
 
-class _Settled(ItemError):
-    """A failure that may pass, but not within another attempt now."""
-
-
-def parse(normal_url: str | None) -> URL:
+def _parse(normal_url: str | None) -> URL:
     """A normalised URL as it is requested: byte for byte, but without a user name or password."""
     with suppress(ValueError):
         if normal_url and len(normal_url) <= MAX_URL_LENGTH:
@@ -227,19 +177,7 @@ def _follow(url: URL, reply: Reply) -> URL:
         location = raw.decode()
     except UnicodeDecodeError:
         location = "".join(chr(byte) if byte < 0x80 else f"%{byte:02X}" for byte in raw)
-    return parse(urls.resolve(str(url), location))
-
-
-async def together(work: Iterable[Awaitable[T]]) -> list[T]:
-    """As asyncio.gather, but the first exception also ends the rest."""
-    tasks = [asyncio.ensure_future(item) for item in work]
-    try:
-        return await asyncio.gather(*tasks)
-    except BaseException:
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
-        raise
+    return _parse(urls.resolve(str(url), location))
 
 
 def raise_file_limit() -> None:
@@ -250,33 +188,12 @@ def raise_file_limit() -> None:
 
 
 @asynccontextmanager
-async def open_client(network: Network, kind: Kind = IMAGES, lock_path: Path | None = None) -> AsyncIterator[Client]:
-    """Processes that name the same `lock_path` share each host's limits."""
+async def open_client(network: Network, kind: Kind, host_locks: LockFile) -> AsyncIterator[Client]:
+    """Processes with the same lock file share each host's limits. It must stay open as long as the event loop."""
     manners.require_network(network, "fetching from the web")
     raise_file_limit()
-    with lock_path.open("ab") if lock_path else tempfile.TemporaryFile() as lock_file:
-        client = Client(network, kind, lock_file)
-        try:
-            yield client
-        finally:
-            await client.transport.close()
-
-
-def fetch_all(wanted: Iterable[str], network: Network, on_result: Callable[[Result], None], kind: Kind) -> None:
-    """Call `on_result` once for each distinct URL, in the order in which they end.
-
-    `kind` is `content.IMAGES` or `content.PAGES`. Time in `on_result` counts against the requests under way.
-    """
-    by_host = defaultdict(list)
-    for url in dict.fromkeys(wanted):
-        by_host[urls.host_of(url)].append(url)
-
-    async def run() -> None:
-        async with open_client(network, kind) as client:
-
-            async def handle(url: str) -> None:
-                on_result(await client.fetch(url))
-
-            await client.each(map(iter, sorted(by_host.values(), key=len, reverse=True)), handle)
-
-    asyncio.run(run())
+    client = Client(network, kind, host_locks)
+    try:
+        yield client
+    finally:
+        await client.transport.close()

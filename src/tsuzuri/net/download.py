@@ -25,7 +25,7 @@ def open_url(
     before_request: Callable[[], None] = lambda: None,
 ) -> Iterator[io.BufferedIOBase]:
     """Stream a file without storing it. The reader gives every byte in order, or raises a DownloadError."""
-    stream = ResumingStream(url, Network.model_validate(network), start, stop, before_request)
+    stream = ResumingStream(url, network, start, stop, before_request)
     with io.BufferedReader(stream, 1 << 16) as reader:
         try:
             yield reader
@@ -52,11 +52,7 @@ def _heed_block() -> None:
         raise BlockedError("Common Crawl has blocked this client (HTTP 403), so all requests are stopped.")
 
 
-def download(url: str, target: Path, network: Network, sha256: str | None = None) -> None:
+def download(url: str, target: Path, network: Network) -> None:
     """`target` appears only when it is complete."""
-    if sha256:
-        from tsuzuri.net.model_cache import get_model
-
-        return get_model(url, sha256, target, network)
     with open_url(url, network) as reader, atomic_path(target) as partial, partial.open("wb") as file:
         shutil.copyfileobj(reader, file, CHUNK_BYTES)

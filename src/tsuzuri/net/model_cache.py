@@ -5,8 +5,6 @@ import os
 import shutil
 from pathlib import Path
 
-from filelock import FileLock
-
 from tsuzuri.config.network import Network
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.core.urls import without_secrets
@@ -14,6 +12,7 @@ from tsuzuri.net.download import open_url
 from tsuzuri.net.resuming import CHUNK_BYTES
 from tsuzuri.storage.atomic import atomic_path
 from tsuzuri.storage.checksums import sha256_of_file
+from tsuzuri.storage.locks import LockFile
 
 
 def cache_folder() -> Path:
@@ -26,8 +25,8 @@ def get_model(url: str, sha256: str, target: Path, network: Network) -> None:
         return
     cached = cache_folder() / sha256
     try:
-        cached.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(cached.with_suffix(".lock")):
+        with LockFile(cached.with_suffix(".lock")) as lock:
+            lock.lock()
             if not _is_sound(cached, sha256):
                 _download(url, sha256, cached, network)
     except OSError as error:

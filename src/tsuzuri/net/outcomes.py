@@ -1,6 +1,7 @@
 """How the search for a URL's bytes can end. The names are stored in packs and tables, so they never change."""
 
 OK = "ok"
+OVER_BUDGET = "over_budget"
 
 DESCRIPTIONS = {
     OK: "The bytes are stored.",
@@ -24,13 +25,16 @@ DESCRIPTIONS = {
     "rate_limited": "The server answered 429, or asked for a longer wait than network.max_wait_seconds.",
     "server_error": "The server answered 408 or 5xx.",
     "robots_unreachable": "The site's robots.txt could not be read, which forbids everything for now.",
-    "host_gave_up": "The URL was not tried, as the host had failed many times in a row.",
-    "over_budget": "The host has more images than images.host_budget allows. Raise that to fetch the rest.",
+    "host_gave_up": "The URL was not tried, as its host kept failing for as long as it was waited for.",
+    OVER_BUDGET: "The host has more images than images.host_budget allows. Raise that to fetch the rest.",
     "img2dataset_error": "img2dataset failed for a reason that has no name here.",
 }
 
 REFUSED = frozenset({"private_address", "robots_disallowed", "opted_out"})
 """Deliberate rejections. Every other outcome but "ok" is an error."""
+
+UNASKED = frozenset({"private_address", "robots_disallowed", "opted_out", "invalid_url"})
+"""Outcomes that can come without any request, and so do not show that the network works."""
 
 TRANSIENT = frozenset(
     {

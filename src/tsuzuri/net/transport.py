@@ -19,6 +19,7 @@ from yarl import URL
 from tsuzuri.config.network import Network
 from tsuzuri.core.errors import ItemError, TsuzuriError
 from tsuzuri.net import addresses, manners
+from tsuzuri.net.connections import Connections
 
 DNS_CACHE_SECONDS = 300
 DNS_CACHE_HOSTS = 4096
@@ -38,7 +39,6 @@ class Reply:
 
 class Route(NamedTuple):
     proxy: URL | None
-    addresses: list[str]
     private: bool
 
 
@@ -47,8 +47,8 @@ class Resolver(AbstractResolver):
 
     def __init__(self, network: Network) -> None:
         self._allow_private = network.allow_private_addresses
-        # A thread for each host in progress, so that a dead name server delays no other look-up.
-        self._threads = ThreadPoolExecutor(2 * network.connections)
+        # Many, so that dead name servers delay no other look-up.
+        self._threads = ThreadPoolExecutor(4 * network.connections)
         self._known: dict[str, tuple[float, list[str], bool]] = {}
 
     def forget(self) -> None:
@@ -93,7 +93,7 @@ class Transport:
     def __init__(self, network: Network) -> None:
         self.resolver = Resolver(network)
         self._network = network
-        self._connections = asyncio.Semaphore(network.connections)
+        self.connections = Connections(network.connections)
         self._direct = _session(network, self.resolver)
         # The proxy itself is the user's choice, and is usually private.
         self._proxied = _session(network, None)
@@ -104,34 +104,38 @@ class Transport:
         await self._proxied.close()
         await self.resolver.close()
 
-    async def route(self, url: URL) -> Route:
+    async def _route(self, url: URL) -> Route:
         """Every request passes this check: the connector resolves neither IP addresses nor names for a proxy."""
         proxy = self._proxy_for(url.scheme, url.raw_authority)
         if proxy and self._network.allow_private_addresses:
             # Behind a proxy, this machine may be unable to resolve names at all.
-            return Route(proxy, [], private=True)
-        return Route(proxy, *await self.resolver.check(url.raw_host or ""))
+            return Route(proxy, private=True)
+        _, private = await self.resolver.check(url.raw_host or "")
+        return Route(proxy, private)
 
     async def get(self, url: URL, headers: dict[str, str], max_bytes: int, seconds: float, cut: bool = False) -> Reply:
         """Raises ItemError if there is no answer. With `cut`, the start of a body that is too large is still read."""
-        proxy, _, private = await self.route(url)
+        proxy, private = await self._route(url)
         session = self._proxied if proxy else self._direct
         try:
-            async with self._connections, asyncio.timeout(seconds):
-                started = time.monotonic()
-                async with session.get(url, headers=headers, proxy=proxy, allow_redirects=False) as response:
-                    chunks, size = [], 0
-                    too_large = not cut and (response.content_length or 0) > max_bytes
-                    # aiohttp inflates only as much as is read, so this bounds a decompression bomb too.
-                    while response.status == 200 and not too_large and (chunk := await response.content.readany()):
-                        chunks.append(chunk)
-                        size += len(chunk)
-                        too_large = size > max_bytes
+            async with (
+                self.connections.one() as connection,
+                asyncio.timeout(seconds) as deadline,
+                session.get(url, headers=headers, proxy=proxy, allow_redirects=False) as response,
+            ):
+                chunks, size = [], 0
+                too_large = not cut and (response.content_length or 0) > max_bytes
+                # aiohttp inflates only as much as is read, so this bounds a decompression bomb too.
+                while response.status == 200 and not too_large and (chunk := await response.content.readany()):
+                    chunks.append(chunk)
+                    size += len(chunk)
+                    too_large = size > max_bytes
+                    await connection.heard(size, deadline)
         except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError, ValueError) as error:
             raise _named(error) from None
         if proxy and response.status == 407:
             raise _proxy_refusal()
-        took = time.monotonic() - started
+        took = seconds - ((deadline.when() or 0.0) - asyncio.get_running_loop().time())
         return Reply(response.status, response.headers, b"".join(chunks), too_large, took, private)
 
 

@@ -15,8 +15,6 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from tsuzuri.config.settings import Config
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.exports.writing import jsonl_writer, to_json
@@ -26,6 +24,7 @@ from tsuzuri.regeneration.outcome import FAITHFUL
 from tsuzuri.regeneration.sources import Sources
 from tsuzuri.storage.atomic import atomic_path
 from tsuzuri.storage.checksums import sha256_of_file
+from tsuzuri.storage.locks import LockFile
 
 REPORT = "report.jsonl"
 PROGRESS = ".progress"
@@ -136,12 +135,10 @@ def _check_output(request: Request, files: dict[str, Path]) -> None:
 
 @contextmanager
 def _locked(output: Path) -> Iterator[None]:
-    (output / PROGRESS).mkdir(parents=True, exist_ok=True)
-    try:
-        with FileLock(output / PROGRESS / "lock", blocking=False):
-            yield
-    except Timeout:
-        raise TsuzuriError(f"Another `tsuzuri regenerate` is writing to {output}.") from None
+    with LockFile(output / PROGRESS / "lock") as lock:
+        if not lock.try_lock():
+            raise TsuzuriError(f"Another `tsuzuri regenerate` is writing to {output}.")
+        yield
 
 
 @contextmanager

@@ -12,9 +12,10 @@ from tsuzuri.config.settings import Config
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.core.urls import without_secrets
 from tsuzuri.net import outcomes
-from tsuzuri.net.client import Result, fetch_all
+from tsuzuri.net.client import Result
 from tsuzuri.net.content import PAGES
 from tsuzuri.net.failures import BlockedError
+from tsuzuri.net.visits import fetch_all
 from tsuzuri.regeneration import replay
 from tsuzuri.regeneration.archives import Archive, FolderArchive, RemoteArchive
 from tsuzuri.regeneration.outcome import Outcome

@@ -1,4 +1,4 @@
-"""Fetch one model file from its publisher, and check it against its pinned checksum."""
+"""Get one model file from the cache or its publisher, and check it against its pinned checksum."""
 
 from __future__ import annotations
 
@@ -25,16 +25,17 @@ def settings(plan: Plan, wildcards: Wildcards) -> Settings:
 
 def run(job: Job[Settings]) -> None:
     from tsuzuri.config.network import Network
-    from tsuzuri.net.download import download
+    from tsuzuri.net.model_cache import get_model
 
-    download(job.settings["url"], job.outputs["model"], Network.model_validate(job.runtime["network"]), job.settings["sha256"])
+    network = Network.model_validate(job.runtime["network"])
+    get_model(job.settings["url"], job.settings["sha256"], job.outputs["model"], network)
 
 
 STAGE = Stage(
     run=run,
     settings=settings,
     revision=1,
-    tools=["aiohttp", "protego", "ada-url", "pydantic"],
+    tools=["ada-url", "pydantic"],
     environment="fetch",
     needs=Needs(500, 0, "run", set_up_minutes=120, online=lambda plan, wildcards: True),
     ledger="models/{file}",

@@ -5,7 +5,6 @@ Each partition of hosts has a `.pack`, which is a version line and then the imag
 written before their line, so a kill or a full disk leaves at worst bytes that no line names, and half a last line.
 """
 
-import fcntl
 import hashlib
 import json
 import os
@@ -19,6 +18,7 @@ from typing import NamedTuple
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.core.final_documents import ImageRef
 from tsuzuri.storage.atomic import atomic_path
+from tsuzuri.storage.locks import LockFile
 
 STORE = Path("work/store/images")
 PACK_HEADER = b"tsuzuri image-pack/1\n"
@@ -52,21 +52,18 @@ class Pack:
         self.path = store / f"{partition:03}.pack"
         self._index_path = self.path.with_suffix(".index")
         with _disk_errors_named(self.path), ExitStack() as opened:
-            store.mkdir(parents=True, exist_ok=True)
+            if not opened.enter_context(LockFile(self.path)).try_lock():
+                raise TsuzuriError(f"Another job is writing {self.path}. Wait for that run, or end it.")
             self._data = opened.enter_context(FileIO(self.path, "a+"))
-            try:
-                fcntl.flock(self._data, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise TsuzuriError(f"Another job is writing {self.path}. Wait for that run, or end it.") from None
             self._index = opened.enter_context(FileIO(self._index_path, "a+"))
             _check_header(self._data, PACK_HEADER)
             _check_header(self._index, INDEX_HEADER)
-            opened.pop_all()
+            self._opened = opened.pop_all()
         self._size = os.fstat(self._data.fileno()).st_size
         self._appended = False
 
     def close(self) -> None:
-        with _disk_errors_named(self.path), self._data, self._index:
+        with _disk_errors_named(self.path), self._opened, self._index:
             if self._appended:
                 os.fsync(self._data.fileno())
                 os.fsync(self._index.fileno())

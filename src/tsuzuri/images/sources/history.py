@@ -1,6 +1,6 @@
 """What earlier runs fetched, and the keeping of what this one does."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from contextlib import ExitStack, closing, contextmanager
 
 from tsuzuri.config.network import Network
@@ -17,6 +17,8 @@ class History:
         self._worklist = worklist
         self._packs = packs
         self._settings = {key: getattr(network, key) for key in outcomes.DECIDED_BY.values()} | {"retry": retry}
+        self._held: set[str] = set()
+        self.has_image = False
 
     def recall(self) -> None:
         for pack in self._packs.values():
@@ -26,17 +28,23 @@ class History:
 
     def keep(self, result: Result) -> None:
         """A failure that an outage could have caused is only held, until `store_held`."""
-        if result.outcome in outcomes.TRANSIENT or result.outcome in outcomes.SUSPECT:
+        if result.outcome in outcomes.TRANSIENT or (result.outcome in outcomes.SUSPECT and not self.has_image):
             self._worklist.hold(result.url, result.outcome)
-            return
-        key = "allow_private_addresses" if result.private else outcomes.DECIDED_BY.get(result.outcome)
-        self._settle(*self._append(result.url, result.outcome, key, result.body))
+            self._held.add(result.outcome)
+        else:
+            key = "allow_private_addresses" if result.private else self._decided_by(result.outcome)
+            self._settle(*self._append(result.url, result.outcome, key, result.body))
 
-    def store_held(self) -> None:
+    def store_held(self, but_for: Set[str] = frozenset()) -> None:
+        for outcome in sorted(self._held - but_for):
+            for url in self._worklist.take_held(outcome):
+                self._append(url, outcome, self._decided_by(outcome))
+        self._held &= but_for
+
+    def _decided_by(self, outcome: str) -> str | None:
         # A 403 is often a block that is lifted later. Without a single image, no answer is beyond doubt.
-        doubtful = {"forbidden"} if self._worklist.count(outcomes.OK) else outcomes.SUSPECT
-        for url, outcome in self._worklist.held():
-            self._append(url, outcome, "retry" if outcome in outcomes.TRANSIENT or outcome in doubtful else None)
+        doubtful = {"forbidden"} if self.has_image else outcomes.SUSPECT
+        return "retry" if outcome in outcomes.TRANSIENT or outcome in doubtful else outcomes.DECIDED_BY.get(outcome)
 
     def _append(self, url: str, outcome: str, decided_by: str | None, image: bytes = b"") -> tuple[Pack, Entry]:
         pack = self._packs[self._worklist.partition_of(url)]
@@ -47,6 +55,7 @@ class History:
             self._worklist.settle(entry.url, "too_large")
         else:
             self._worklist.settle(entry.url, entry.outcome, pack.reference(entry))
+            self.has_image |= entry.outcome == outcomes.OK
 
 
 @contextmanager

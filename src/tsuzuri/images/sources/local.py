@@ -9,6 +9,7 @@ from tsuzuri.images.sources import manifest, webdataset
 from tsuzuri.images.sources.worklist import Worklist
 from tsuzuri.net.outcomes import OK
 from tsuzuri.storage.checksums import sha256_of_file
+from tsuzuri.storage.paths import existing
 
 SOURCES = ("manifest", "webdataset")
 SAMPLES_CHECKED_EARLY = 200
@@ -25,12 +26,13 @@ def source_files(source: str, path: str | Path | None) -> list[Path]:
         tars = webdataset.find_tars(str(path))
         list(islice(webdataset.read(tars[0]), SAMPLES_CHECKED_EARLY))
         return tars
-    return [Path(path), *_listed_files(Path(path))]
+    listing = existing(str(path), "images.path")
+    return [listing, *_listed_files(listing)]
 
 
 def settle_from_manifest(worklist: Worklist, path: str) -> None:
-    listed = missing = 0
-    for url, file in manifest.read(Path(path), worklist.is_open):
+    listing, listed, missing = existing(path, "images.path"), 0, 0
+    for url, file in manifest.read(listing, worklist.is_open):
         listed += 1
         if sha256 := _checksum(file):
             worklist.settle(url, OK, {"sha256": sha256, "path": str(file), "offset": 0, "length": file.stat().st_size})
@@ -39,9 +41,9 @@ def settle_from_manifest(worklist: Worklist, path: str) -> None:
             missing, example = missing + 1, file
     if missing > listed / 2:
         if missing > FEW_MISSING:
-            raise _mostly_missing(Path(path), missing, listed, example)
+            raise _mostly_missing(listing, missing, listed, example)
         # So few prove nothing, and the manifest as a whole decides.
-        _listed_files(Path(path))
+        _listed_files(listing)
     worklist.settle_rest("not_listed")
 
 

@@ -4,6 +4,7 @@ import csv
 import filecmp
 import json
 import os
+import re
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
@@ -31,12 +32,14 @@ def read(manifest: Path, wanted: Callable[[str], bool] = lambda url: True) -> It
                 continue
             url = urls.normalise(written_url)
             if url is None:
-                raise TsuzuriError(f"{manifest}, line {line}: {written_url[:200]!r} is not an absolute http(s) URL.")
+                raise TsuzuriError(
+                    f"{manifest}, line {line}: {_shown(written_url)[:200]!r} is not an absolute http(s) URL."
+                )
             file = _locate(manifest.parent, written_path)
             earlier = seen.execute("SELECT line, file FROM seen WHERE url = ?", (url,)).fetchone()
             if earlier and not _same_bytes(Path(earlier[1]), file):
                 raise TsuzuriError(
-                    f"{manifest}, line {line}: {written_url} is given the file {file}, "
+                    f"{manifest}, line {line}: {_shown(written_url)} is given the file {file}, "
                     f"but line {earlier[0]} gives it {earlier[1]}. Keep one of them."
                 )
             if not earlier and wanted(url):
@@ -47,6 +50,11 @@ def read(manifest: Path, wanted: Callable[[str], bool] = lambda url: True) -> It
 def is_file(path: Path) -> bool:
     """Unlike Path.is_file, this is simply false for a name that is too long or lies in a closed folder."""
     return os.path.isfile(path)  # noqa: PTH113
+
+
+def _shown(written: str) -> str:
+    """Without what could be a password or a token, though it need not be a valid URL."""
+    return re.sub(r"(?<=//)[^/]*@|\?.*", "", written)
 
 
 def _locate(folder: Path, written: str) -> Path:
@@ -96,7 +104,7 @@ def _find_header(manifest: Path, head: list[str]) -> tuple[int, str]:
             if set(COLUMNS) <= set(map(_column_name, cells)):
                 return index, delimiter
     first = next(((line, text.strip()) for line, text in enumerate(head, 1) if text.strip()), None)
-    found = f"line {first[0]} is {first[1][:200]!r}" if first else "the file is empty"
+    found = f"line {first[0]} is {_shown(first[1])[:200]!r}" if first else "the file is empty"
     raise TsuzuriError(f"{manifest} needs a header with the columns `url` and `path`, but {found}.")
 
 

@@ -4,16 +4,18 @@ Failures alone cannot: the last hosts to time out, or the ones that a retry take
 of failures, hosts that should work are asked for their robots.txt. It is an outage if none of them answers.
 """
 
+import asyncio
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from functools import cache
 from itertools import islice
 
 from tsuzuri.core import urls
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.images.sources.worklist import Worklist
 from tsuzuri.net import outcomes
-from tsuzuri.net.client import Client, Result, together
+from tsuzuri.net.client import Client, Result
+from tsuzuri.net.failures import CERTIFICATE_ADVICE
 
 SUSPICIOUS_HOSTS = 20
 HARMLESS_STREAK = 10
@@ -27,12 +29,19 @@ class OutageWatch:
         self._client = client
         self._worklist = worklist
         self._other_urls = other_urls
+        self._stored_successes = cache(worklist.successes)
         self._answered: deque[tuple[str, str]] = deque(maxlen=WITNESSES)
         self._streak: Counter[str] = Counter()
         self._streak_hosts: set[str] = set()
         self._errors: Counter[str] = Counter()
         self._error_hosts: set[str] = set()
-        self._checking = False
+        self._untrusted_hosts: set[str] = set()
+        self._tls_works = self._checking = False
+
+    @property
+    def doubted(self) -> frozenset[str]:
+        """The failures that may be ours even though images arrive."""
+        return frozenset() if self._tls_works else frozenset({"tls_error"})
 
     async def note(self, result: Result) -> None:
         host = urls.host_of(result.url)
@@ -40,12 +49,15 @@ class OutageWatch:
             self._errors[result.outcome] += 1
             if len(self._error_hosts) < SUSPICIOUS_HOSTS:
                 self._error_hosts.add(host)
+        self._tls_works |= (result.final_url or "").startswith("https:")
+        if result.outcome == "tls_error" and len(self._untrusted_hosts) < SUSPICIOUS_HOSTS:
+            self._untrusted_hosts.add(host)
         if result.outcome in outcomes.TRANSIENT:
             self._streak[result.outcome] += 1
             self._streak_hosts.add(host)
             if len(self._streak_hosts) >= SUSPICIOUS_HOSTS and not self._checking:
                 await self._ask_witnesses()
-        elif result.outcome not in ("private_address", "robots_disallowed", "invalid_url"):
+        elif result.outcome not in outcomes.UNASKED:
             self._end_streak()
             if all(host != known for known, _ in self._answered):
                 self._answered.appendleft((host, result.url))
@@ -55,27 +67,30 @@ class OutageWatch:
             await self._ask_witnesses()
         if len(self._error_hosts) >= SUSPICIOUS_HOSTS and not self._worklist.count(outcomes.OK):
             raise _outage(f"Not one image came from {SUSPICIOUS_HOSTS} or more hosts", self._errors)
+        doubts_tls = len(self._untrusted_hosts) >= SUSPICIOUS_HOSTS and not self._tls_works
+        if doubts_tls and not await self._any_witness_answers("https:"):
+            raise _outage("No https host is trusted", Counter(tls_error=self._errors["tls_error"]))
 
     async def _ask_witnesses(self) -> None:
         self._checking, streak = True, self._streak.copy()
-        witnesses = self._witnesses()
-        while group := list(islice(witnesses, WITNESSES_AT_ONCE)):
-            if any(await together(map(self._client.is_alive, group))):
-                self._end_streak()
-                self._checking = False
-                return
-        raise _outage("No image host answers", streak)
+        if not await self._any_witness_answers():
+            raise _outage("No image host answers", streak)
+        self._end_streak()
+        self._checking = False
 
-    def _witnesses(self) -> Iterator[str]:
+    async def _any_witness_answers(self, prefix: str = "") -> bool:
+        witnesses = (url for url in self._witnesses(prefix) if url.startswith(prefix))
+        while group := list(islice(witnesses, WITNESSES_AT_ONCE)):
+            if any(await asyncio.gather(*map(self._client.is_alive, group))):
+                return True
+        return False
+
+    def _witnesses(self, prefix: str) -> Iterator[str]:
         yield from [url for _, url in self._answered]
-        yield from self._stored_successes
+        yield from self._stored_successes(WITNESSES, prefix)
         for url in self._other_urls(SUSPICIOUS_HOSTS + WITNESSES):
             if urls.host_of(url) not in self._streak_hosts:
                 yield url
-
-    @cached_property
-    def _stored_successes(self) -> list[str]:
-        return self._worklist.successes(WITNESSES)
 
     def _end_streak(self) -> None:
         self._streak.clear()
@@ -85,6 +100,8 @@ class OutageWatch:
 def _outage(finding: str, failures: Counter[str]) -> TsuzuriError:
     counts = ", ".join(f"{outcome}: {count:,}" for outcome, count in failures.most_common(4))
     advice = "Check the connection and the proxy variables, and run again; these URLs were not recorded as failed."
+    if "tls_error" in failures:
+        advice += f" {CERTIFICATE_ADVICE}"
     if "dns_error" in failures:
         advice += " Names are resolved here even behind a proxy, unless network.allow_private_addresses is true."
     return TsuzuriError(f"{finding}, which looks like an outage ({counts}). {advice}")

@@ -1,15 +1,15 @@
 """Tar files as img2dataset writes them: for each image, `<key>.jpg` and a `<key>.json` that holds its URL."""
 
-import glob
 import json
 import tarfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import groupby
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tsuzuri.core import urls
 from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.storage.paths import expand
 
 IMAGE_SUFFIXES = frozenset({"jpg", "jpeg", "png", "webp", "gif", "avif", "bmp", "tif", "tiff"})
 MAX_JSON_BYTES = 16 << 20
@@ -23,17 +23,12 @@ class Sample(NamedTuple):
 
 def find_tars(path: str) -> list[Path]:
     """`path` is a tar file, a folder of them or a glob. A name that exists is never read as a glob."""
-    matches = [path] if Path(path).exists() else glob.glob(path, recursive=True)  # noqa: PTH207
-    found: set[Path] = set()
-    for match in map(Path, matches):
-        if match.is_dir():
-            found.update(tar for tar in match.rglob("*.tar") if not tar.name.startswith("."))
-        elif match == Path(path) or ".tar" in match.suffixes:
-            found.add(match)
+    files = expand(path, "images.path", (".tar",))
+    # A glob over img2dataset's folder also matches its Parquet and JSON files.
+    found = {file for file in files if ".tar" in file.suffixes or file == Path(path).expanduser()}
     if not found:
         raise TsuzuriError(
-            f"images.path: {path} holds or matches no .tar file. img2dataset writes them with "
-            "--output_format webdataset."
+            f"images.path: {path} matches no .tar file. img2dataset writes them with --output_format webdataset."
         )
     return sorted(found)
 
@@ -79,7 +74,7 @@ def _sample(tar: Path, archive: tarfile.TarFile, members: dict[str, tarfile.TarI
     return Sample(url, image.offset_data, image.size) if url else None
 
 
-def _refuse_resized(tar: Path, name: str, metadata: dict[str, Any]) -> None:
+def _refuse_resized(tar: Path, name: str, metadata: Mapping[str, object]) -> None:
     """By default img2dataset pads every image to 256 × 256, which would pass any icon or banner as a good picture."""
     width, height, was_wide, was_high = map(metadata.get, ("width", "height", "original_width", "original_height"))
     if width and was_wide and (width, height) not in ((was_wide, was_high), (was_high, was_wide)):

@@ -1,27 +1,49 @@
 """The URLs of one fetch job and what became of them."""
 
-import hashlib
 import sqlite3
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple, TypedDict
 
 from tsuzuri.core import urls
 from tsuzuri.core.final_documents import ImageRef
+from tsuzuri.net.errands import HostUrls
+from tsuzuri.net.outcomes import OVER_BUDGET
+
+_TABLES = """
+    CREATE TABLE urls (url TEXT PRIMARY KEY, partition, priority, host, outcome, sha256, path, offset, length)
+        WITHOUT ROWID;
+    CREATE TABLE line (url, host, place);
+    CREATE TABLE held (url, outcome);
+"""
+
+
+class Fetched(TypedDict):
+    url: str
+    outcome: str
+    sha256: str | None
+    path: str | None
+    offset: int | None
+    length: int | None
+
+
+class HostSize(NamedTuple):
+    name: str
+    urls: int
+    left_over: int
 
 
 class Worklist:
     """Kept in a temporary SQLite database, which spills to disk, so that millions of URLs need little memory."""
 
-    def __init__(self, wanted: Iterable[tuple[int, str]]) -> None:
-        """`wanted` gives partitions and URLs, and may repeat them."""
+    def __init__(self, wanted: Iterable[tuple[int, str, int]]) -> None:
+        """`wanted` gives partition, URL and priority, and may repeat a URL. A document's URLs share a priority."""
         self._db = sqlite3.connect("")
-        self._db.create_function("host_of", 1, urls.host_of)
-        self._db.execute(
-            "CREATE TABLE urls (url TEXT PRIMARY KEY, partition, outcome, sha256, path, offset, length) WITHOUT ROWID"
+        self._db.executescript(_TABLES)
+        self._db.executemany(
+            "INSERT INTO urls (partition, url, priority, host) VALUES (?, ?, ?, ?) "
+            "ON CONFLICT (url) DO UPDATE SET priority = min(priority, excluded.priority)",
+            ((partition, url, priority, urls.host_of(url)) for partition, url, priority in wanted),
         )
-        self._db.execute("CREATE TABLE line (url, host, shuffled)")
-        self._db.execute("CREATE TABLE held (url, outcome)")
-        self._db.executemany("INSERT OR IGNORE INTO urls (partition, url) VALUES (?, ?)", wanted)
 
     def close(self) -> None:
         self._db.close()
@@ -47,50 +69,66 @@ class Worklist:
     def partition_of(self, url: str) -> int:
         return int(self._db.execute("SELECT partition FROM urls WHERE url = ?", (url,)).fetchone()[0])
 
-    def count(self, outcome: str | None) -> int:
-        """None counts the open URLs."""
-        return int(self._db.execute("SELECT count(*) FROM urls WHERE outcome IS ?", (outcome,)).fetchone()[0])
+    def count(self, outcome: str) -> int:
+        return int(self._db.execute("SELECT count(*) FROM urls WHERE outcome = ?", (outcome,)).fetchone()[0])
 
-    def successes(self, hosts: int) -> list[str]:
+    def count_settled(self) -> int:
+        return int(self._db.execute("SELECT count(outcome) FROM urls").fetchone()[0])
+
+    def successes(self, hosts: int, prefix: str) -> list[str]:
         """One URL that has an image for each of up to that many hosts, the hosts with most images first."""
-        query = "SELECT min(url) FROM urls WHERE sha256 NOT NULL GROUP BY host_of(url) ORDER BY count(*) DESC LIMIT ?"
-        return [url for (url,) in self._db.execute(query, (hosts,))]
-
-    def open_by_host(self, seed: int) -> Iterator[Iterator[str]]:
-        """The open URLs of each host, the largest host first, since it takes longest.
-
-        Within a host they are shuffled, so that many failures in a row speak of the host and not of one folder.
+        query = """
+            SELECT min(url) FROM urls WHERE sha256 NOT NULL AND url LIKE ? GROUP BY host ORDER BY count(*) DESC LIMIT ?
         """
-        self._line_up("host, shuffled", seed)
-        spans = "SELECT min(rowid), max(rowid) FROM line GROUP BY host ORDER BY count(*) DESC, host"
-        return (self._span(first, last) for first, last in self._db.execute(spans))
+        return [url for (url,) in self._db.execute(query, (f"{prefix}%", hosts))]
 
-    def open_shuffled(self, seed: int) -> Iterator[str]:
-        self._line_up("shuffled", seed)
-        return (url for (url,) in self._db.execute("SELECT url FROM line ORDER BY rowid"))
+    def line_up(self, host_budget: int) -> int:
+        """Choose the open URLs that are to be fetched, and count them.
 
-    def _line_up(self, order: str, seed: int) -> None:
-        self._db.create_function("shuffle", 1, lambda url: hashlib.sha256(f"{seed} {url}".encode()).digest()[:6])
+        URLs of equal priority share a place, so a document gets all of its images from a host or none. Settled URLs
+        keep their places, so a job that is resumed chooses the same.
+        """
         self._db.execute("DELETE FROM line")
-        self._db.execute(
-            "INSERT INTO line SELECT url, host_of(url) AS host, shuffle(url) AS shuffled "
-            f"FROM urls WHERE outcome IS NULL ORDER BY {order}"
-        )
+        query = """
+            INSERT INTO line SELECT url, host, place
+            FROM (SELECT url, host, outcome, count(*) OVER (PARTITION BY host ORDER BY priority) AS place FROM urls)
+            WHERE outcome IS NULL AND place <= ? ORDER BY host, place, url
+        """
+        return self._db.execute(query, (host_budget,)).rowcount
 
-    def _span(self, first: int, last: int) -> Iterator[str]:
-        for number in range(first, last + 1):
-            yield self._db.execute("SELECT url FROM line WHERE rowid = ?", (number,)).fetchone()[0]
+    def line_by_host(self) -> Iterator[HostUrls]:
+        """The largest host first, since it takes longest."""
+        spans = """
+            SELECT host, min(rowid), count(*), max(place) - count(*) FROM line
+            GROUP BY host ORDER BY count(*) DESC, host
+        """
+        for host, first, count, done in self._db.execute(spans):
+            yield HostUrls(host, count, self._line_from(first), done)
+
+    def line_mixed(self) -> Iterator[str]:
+        """Each host's URLs are spread over the whole, in their order."""
+        query = "SELECT url FROM line ORDER BY 1.0 * place / max(place) OVER (PARTITION BY host), url"
+        return (url for (url,) in self._db.execute(query))
+
+    def _line_from(self, first: int) -> Callable[[int], str]:
+        query = "SELECT url FROM line WHERE rowid = ?"
+        return lambda index: self._db.execute(query, (first + index,)).fetchone()[0]
+
+    def largest_hosts(self, count: int) -> list[HostSize]:
+        query = "SELECT host, count(*), sum(outcome IS ?) FROM urls GROUP BY host ORDER BY 2 DESC, 1 LIMIT ?"
+        return list(map(HostSize._make, self._db.execute(query, (OVER_BUDGET, count))))
 
     def hold(self, url: str, outcome: str) -> None:
-        """Settle a URL, and remember it for `held`."""
+        """Settle a URL, and remember it for `take_held`."""
         self.settle(url, outcome)
         self._db.execute("INSERT INTO held VALUES (?, ?)", (url, outcome))
 
-    def held(self) -> Iterator[tuple[str, str]]:
-        return self._db.execute("SELECT url, outcome FROM held")
+    def take_held(self, outcome: str) -> Iterator[str]:
+        yield from (url for (url,) in self._db.execute("SELECT url FROM held WHERE outcome = ?", (outcome,)))
+        self._db.execute("DELETE FROM held WHERE outcome = ?", (outcome,))
 
-    def rows(self) -> Iterator[dict[str, Any]]:
+    def rows(self) -> Iterator[Fetched]:
         """By checksum and then URL, with the failures last."""
-        columns = ("url", "outcome", "sha256", "path", "offset", "length")
-        for row in self._db.execute(f"SELECT {', '.join(columns)} FROM urls ORDER BY sha256 IS NULL, sha256, url"):
-            yield dict(zip(columns, row, strict=True))
+        query = "SELECT url, outcome, sha256, path, offset, length FROM urls ORDER BY sha256 IS NULL, sha256, url"
+        for url, outcome, sha256, path, offset, length in self._db.execute(query):
+            yield Fetched(url=url, outcome=outcome, sha256=sha256, path=path, offset=offset, length=length)
