@@ -30,14 +30,14 @@ def settings(plan: Plan, wildcards: Wildcards) -> Settings:
 
 def run(job: Job[Settings]) -> None:
     from tsuzuri.extraction.documents import DocumentMaker
+    from tsuzuri.storage.page_store import harvested_pages
     from tsuzuri.storage.schemas.documents import DOCUMENTS
-    from tsuzuri.storage.schemas.pages import PAGES
 
     settings, step = job.settings, job.ledger.step("documents", "extract")
     model = Path(job.runtime["models"]["language"])
     maker = DocumentMaker(model, settings["engine"], settings["tables"], settings["page_seconds"], phase=job.phase)
     with DOCUMENTS.write(job.outputs["documents"]) as documents:
-        for page in job.progress(PAGES.read(job.input("pages")), "pages"):
+        for page in job.progress(harvested_pages(job.input("pages")), "pages"):
             document = maker.make(page)
             documents.add(document, size=sum(2 * len(segment["text"]) for segment in document["segments"] or []))
             if not document["error"]:
@@ -50,7 +50,7 @@ def run(job: Job[Settings]) -> None:
 STAGE = Stage(
     run=run,
     settings=settings,
-    revision=1,
+    revision=2,
     libraries=["trafilatura", "lxml", "ada-url", "fasttext-predict"],
     tools=["pyarrow", "numpy"],
     environment="extract",

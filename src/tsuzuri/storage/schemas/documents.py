@@ -2,6 +2,7 @@
 
 import pyarrow as pa
 
+from tsuzuri.core.documents import text_segment
 from tsuzuri.storage.schemas.columns import CAPTURE, FLAG, NAMES, NUMBER, TEXT, WHOLE
 from tsuzuri.storage.tables import TableFormat
 
@@ -21,9 +22,24 @@ SEGMENTS = pa.list_(
     )
 )
 
-DOCUMENTS = TableFormat(
+
+def with_roles(rows: pa.Table) -> pa.Table:
+    """For a table whose `segments` are of the first format, in which every text was a paragraph."""
+    defaults = text_segment("")
+    segments = [None if old is None else [defaults | each for each in old] for old in rows["segments"].to_pylist()]
+    return rows.set_column(rows.schema.get_field_index("segments"), "segments", pa.array(segments, SEGMENTS))
+
+
+def _from_first_format(rows: pa.Table) -> pa.Table:
+    for name, kind in DOCUMENTS.fields:
+        if name not in rows.column_names:
+            rows = rows.append_column(name, pa.repeat(pa.scalar(False if kind == FLAG else None, kind), len(rows)))
+    return with_roles(rows)
+
+
+DOCUMENTS: TableFormat = TableFormat(
     "documents",
-    1,
+    2,
     [
         *CAPTURE,
         ("encoding", TEXT),
@@ -38,4 +54,5 @@ DOCUMENTS = TableFormat(
         ("excerpt", TEXT),
         ("error", TEXT),
     ],
+    upgrades={1: _from_first_format},
 )
