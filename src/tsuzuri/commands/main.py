@@ -6,13 +6,14 @@ import os
 import sys
 
 from tsuzuri import __version__
-from tsuzuri.commands import explain, init, regenerate, run, status
+from tsuzuri.commands import explain, init, regenerate, run, show, status
 from tsuzuri.core.errors import TsuzuriError
 
 COMMANDS = {
     "init": (init, "write a config.yaml with every setting and its default"),
     "run": (run, "run the workflow; other flags go to Snakemake"),
     "status": (status, "say how far a run is, while it works or after it"),
+    "show": (show, "write a page of kept or rejected documents to read"),
     "explain": (explain, "say what becomes of a saved page, or what a finished run did with a URL"),
     "regenerate": (regenerate, "rebuild the text of public records"),
 }

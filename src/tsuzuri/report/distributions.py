@@ -22,6 +22,7 @@ class Tuning(NamedTuple):
     criterion: Criterion
     passing: dict[float, int]
     """By threshold, in ascending order and with the one in use."""
+    measured: int
     outright: int
     """Further items, which the step rejects at any threshold."""
 
@@ -40,7 +41,9 @@ def signal_distributions(recipe: RunRecipe, ledger: Ledger) -> Iterator[Distribu
     """For each unit: the signals that it is judged by, in the funnel's order, then those that are only measured."""
     by_unit = criteria_by_unit(recipe)
     for unit, criteria in by_unit.items():
-        stored = {name.partition("/")[2] for name in ledger.histograms if name.startswith(f"{unit}/")}
+        stored = {
+            name.partition("/")[2] for name in ledger.histograms if name.startswith(f"{unit}/") and "@" not in name
+        }
         unjudged = stored - {each["signal"] for others in by_unit.values() for each in others}
         judged = [each["signal"] for each in criteria if is_ordered(each) and each["signal"] in stored]
         for signal in dict.fromkeys([*judged, *sorted(unjudged)]):
@@ -61,12 +64,14 @@ def kept_distributions(ledger: Ledger) -> list[Distribution]:
 
 
 def _tuning(ledger: Ledger, unit: str, criterion: Criterion) -> Tuning:
-    bins = ledger.histograms[f"{unit}/{criterion['signal']}"]
+    name = f"{unit}/{criterion['signal']}"
+    # A criterion that only some of the measured items reach has a histogram of its own.
+    bins = ledger.histograms.get(f"{name}@{criterion['name']}", ledger.histograms[name])
     step = ledger.step(unit, criterion["name"])
     # The threshold in use may lie inside a bin, so its count is the step's own.
     failing = other_thresholds(bins, criterion) | {criterion["threshold"]: step.failed - step.failed_outright}
     passing = {threshold: bins.total() - failing[threshold] for threshold in sorted(failing)}
-    return Tuning(criterion, passing, step.failed_outright)
+    return Tuning(criterion, passing, bins.total(), step.failed_outright)
 
 
 def thresholds_table(distributions: list[Distribution]) -> Table:
@@ -78,10 +83,10 @@ def thresholds_table(distributions: list[Distribution]) -> Table:
             threshold,
             "yes" if threshold == criterion["threshold"] else "",
             count,
-            percent(count, each.measured),
+            percent(count, measured),
         )
         for each in distributions
-        for criterion, passing, _ in each.tunings
+        for criterion, passing, measured, _ in each.tunings
         for threshold, count in passing.items()
     ]
     return Table("thresholds", ["Step", "Unit", "Reject if", "Threshold", "In use", "Pass", "Pass (%)"], rows)

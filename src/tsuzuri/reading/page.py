@@ -1,0 +1,123 @@
+"""The page that `tsuzuri show` writes. The working directory is the run folder."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+
+from tsuzuri.config.validation import suggestion
+from tsuzuri.core import urls
+from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.core.final_documents import ImageRef
+from tsuzuri.core.ledger import Ledger
+from tsuzuri.core.locations import workflow_folder
+from tsuzuri.judging.funnel import FIXED_STEPS, criteria_by_unit
+from tsuzuri.net import outcomes
+from tsuzuri.planning.plan import Plan
+from tsuzuri.reading.drawing import Draw, Place, Question, draw, kept_rows, rejected_rows
+from tsuzuri.reading.entries import Entry, Verdict, kept_entries, rejected_documents, rejected_images
+from tsuzuri.reading.shelf import Shelf
+from tsuzuri.report.histograms import is_ordered
+from tsuzuri.report.page import data_url, render_page
+from tsuzuri.report.steps import ShownStep, grouped_steps
+from tsuzuri.storage.schemas.verdicts import IMAGE_VERDICTS, VERDICTS
+
+WITHDRAWN = ("takedown", "opted_out_copy")
+"""What these steps reject is not to be shown."""
+PICTURE_SIDE = 1000
+"""A plain JPEG of up to this size is shown as it is, which costs no time."""
+
+
+@dataclass
+class Wish:
+    step: str | None
+    """None asks for kept documents."""
+    recipe: str | None
+    host: str | None
+    count: int
+    seed: int
+
+
+def sample_page(wish: Wish) -> tuple[str, str]:
+    """The HTML, and a sentence on what it shows."""
+    plan = Plan.load()
+    name = wish.recipe or next(iter(plan.recipes))
+    if name not in plan.recipes:
+        raise TsuzuriError(f"This run has no recipe `{name}`.{suggestion(name, plan.recipes)}")
+    shelf = Shelf(plan, plan.recipes[name])
+    step = _step_named(wish.step, shelf) if wish.step else None
+    question, make_entries = _question(step)
+    files = shelf.files(question.table)
+    drawn = draw(question, files, wish.count, wish.seed, _host(wish.host))
+
+    entries: dict[Place, Entry] = {}
+    for shard, rows in _by_shard(drawn).items():
+        verdicts = question.table.take(files[shard], rows)
+        entries |= zip((Place(shard, row) for row in verdicts), make_entries(shelf, shard, verdicts), strict=True)
+    what = f"{step.noun}s that fail {step.name}" if step else "kept documents"
+    summary = f"{len(entries):,} of the {drawn.population:,} {what}{f' on {wish.host}' if wish.host else ''}"
+    if len(files) < len(plan.shards):
+        summary += f", in the {len(files):,} of {len(plan.shards):,} shards that are done"
+    sections = {"Nearest to the threshold": drawn.nearest, "Drawn at random": drawn.others}
+    values = {
+        "recipe": shelf.recipe,
+        "step": step,
+        "summary": summary,
+        "seed": wish.seed,
+        "sections": {title: [entries[place] for place in places] for title, places in sections.items() if places},
+        "pictures": _pictures(block.picture for entry in entries.values() for block in entry.blocks if block.picture),
+    }
+    return render_page(workflow_folder() / "reports", "show.html.j2", values), summary
+
+
+def _step_named(name: str, shelf: Shelf) -> ShownStep:
+    if name in WITHDRAWN:
+        raise TsuzuriError(f"What `{name}` rejects is never shown. `tsuzuri explain URL` gives one page's verdict.")
+    groups = grouped_steps(shelf.recipe, Ledger())
+    # Backwards, so that a name which two units share means the documents' step.
+    steps = {step.name: step for unit in reversed(criteria_by_unit(shelf.recipe)) for step in groups.get(unit, [])}
+    if name not in steps:
+        known = [step for step in steps if step not in WITHDRAWN]
+        hint = suggestion(name, known) if name not in FIXED_STEPS else ""
+        raise TsuzuriError(
+            f"The recipe `{shelf.recipe['name']}` keeps no verdicts of a step `{name}`."
+            + (hint or f" Its steps are {', '.join(known)}.")
+        )
+    return steps[name]
+
+
+def _question(
+    step: ShownStep | None,
+) -> tuple[Question, Callable[[Shelf, str, Mapping[int, Verdict]], Iterator[Entry]]]:
+    if step is None:
+        return Question(VERDICTS, ["in_interleaved", "in_text"], kept_rows), kept_entries
+    # An image's verdict names how the fetch ended, not the step.
+    refusals = [name if name in outcomes.REFUSED else f"error:{name}" for name in outcomes.DESCRIPTIONS]
+    rows = partial(rejected_rows, verdicts=refusals if step.name == "fetch" else [step.name], hidden=WITHDRAWN)
+    criterion = step.criterion if step.criterion and is_ordered(step.criterion) else None
+    table, entries = (IMAGE_VERDICTS, rejected_images) if step.unit == "images" else (VERDICTS, rejected_documents)
+    return Question(table, ["rejected_by"], rows, criterion), partial(entries, step=step)
+
+
+def _host(written: str | None) -> str | None:
+    if written and not (host := urls.host_of(written if "://" in written else f"http://{written}")):
+        raise TsuzuriError(f"--host: {written!r} is no host name.")
+    return host if written else None
+
+
+def _by_shard(drawn: Draw) -> dict[str, list[int]]:
+    rows: dict[str, list[int]] = {}
+    for shard, row in sorted([*drawn.nearest, *drawn.others]):
+        rows.setdefault(shard, []).append(row)
+    return rows
+
+
+def _pictures(refs: Iterable[ImageRef]) -> dict[str, str]:
+    """Data URLs by checksum."""
+    from tsuzuri.images.decoding import to_jpeg
+    from tsuzuri.storage.image_bytes import read_image
+
+    distinct = {ref["sha256"]: ref for ref in refs}
+    with ThreadPoolExecutor(4) as threads:
+        jpegs = threads.map(lambda ref: to_jpeg(read_image(ref), PICTURE_SIDE, quality=75), distinct.values())
+        return {checksum: data_url(jpeg, "jpg") for checksum, jpeg in zip(distinct, jpegs, strict=True)}
