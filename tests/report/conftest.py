@@ -23,10 +23,17 @@ def awkward_run(tmp_path_factory):
     folder = tmp_path_factory.mktemp("awkward")
     image = '<img src="/a.jpg" alt="&quot;&gt;&lt;img src=http://a.example/x onerror=alert(1)&gt;">'
     first, *rest = prose(Random(1))
-    kept = article([first, image, *rest], title="&lt;script&gt;alert(1)&lt;/script&gt;&lt;b&gt;太字&lt;/b&gt;")
+    kept = article(
+        [first, image, *rest, '<img src="/gone.jpg">', *prose(Random(2))],
+        title="&lt;script&gt;alert(1)&lt;/script&gt;&lt;b&gt;太字&lt;/b&gt;",
+    )
     pages = [response("http://a.example/kept", kept)]
     for number, title in enumerate(["=SUM(1+1)", "@a;+b", r"\input{x} 100% $_&amp;# ^^M", "[x] | *y* &lt;i&gt;"]):
         pages.append(response(f"http://a.example/{number}?a=1&b_c=%25", article(prose(Random(number), 4), title)))
+    pages += [
+        response(url, article(prose(Random(url)), "載せない題名"))
+        for url in ("http://a.example/gone", "http://blocked.example/")
+    ]
     write_warc(folder / "50%_a&b.warc.gz", pages)
     (folder / "a.jpg").write_bytes(picture_file("a.jpg"))
     (folder / "images.csv").write_text("url,path\nhttp://a.example/a.jpg,a.jpg\n")
@@ -39,6 +46,8 @@ def awkward_run(tmp_path_factory):
         "input": {"warcs": ["50%_a&b.warc.gz"]},
         "images": {"source": "manifest", "path": "images.csv"},
         "exports": ["momiji"],
+        "takedown": ["http://a.example/gone", "http://a.example/gone.jpg", "http://a.example/misspelt"],
+        "words": {"block_hosts": ["blocked.example"]},
         "signals": {"balance": "own.py:balance"},
         "recipes": [
             {"name": "own", "extends": "default", "documents": criteria},
@@ -66,3 +75,23 @@ def browser():
 
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=QUIET.split())
+
+
+@pytest.fixture
+def open_alone(browser, tmp_path):
+    """Opens a copy of a page that lies alone, and afterwards insists that it asked for nothing and logged nothing."""
+    page, events = browser.new_page(), []
+    copy = tmp_path / "alone.html"
+    page.on("console", lambda message: events.append(message.text))
+    page.on("pageerror", events.append)
+    page.on("dialog", lambda dialog: (events.append(dialog.message), dialog.dismiss()))
+    page.on("request", lambda request: request.url.startswith(("data:", copy.as_uri())) or events.append(request.url))
+
+    def open_(path):
+        shutil.copy(path, copy)
+        page.goto(copy.as_uri())
+        return page
+
+    yield open_
+    page.close()
+    assert events == []

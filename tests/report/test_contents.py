@@ -1,4 +1,5 @@
-from collections import Counter
+import re
+from datetime import UTC, datetime
 from random import Random
 
 import pyarrow as pa
@@ -6,11 +7,12 @@ import pyarrow.parquet as pq
 import pytest
 
 from tests.archives import article, prose, response, write_warc
-from tests.workflow.running import read_funnel, read_table, run_workflow
+from tests.workflow.running import read_funnel, read_momiji, read_table, run_workflow
 from tsuzuri.judging.criteria import OPERATORS
-from tsuzuri.report.costs import crawl_scale, projection_table
-from tsuzuri.report.summary import closing_lines
-from tsuzuri.report.totals import Cost, Totals
+from tsuzuri.planning.plan import Plan
+from tsuzuri.progress.ending import closing_lines
+
+pytestmark = pytest.mark.slow
 
 
 def page_of(folder):
@@ -41,6 +43,43 @@ def test_recipes_stand_side_by_side(sample_run, read_rows):
     }
     assert rows["Kept interleaved documents"] == kept
     assert rows["Documents rejected by near_duplicate"] == {"default": "1", "momiji": ""}
+    assert rows["Images with an error at decode"] == {"default": "1", "momiji": "1"}
+    rules = {row.pop("Step or setting"): row for row in read_rows(sample_run, "recipe_rules")}
+    assert rules["language (documents)"] == {"default": "body_japanese < 0.5", "momiji": "title_japanese < 0.9"}
+    assert rules["extraction.engine"] == {"default": "fast", "momiji": "trafilatura"}
+    assert all(row["default"] != row["momiji"] for row in rules.values())
+
+
+def test_shared_documents_are_those_of_the_verdicts(sample_run, read_rows):
+    rows = read_rows(sample_run, "recipe_overlap")
+    assert [row["Export"] for row in rows] == ["interleaved", "text"]
+    for row in rows:
+        a, b = (
+            {each["doc_id"] for each in read_table(sample_run, "verdicts", row[side]) if each[f"in_{row['Export']}"]}
+            for side in "AB"
+        )
+        assert [int(row[count]) for count in ("Both", "Only A", "Only B")] == [len(a & b), len(a - b), len(b - a)]
+
+
+def test_the_top_names_the_largest_loss_the_date_and_the_cost(sample_run, read_rows):
+    steps = [*read_rows(sample_run, "funnel_documents"), *read_rows(sample_run, "funnel_texts")]
+    assert int(read_rows(sample_run, "losses")[0]["Lost"]) == max(int(step["Rejected"]) for step in steps)
+    run = {row["Item"]: row["Value"] for row in read_rows(sample_run, "run")}
+    assert abs(datetime.now(UTC) - datetime.fromisoformat(run["Made"].replace(" UTC", "Z"))).days == 0
+    assert run["Total CPU time"].endswith(f" in {sum(int(row['Jobs']) for row in read_rows(sample_run, 'cost'))} jobs")
+
+
+def test_a_word_filters_examples_name_the_word(sample_run, read_rows):
+    examples = [row for row in read_rows(sample_run, "examples", "momiji") if row["Step"] == "words_adult_ja"]
+    assert examples and all(row["Cause"] for row in examples)
+
+
+def test_lists_say_what_they_removed_and_what_they_missed(awkward_run, read_rows):
+    assert [list(row.values()) for row in read_rows(awkward_run, "lists", "own")] == [
+        ["block_hosts", "1", "0", "1", "0", "0"],
+        ["takedown", "3", "1", "1", "0", "1"],
+    ]
+    assert read_rows(awkward_run, "unmatched", "own") == [{"List": "takedown", "Entry": "a.example/misspelt"}]
 
 
 def test_each_stage_has_a_cost_and_profiled_ones_have_phases(sample_run, read_rows):
@@ -50,34 +89,13 @@ def test_each_stage_has_a_cost_and_profiled_ones_have_phases(sample_run, read_ro
     assert {"harvest", "extract", "measure"} <= {row["Stage"] for row in read_rows(sample_run, "phases")}
 
 
-def pilot(files, size):
-    totals = Totals(files=[{"bytes": size}] * files, stored_bytes=Counter(work=2 * 10**9))
-    totals.stages["harvest"] = Cost(cpu=360.0)
-    totals.ledger.tally("kept", "text_documents", 1234)
-    return totals
-
-
-def test_a_pilot_is_scaled_to_its_crawl():
-    totals = pilot(10, 10**9)
-    assert projection_table(totals, crawl_scale(totals, {"CC-MAIN-2024-10": 80_000}, ["CC-MAIN-2024-10"])).rows == [
-        ("CPU hours", 0.1, 800),
-        ("WARC download (GB)", 10, 80_000),
-        ("Working files (GB)", 2, 16_000),
-        ("Text documents", 1234, 9_900_000),
-    ]
-
-
-@pytest.mark.parametrize(("size", "factor"), [(10**9, 90_000), (10**8, 900_000), (10**8 - 1, None)])
-def test_other_warc_files_are_scaled_by_size_if_there_is_enough(size, factor):
-    scale = crawl_scale(pilot(1, size), {}, ["warcs"])
-    assert (scale and scale.factor) == factor
-
-
 def test_a_run_ends_by_saying_what_was_kept(sample_run, monkeypatch):
     monkeypatch.chdir(sample_run)
-    assert closing_lines(["default", "not-built"]) == [
-        "default: read 44 pages, kept 18 interleaved documents with 26 images and 18 text documents. "
-        "2 items ended in an error.",
+    kept = read_momiji(sample_run)
+    assert list(closing_lines(Plan.load()))[:2] == [
+        f"default: read {read_funnel(sample_run)['documents', 'html']['kept']} pages, kept {len(kept)} interleaved "
+        f"documents with {sum(len(each['image_info']) for each in kept)} images and "
+        f"{len(read_table(sample_run, 'text'))} text documents. 2 items ended in an error.",
         f"  Report: {sample_run}/results/default/report.html",
     ]
 
@@ -96,5 +114,5 @@ def test_parquet_input_of_which_nothing_is_kept(tmp_path, read_rows):
     pq.write_table(pa.table({"url": ["a", "b", "c"], "content": ["短い。", None, ""]}), tmp_path / "a.parquet")
     run_workflow(tmp_path, {"input": {"parquet": ["a.parquet"]}})
     assert [list(row.values()) for row in read_rows(tmp_path, "funnel_reading")] == [["read", "3", "0", "0", "3"]]
-    assert "No document was kept: the step has_text dropped the most (2)." in page_of(tmp_path)
+    assert re.search(r"No document was kept.*: the step \w+ rejected the one document", page_of(tmp_path))
     assert "A whole crawl" not in page_of(tmp_path)

@@ -1,28 +1,16 @@
-import shutil
+import base64
+import subprocess
 
 import pytest
 
 from tests.workflow.running import read_funnel, read_momiji
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
-def open_report(browser, tmp_path):
-    """Opens a copy that lies alone, and afterwards insists that it asked for nothing and logged nothing."""
-    page, events = browser.new_page(), []
-    copy = tmp_path / "report.html"
-    page.on("console", lambda message: events.append(message.text))
-    page.on("pageerror", events.append)
-    page.on("dialog", lambda dialog: (events.append(dialog.message), dialog.dismiss()))
-    page.on("request", lambda request: request.url.startswith(("data:", copy.as_uri())) or events.append(request.url))
-
-    def open_(folder, recipe):
-        shutil.copy(folder / "results" / recipe / "report.html", copy)
-        page.goto(copy.as_uri())
-        return page
-
-    yield open_
-    page.close()
-    assert events == []
+def open_report(open_alone):
+    return lambda folder, recipe: open_alone(folder / "results" / recipe / "report.html")
 
 
 @pytest.mark.parametrize("recipe", ["default", "momiji"])
@@ -50,13 +38,13 @@ def test_markup_from_a_page_is_shown_as_text(open_report, awkward_run):
 def test_a_signal_of_ones_own_is_drawn_with_its_threshold(open_report, awkward_run):
     card = open_report(awkward_run, "own").locator('[data-signal="documents/balance"]')
     assert card.locator(".threshold").count() == 1
-    assert card.locator(".used td").all_inner_texts() == ["reject < -50", "5", "100.0"]
+    assert card.locator(".used td").all_inner_texts() == ["reject < -50", "7", "100.0"]
 
 
 def test_an_unsafe_picture_is_named_but_never_shown(open_report, awkward_run):
     page = open_report(awkward_run, "wary")
     assert "http://a.example/a.jpg" in page.locator("#images-nsfw_open").text_content()
-    assert "base64" not in page.content()
+    assert "image/jpeg" not in page.content()
     assert "No document was kept" in page.locator(".notices").inner_text()
 
 
@@ -71,14 +59,48 @@ def test_the_page_fits_a_phone(open_report, sample_run):
     page.set_viewport_size({"width": 360, "height": 800})
     page.locator("details").evaluate_all("all => all.forEach(details => details.open = true)")
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert page.locator("td, th").evaluate_all("all => all.every(cell => cell.getBoundingClientRect().right <= 360)")
 
 
-def test_links_lead_to_every_table_and_figure_and_nowhere_else(open_report, sample_run):
+def test_the_page_follows_dark_mode_but_prints_light(open_report, sample_run):
+    page, paper = open_report(sample_run, "default"), "getComputedStyle(document.body).backgroundColor"
+    page.emulate_media(color_scheme="dark")
+    assert page.evaluate(paper) == "rgb(20, 24, 31)"
+    page.emulate_media(media="print")
+    assert page.evaluate(paper) == "rgb(255, 255, 255)"
+
+
+def test_printing_leaves_nothing_out(open_report, sample_run, tmp_path):
+    page = open_report(sample_run, "default")
+    page.set_viewport_size({"width": 700, "height": 1000})
+    page.emulate_media(media="print")
+    assert (
+        page.locator(".bar i").first.evaluate("bar => bar.offsetWidth && getComputedStyle(bar).printColorAdjust")
+        == "exact"
+    )
+    assert page.locator("article, .text").evaluate_all("all => all.every(e => e.scrollHeight <= e.clientHeight + 1)")
+    page.pdf(path=tmp_path / "printed.pdf")
+    printed = subprocess.run(["pdftotext", tmp_path / "printed.pdf", "-"], capture_output=True, text=True).stdout
+    assert "longest_run = 200" in printed
+    assert "error_share" in printed
+
+
+def test_examples_for_language_show_text(open_report, sample_run):
+    assert len(open_report(sample_run, "default").locator("#documents-language .text").first.text_content()) > 50
+
+
+def test_a_page_that_is_taken_down_is_never_an_example(awkward_run):
+    assert "a.example/gone" not in (awkward_run / "results/own/report.html").read_text(encoding="utf-8")
+
+
+def test_the_page_holds_every_table_and_figure_and_links_nowhere_else(open_report, sample_run):
     page, results = open_report(sample_run, "default"), sample_run / "results/default"
-    links = set(page.locator("a").evaluate_all("links => links.map(link => link.getAttribute('href'))"))
-    ids = set(page.locator("[id]").evaluate_all("all => all.map(each => '#' + each.id)"))
-    files = {
-        str(path.relative_to(results)) for kind in ("tables", "figures") for path in (results / kind).glob("[!.]*")
-    }
-    assert links - ids == files
+    files = {path.name: path.read_bytes() for kind in ("tables", "figures") for path in (results / kind).glob("[!.]*")}
+    held = page.locator("a[download]").evaluate_all("links => links.map(link => [link.download, link.href])")
+    assert {name: base64.b64decode(url.partition(";base64,")[2]) for name, url in held} == files
+    others = page.locator("a:not([download])").evaluate_all("links => links.map(link => link.getAttribute('href'))")
+    assert set(others) <= set(page.locator("[id]").evaluate_all("all => all.map(each => '#' + each.id)"))
+    with page.expect_download() as download:
+        page.locator('a[download="funnel_documents.pdf"]').click()
+    assert download.value.path().read_bytes() == files["funnel_documents.pdf"]
     assert "toy" in page.locator(".notices").inner_text()

@@ -39,6 +39,6 @@ def build_report(job: Job[ReportSettings]) -> None:
     values = vars(contents) | {
         "captions": read_captions(templates),
         "attachments": attachments(files),
-        "config": yaml.dump(settings["config"], Dumper=yaml.CSafeDumper, allow_unicode=True),
+        "config": yaml.dump(settings["config"], Dumper=yaml.CSafeDumper, allow_unicode=True, default_flow_style=None),
     }
     write_text(job.outputs["html"], render_page(templates, "report.html.j2", values))

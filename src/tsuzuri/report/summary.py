@@ -31,7 +31,7 @@ def why_empty(recipe: RunRecipe, ledger: Ledger) -> list[str]:
         return [f"No document was kept: {_running_out(shared if shared[0].counts.entered else reading)}."]
     images = [row for row in rows if row.unit == "images"]
     return [
-        f"No document was kept for {name}: {_running_out(own, images)}."
+        f"No document was kept for {name}: {_running_out([*shared, *own], images)}."
         for name, own in branches.items()
         if not own[-1].counts.kept
     ]

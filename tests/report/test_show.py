@@ -1,0 +1,127 @@
+import pyarrow as pa
+import pytest
+
+from tests.workflow.running import read_momiji, read_table
+from tsuzuri.commands.main import main
+from tsuzuri.reading.drawing import Question, draw, rejected_rows
+from tsuzuri.storage.schemas.verdicts import VERDICTS
+
+slow = pytest.mark.slow
+
+
+@pytest.fixture
+def show(open_alone, tmp_path):
+    def show_(folder, *flags):
+        assert main(["show", "--directory", str(folder), "--output", str(tmp_path / "out.html"), *flags]) == 0
+        return open_alone(tmp_path / "out.html")
+
+    return show_
+
+
+def urls_on(page):
+    return page.locator("article .url").all_inner_texts()
+
+
+@slow
+def test_kept_documents_are_whole_with_their_pictures_in_place(show, sample_run):
+    page = show(sample_run, "--kept")
+    kept = [row["url"] for row in read_table(sample_run, "verdicts") if row["in_interleaved"] or row["in_text"]]
+    assert sorted(urls_on(page)) == sorted(kept)
+    for document in read_momiji(sample_run):
+        body = page.locator("article").nth(urls_on(page).index(document["url"])).locator("> div")
+        assert body.locator("img").evaluate_all("all => all.filter(i => i.naturalWidth).length") >= len(
+            document["image_info"]
+        )
+        text = "".join("".join(body.locator(".text").all_text_contents()).split()).replace("|", "")
+        assert text == "".join("".join(document["text_list"]).split()).replace("|", "")
+    page.set_viewport_size({"width": 360, "height": 800})
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+@slow
+def test_the_sample_is_seeded_and_can_be_narrowed(show, sample_run):
+    first, again, other = (urls_on(show(sample_run, "--kept", "--count", "5", "--seed", seed)) for seed in "112")
+    assert len(first) == 5 and first == again != other
+    narrowed = urls_on(show(sample_run, "--kept", "--recipe", "momiji", "--host", "machi.example"))
+    verdicts = read_table(sample_run, "verdicts", "momiji")
+    assert narrowed == [row["url"] for row in verdicts if row["in_text"] and "machi.example/" in row["url"]] != []
+
+
+@slow
+def test_a_rejection_shows_its_value_and_its_cause(show, sample_run):
+    page = show(sample_run, "--recipe", "momiji", "--rejected-by", "words_adult_ja")
+    failing = [row for row in read_table(sample_run, "verdicts", "momiji") if "words_adult_ja" in row["rejected_by"]]
+    assert sorted(urls_on(page)) == sorted(row["url"] for row in failing)
+    assert (
+        f"adult_ja_hits = {min(row['adult_ja_hits'] for row in failing):g}" == page.locator(".value").first.inner_text()
+    )
+    assert "バイ" in page.locator("mark").all_inner_texts()
+    assert page.locator("img").count() == 0
+    assert (
+        "copy of https://" in show(sample_run, "--rejected-by", "duplicate_text").locator(".value").first.inner_text()
+    )
+    assert len(show(sample_run, "--rejected-by", "language").locator(".text").first.inner_text()) > 50
+
+
+@slow
+def test_a_rejected_picture_is_shown_only_if_the_classifiers_passed_it(show, sample_run, awkward_run):
+    assert show(sample_run, "--rejected-by", "blank").locator("img").count() == 1
+    unsafe = [(sample_run, "default", step) for step in ("too_small", "url_inappropriate", "fetch")]
+    for folder, recipe, step in [*unsafe, (awkward_run, "wary", "nsfw_open"), (awkward_run, "wary", "has_image")]:
+        page = show(folder, "--recipe", recipe, "--rejected-by", step)
+        assert urls_on(page) and "base64" not in page.content()
+    assert "picture lost to nsfw_open" in page.content()
+
+
+@slow
+def test_markup_stays_text_and_a_takedown_stays_unseen(show, awkward_run):
+    page = show(awkward_run, "--kept")
+    assert "<script>alert(1)</script><b>太字</b>" in page.locator("article h3").all_inner_texts()
+    assert page.locator("script, article b").count() == 0
+    assert "a.example/gone" not in page.content()
+
+
+@slow
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--rejected-by", "takedown"], "never shown"),
+        (["--rejected-by", "languge"], "`language`"),
+        (["--rejected-by", "kana"], "Its steps are "),
+        (["--kept", "--recipe", "abeja"], "no recipe `abeja`"),
+        (["--kept", "--host", "a b"], "no host name"),
+        (["--kept", "--directory", "nowhere"], "nowhere"),
+    ],
+)
+def test_a_wrong_wish_gets_one_line(sample_run, tmp_path, capsys, flags, message):
+    assert main(["show", "--directory", str(sample_run), "--output", str(tmp_path / "out.html"), *flags]) == 1
+    assert message in capsys.readouterr().err
+    assert not (tmp_path / "out.html").exists()
+
+
+def test_the_draw_holds_the_nearest_and_does_not_depend_on_shards(tmp_path):
+    rows = [
+        {"doc_id": str(n), "url": f"http://a.example/{n}", "size": n, "rejected_by": ["short"] * (n < 400)}
+        for n in range(600)
+    ]
+    rows[398]["rejected_by"].append("takedown")
+    question = Question(
+        VERDICTS,
+        ["rejected_by"],
+        lambda batch: rejected_rows(batch, ["short"], ["takedown"]),
+        {"name": "short", "signal": "size", "reject_if": "<", "threshold": 400},
+    )
+
+    def drawn(size):
+        files = {str(first): tmp_path / f"{size}-{first}.parquet" for first in range(0, 600, size)}
+        for first, path in files.items():
+            with VERDICTS.write(path, [("size", pa.float64())]) as table:
+                for row in rows[int(first) : int(first) + size]:
+                    table.add(row)
+        result = draw(question, files, 20, 0, None)
+        assert result.population == 399
+        return [int(shard) + row for shard, row in result.nearest + result.others]
+
+    assert drawn(600) == drawn(70)
+    assert drawn(600)[:4] == [399, 397, 396, 395]
+    assert len(set(drawn(600))) == 20
