@@ -12,9 +12,9 @@ from tsuzuri.core.headway import Note, read_notes
 from tsuzuri.progress.display import Display, notes_by_stage
 from tsuzuri.progress.estimate import StageTimes, seconds_left
 from tsuzuri.progress.state import SAVE_SECONDS, Failure, Jobs, Outcome, RunState
+from tsuzuri.report.table import counted
 from tsuzuri.running.runner import ERROR_PREFIX
 
-LISTED_FAILURES = 10
 _NO_MESSAGE = "it ended without a message, as a job does that is killed for its memory or its time."
 
 
@@ -89,12 +89,14 @@ class Tracker:
             self._state.outcome = outcome
             self._save()
             self._display.end(self._state)
-        failures = self._state.failures if outcome == "failed" else []
-        unlisted = [f"{len(failures):,} jobs failed. `tsuzuri status --json` lists them all."]
-        return (unlisted if len(failures) > LISTED_FAILURES else []) + [
-            f"{ERROR_PREFIX}{failure.message}\n  Log: {Path(failure.log).resolve()}"
-            for failure in failures[:LISTED_FAILURES]
-        ]
+        alike: dict[str, list[Failure]] = {}
+        for failure in self._state.failures if outcome == "failed" else []:
+            alike.setdefault(failure.message.removeprefix(failure.job), []).append(failure)
+        lines = []
+        for first, *others in alike.values():
+            more = f" The same ended {counted(len(others), 'other job')}." if others else ""
+            lines += [f"{ERROR_PREFIX}{first.message}{more}", f"  Log: {Path(first.log).resolve()}"]
+        return lines
 
     def _keep_up(self) -> None:
         while not self._ended.wait(self._display.seconds):

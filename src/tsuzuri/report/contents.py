@@ -113,7 +113,10 @@ def _headline(recipe: RunRecipe, ledger: Ledger) -> Table:
         "Interleaved documents": kept["interleaved_documents"] if recipe["with_interleaved"] else None,
         "Images": kept["images"] if recipe["with_images"] else None,
         "Text documents": kept["text_documents"] if recipe["with_text"] else None,
+        "Image-text pairs": kept["pairs"] if recipe["with_pairs"] else None,
         f"Characters ({fullest})": kept[f"{fullest}_characters"] or None,
+        "Tokens (interleaved)": kept.get("interleaved_tokens"),
+        "Tokens (text)": kept.get("text_tokens"),
         "Errors": error_count(ledger),
     }
     return Table("headline", ["Count", "Items"], [row for row in counts.items() if row[1] is not None])

@@ -81,6 +81,7 @@ def projection_table(totals: Totals, scale: Scale) -> Table:
         "Images": kept["images"],
         "Text documents": kept["text_documents"],
         "Text characters": kept["text_characters"],
+        "Image-text pairs": kept["pairs"],
     }
     # Two digits: a pilot supports no more.
     rows = [

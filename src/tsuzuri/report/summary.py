@@ -56,13 +56,6 @@ def _running_out(route: list[Row], images: list[Row] | None = None) -> str:
     return words
 
 
-def closing_lines(names: list[str]) -> list[str]:
-    from tsuzuri.planning.plan import Plan
-    from tsuzuri.progress import ending
-
-    return [line for line in ending.closing_lines(Plan.load()) if not line.startswith("The perplexities")]
-
-
 def outcome(recipe: RunRecipe, ledger: Ledger) -> str:
     kept, parts = tally(ledger, "kept"), []
     if kept["interleaved_documents"]:
