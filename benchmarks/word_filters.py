@@ -17,8 +17,8 @@ from tsuzuri.judging.criteria import failed_criteria
 from tsuzuri.signals import catalogue
 from tsuzuri.signals.family import Setup
 from tsuzuri.signals.measuring import Measurer, text_document
-from tsuzuri.text.hojichar_data import word_lists
 from tsuzuri.text.tokens import tokenise
+from tsuzuri.text.word_lists import word_lists
 
 RECIPES = Path(__file__).parents[1] / "config" / "recipes"
 PROSE_CHARACTERS = 600

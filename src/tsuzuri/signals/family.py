@@ -6,7 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
-from tsuzuri.core.documents import Document, Signals, paragraphs
+from tsuzuri.core.documents import Document, Segment, Signals, text_blocks
+from tsuzuri.text.normalisation import folded
 
 T = TypeVar("T")
 
@@ -50,12 +51,21 @@ class Reading:
         self._shared: dict[Callable[[Reading], Any], Any] = {}
 
     @cached_property
+    def blocks(self) -> list[Segment]:
+        return text_blocks(self.document["segments"] or [])
+
+    @cached_property
     def paragraphs(self) -> list[str]:
-        return paragraphs(self.document["segments"] or [])
+        return [block["text"] for block in self.blocks]
 
     @cached_property
     def text(self) -> str:
         return "\n".join(self.paragraphs)
+
+    @cached_property
+    def folded(self) -> str:
+        """The text in NFKC and lower case."""
+        return folded(self.text)
 
     def shared(self, work: Callable[["Reading"], T]) -> T:
         """`work(self)`, done once however many families ask."""

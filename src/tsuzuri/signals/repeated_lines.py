@@ -1,20 +1,29 @@
 """Lines and paragraphs that a document repeats."""
 
+from collections import Counter
+
 from tsuzuri.signals.family import Family, Reading, ratio
+
+_NOTABLE = 0.1
 
 
 def _measure(reading: Reading) -> dict[str, float]:
-    return _repeats("line", reading.text.split("\n")) | _repeats("paragraph", reading.paragraphs)
+    return _repeats(reading, "line", reading.text.split("\n")) | _repeats(reading, "paragraph", reading.paragraphs)
 
 
-def _repeats(unit: str, parts: list[str]) -> dict[str, float]:
+def _repeats(reading: Reading, unit: str, parts: list[str]) -> dict[str, float]:
     parts = list(filter(str.strip, parts))
     distinct = set(parts)
     characters = sum(map(len, parts))
-    return {
+    signals = {
         f"repeated_{unit}s": ratio(len(parts) - len(distinct), len(parts)),
         f"repeated_{unit}_characters": ratio(characters - sum(map(len, distinct)), characters),
     }
+    if max(signals.values()) > _NOTABLE:
+        from tsuzuri.text.masking import mask_contacts
+
+        reading.evidence |= dict.fromkeys(signals, mask_contacts(Counter(parts).most_common(1)[0][0])[:60])
+    return signals
 
 
 FAMILY = Family(

@@ -3,8 +3,8 @@
 from collections import Counter
 
 from tsuzuri.signals.family import Family, Reading, Setup
-from tsuzuri.text.hojichar_data import word_lists
 from tsuzuri.text.terms import TermFinder, commonest
+from tsuzuri.text.word_lists import word_lists
 
 
 class SubstringHits:

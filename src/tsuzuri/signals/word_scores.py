@@ -9,10 +9,10 @@ from itertools import accumulate, chain
 from pathlib import Path
 
 from tsuzuri.signals.family import Family, Reading, Setup
-from tsuzuri.text.hojichar_data import word_lists
 from tsuzuri.text.normalisation import folded
 from tsuzuri.text.terms import TermFinder, commonest
 from tsuzuri.text.tokens import tokenise
+from tsuzuri.text.word_lists import word_lists
 
 TOPICS = {"adult": ("adult_ja", "adult_en"), "discrimination": ("discrimination",), "violence": ("violence",)}
 
@@ -68,7 +68,7 @@ class WordScores:
         self._finder = TermFinder(set().union(*self._topics.values()), map(folded, setup.exempt_terms))
 
     def __call__(self, reading: Reading) -> dict[str, float]:
-        text = folded(reading.text)
+        text = reading.folded
         found = Counter(self._whole_words(text))
         signals: dict[str, float] = {}
         for topic, terms in self._topics.items():

@@ -6,6 +6,7 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
+from tsuzuri.core.documents import plain_text
 from tsuzuri.core.job import Job, Wildcards
 from tsuzuri.planning.stage import Needs, Stage, each_extracted_shard
 from tsuzuri.signals import catalogue, own
@@ -45,7 +46,6 @@ def settings(plan: Plan, wildcards: Wildcards) -> Settings:
 
 
 def run(job: Job[Settings]) -> None:
-    from tsuzuri.core.documents import plain_text
     from tsuzuri.signals.hashes import hashes_of
     from tsuzuri.signals.measuring import Measurer
     from tsuzuri.storage.schemas.columns import number_columns

@@ -1,4 +1,4 @@
-"""HojiChar's word lists and special characters."""
+"""HojiChar's word lists."""
 
 from collections.abc import Mapping, Sequence
 
@@ -20,10 +20,3 @@ def _terms(file: str) -> list[str]:
 def word_lists(added: Mapping[str, Sequence[str]] = {}) -> dict[str, list[str]]:
     """By name, each with the terms that are added to it."""
     return {name: [*_terms(file), *added.get(name, ())] for name, file in _LIST_FILES.items()}
-
-
-def special_characters() -> set[str]:
-    """What its DiscardTooManySpecialToken filter counts. It never counts an emoji of several code points."""
-    from hojichar.filters.document_filters import DiscardTooManySpecialToken
-
-    return {symbol for symbol in DiscardTooManySpecialToken().special_characters if len(symbol) == 1}
