@@ -1,13 +1,20 @@
 # Reads documents and all that is known of them. Writes each recipe's final documents and its verdicts.
 
-FINAL = "work/final/{recipe}/{shard}.parquet"
 IMAGE_FACTS = "work/index/{recipe}/image_facts.parquet"
+CHOSEN = "work/index/{recipe}/chosen.parquet"
+FINAL = "work/final/{recipe}/{shard}.parquet"
+FINAL_TEXT = "work/final_text/{recipe}/{shard}.parquet"
+PICTURE_USES = "work/picture_uses/{recipe}/{shard}.parquet"
+
+
+def final_documents(recipe, population):
+    """The template of the files that hold a recipe's documents for `text`, or for the interleaved exports."""
+    return FINAL_TEXT if population == "text" and plan.recipes[recipe]["with_images"] else FINAL
 
 
 rule gather:
     input:
         image_uses=IMAGE_USES,
-        wanted=WANTED,
         fetched=expand(FETCHED, bucket=plan.buckets),
         inspected=expand(INSPECTED, bucket=plan.buckets),
     output:
@@ -26,13 +33,35 @@ rule gather:
         stage("gather")
 
 
+rule choose:
+    input:
+        contenders=CONTENDERS,
+        image_facts=IMAGE_FACTS,
+    output:
+        chosen=CHOSEN,
+        ledger=ledger("choose"),
+    log:
+        "logs/choose/{recipe}.log",
+    conda:
+        environment("choose")
+    threads: cores("choose")
+    resources:
+        **needs("choose"),
+    params:
+        **settings("choose", "recipe", "words", "block_hosts", "takedown"),
+    shell:
+        stage("choose")
+
+
 rule assemble:
     input:
-        documents=from_extraction(DOCUMENTS),
-        selected=SELECTED,
+        **MEASURED_PAGES,
         findings=only_if("with_index", FINDINGS),
+        duplicates=only_if("with_index", DUPLICATES),
+        chosen=only_if("with_choice", CHOSEN),
         image_facts=only_if("with_images", IMAGE_FACTS),
     output:
+        **({"picture_uses": PICTURE_USES} if "pairs" in plan.config.exports else {}),
         final=FINAL,
         verdicts="results/{recipe}/verdicts/{shard}.parquet",
         image_verdicts="results/{recipe}/image_verdicts/{shard}.parquet",
@@ -48,3 +77,24 @@ rule assemble:
         **settings("assemble", "recipe", "words", "block_hosts", "takedown"),
     shell:
         stage("assemble")
+
+
+rule assemble_text:
+    input:
+        **MEASURED_PAGES,
+        findings=FINDINGS,
+        duplicates=DUPLICATES,
+    output:
+        final=FINAL_TEXT,
+        ledger=ledger("assemble_text"),
+    log:
+        "logs/assemble_text/{recipe}/{shard}.log",
+    conda:
+        environment("assemble_text")
+    threads: cores("assemble_text")
+    resources:
+        **needs("assemble_text"),
+    params:
+        **settings("assemble_text", "recipe", "words", "block_hosts", "takedown"),
+    shell:
+        stage("assemble_text")

@@ -1,19 +1,22 @@
-# Reads documents and signals. Writes each recipe's text verdicts, its duplicates and the image URLs that it wants.
+# Reads documents and signals. Writes what only the whole run shows: copies, recurring lines, and the image URLs to fetch.
 
-SELECTED = "work/selected/{recipe}/{shard}.parquet"
 CANDIDATES = "work/candidates/{recipe}/{shard}.parquet"
 FINDINGS = "work/index/{recipe}/findings.parquet"
+CONTENDERS = "work/index/{recipe}/contenders.parquet"
+DUPLICATES = "work/index/{recipe}/duplicates.parquet"
 IMAGE_USES = "work/index/{recipe}/image_uses.parquet"
 WANTED = "work/index/{recipe}/wanted.parquet"
+MEASURED_PAGES = {
+    "documents": from_extraction(DOCUMENTS),
+    "signals": from_extraction(SIGNALS, "with_signals"),
+    "perplexities": from_extraction(PERPLEXITIES, "with_perplexity"),
+}
 
 
 rule select:
     input:
-        documents=from_extraction(DOCUMENTS),
-        signals=from_extraction(SIGNALS, "with_signals"),
-        perplexities=from_extraction(PERPLEXITIES, "with_perplexity"),
+        **MEASURED_PAGES,
     output:
-        selected=SELECTED,
         candidates=CANDIDATES,
         ledger=ledger("select"),
     log:
@@ -24,7 +27,7 @@ rule select:
     resources:
         **needs("select"),
     params:
-        **settings("select", "recipe", "words", "block_hosts", "takedown", "own_signals"),
+        **settings("select", "recipe", "words", "block_hosts", "takedown"),
     shell:
         stage("select")
 
@@ -34,6 +37,8 @@ rule index:
         candidates=expand(CANDIDATES, shard=wiring.shards, allow_missing=True),
     output:
         findings=FINDINGS,
+        contenders=CONTENDERS,
+        duplicates=DUPLICATES,
         image_uses=IMAGE_USES,
         wanted=WANTED,
         ledger=ledger("index"),
@@ -45,6 +50,6 @@ rule index:
     resources:
         **needs("index"),
     params:
-        **settings("index", "duplicates", "url_criteria"),
+        **settings("index", "finds_copies", "duplicates", "populations", "least_characters", "url_criteria"),
     shell:
         stage("index")

@@ -3,63 +3,19 @@ from pathlib import Path
 
 import pytest
 
-from tsuzuri.core.job import Job
-from tsuzuri.signals.minhash import signature
-from tsuzuri.stages import index
-from tsuzuri.storage.schemas.verdicts import CANDIDATES, FINDINGS
-from tsuzuri.text.editing import line_hash
+from tests.judging.spine import page, random_text, run_spine
+from tsuzuri.core.documents import plain_text
+from tsuzuri.storage import scratch
 
-RULES = {"urls": True, "texts": True, "near": 0.75, "recurring_line_pages": 5, "recurring_line_share": 0.05}
-LETTERS = [chr(code) for code in (*range(0x3042, 0x3093), *range(0x4E00, 0x5000))]
+WITHOUT_IMAGES = {"images": {"source": "none"}}
 
 
-@pytest.fixture(autouse=True)
-def in_scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-def candidate(name, text, url=None, host=None, date="2024"):
+def duplicates(results):
     return {
-        "doc_id": name,
-        "url": url or name,
-        "url_key": url or name,
-        "host": host or name,
-        "date": date,
-        "characters": len(text),
-        "text_hash": line_hash(text),
-        "minhash": signature(text),
-        "line_hashes": [line_hash(line) for line in set(text.split("\n"))],
-        "images": [],
+        name: (each["rejected_by"][0], each["duplicate_of"])
+        for name, each in results.verdicts.items()
+        if each["duplicate_of"]
     }
-
-
-def findings(candidates, shards=1):
-    """For each document that has findings, a sorted list of them."""
-    names, paths = {}, [Path(f"{number}.parquet") for number in range(shards)]
-    for number, path in enumerate(paths):
-        with CANDIDATES.write(path) as table:
-            for row, each in enumerate(candidates[number::shards]):
-                table.add(each | {"shard": path.stem, "row": row})
-                names[path.stem, row] = each["doc_id"]
-    outputs = {name: Path(f"{name}.parquet") for name in ("findings", "image_uses", "wanted")}
-    index.run(
-        Job(
-            {"duplicates": RULES, "url_criteria": []},
-            {"candidates": paths},
-            outputs,
-            {"recipe": "r"},
-            {"memory_mb": 1000},
-        )
-    )
-    found = {}
-    for row in FINDINGS.read(outputs["findings"]):
-        finding = (row["duplicate"], row["duplicate_of"]) if row["duplicate"] else row["recurring_line"]
-        found.setdefault(names[row["shard"], row["row"]], []).append(finding)
-    return found
-
-
-def random_text(rng, length):
-    return "".join(rng.choices(LETTERS, k=length))
 
 
 def jaccard(one, other):
@@ -70,61 +26,116 @@ def jaccard(one, other):
 def planted_pairs(rng, similarity, count):
     """Each pair lies as close to `similarity` as it can on the side that is harder to get right."""
     for number in range(count):
-        text = random_text(rng, rng.randint(400, 3000))
+        text = random_text(rng, rng.randint(400, 1200))
         shared = (len(text) - 4) * 2 * similarity / (1 + similarity) + 4
         kept = int(shared) + 1 if similarity > 0.7 else int(shared) - 1
         copy = text[:kept] + random_text(rng, len(text) - kept)
         assert 0 <= (jaccard(text, copy) - similarity) * (1 if similarity > 0.7 else -1) < 0.015
-        yield from (candidate(f"{similarity}-{number}-a", text), candidate(f"{similarity}-{number}-b", copy))
+        for name, body in ((f"{similarity}-{number}-a", text), (f"{similarity}-{number}-b", copy)):
+            yield page(f"http://{name}.example/", body, name=name)
 
 
-def test_planted_near_duplicates_for_any_shard_size():
+@pytest.mark.slow
+def test_planted_near_duplicates_for_any_shard_size(tmp_path):
     rng = random.Random(0)
-    candidates = [*planted_pairs(rng, 0.9, 1000), *planted_pairs(rng, 0.5, 1000)]
-    found = findings(candidates)
-    assert all(each == [("near_duplicate", name[:-1] + "a")] for name, each in found.items())
+    pages = [*planted_pairs(rng, 0.9, 1000), *planted_pairs(rng, 0.5, 1000)]
+    found = duplicates(run_spine(tmp_path / "one", pages, exports=["text"]))
+    assert all(each == ("near_duplicate", name[:-1] + "a") for name, each in found.items())
     near, far = (sum(name.startswith(prefix) for name in found) for prefix in ("0.9", "0.5"))
     print(f"found {near} of 1000 at 0.9, merged {far} of 1000 at 0.5")
     assert near >= 990
     assert far < 10
-    rng.shuffle(candidates)
-    assert findings(candidates, shards=7) == found
+    rng.shuffle(pages)
+    assert duplicates(run_spine(tmp_path / "seven", pages, shards=7, exports=["text"])) == found
 
 
-def test_the_newest_then_the_longest_survives_and_every_verdict_names_a_survivor():
+def test_a_whole_capture_then_the_newest_then_the_longest_survives(tmp_path):
     rng = random.Random(1)
-    text = random_text(rng, 1000)
-    found = findings(
-        [
-            candidate("old capture", random_text(rng, 2000), url="u", date="2023"),
-            candidate("new capture", text, url="u"),
-            candidate("copy", text),
-            candidate("longer", text + "。おわり"),
-            candidate("other", random_text(rng, 1000)),
-        ],
-        shards=2,
-    )
-    assert found == {
-        "old capture": [("duplicate_url", "longer")],
-        "new capture": [("duplicate_text", "longer")],
-        "copy": [("near_duplicate", "longer")],
-    }
-
-
-@pytest.mark.parametrize(("pages", "others", "removed"), [(4, 0, False), (5, 0, True), (5, 95, True), (5, 96, False)])
-def test_a_line_recurs_on_enough_pages_and_a_large_enough_share_of_one_host(pages, others, removed):
-    rng = random.Random(2)
-    candidates = [
-        *(candidate(f"page {n}", random_text(rng, 500) + "\nシェアする", host="h") for n in range(pages)),
-        *(candidate(f"plain {n}", random_text(rng, 500), host="h") for n in range(others)),
-        *(candidate(f"elsewhere {n}", random_text(rng, 500) + "\nシェアする") for n in range(5)),
+    text, other = random_text(rng, 1000), random_text(rng, 1000)
+    pages = [
+        page("http://u.example/", text[:990], date="2023", name="old capture"),
+        page("https://u.example/?utm_source=x", text, name="new capture"),
+        page("http://a.example/", text, name="copy"),
+        page("http://b.example/", text + "。おわり", name="longer"),
+        page("http://c.example/", other, date="2020", name="whole"),
+        page("http://c.example/", other[:400], truncated=True, name="cut"),
     ]
-    expected = {f"page {n}": [line_hash("シェアする")] for n in range(pages)} if removed else {}
-    assert findings(candidates, shards=3) == expected
-
-
-def test_a_page_copied_many_times_keeps_its_lines():
-    text = random_text(random.Random(3), 500)
-    assert findings([candidate(str(n), text, host="h") for n in range(9)]) == {
-        str(n): [("duplicate_text", "0")] for n in range(1, 9)
+    assert duplicates(run_spine(tmp_path, pages, shards=2, **WITHOUT_IMAGES)) == {
+        "old capture": ("duplicate_url", "longer"),
+        "new capture": ("duplicate_text", "longer"),
+        "copy": ("near_duplicate", "longer"),
+        "cut": ("duplicate_url", "whole"),
     }
+
+
+def test_each_export_takes_the_best_copy_that_it_would_take_alone(tmp_path):
+    text = random_text(random.Random(2), 500)
+    live, dead = "http://i.example/live.png", [f"http://i.example/dead{n}.png" for n in range(3)]
+    pages = [
+        page("http://a.example/", text, [live], "2020", "older"),
+        page("http://b.example/", text, [live], "2021", "complete"),
+        page("http://c.example/", text, [live, *dead], "2022", "mostly dead"),
+        page("http://d.example/", text, dead[:1], "2023", "dead"),
+        page("http://e.example/", text, [], "2024", "no image"),
+        page("http://f.example/", text + "あ", [], "2025", "unnatural", perplexity=99),
+    ]
+    results = run_spine(tmp_path, pages, shards=2)
+    assert (list(results.interleaved), list(results.text)) == (["complete"], ["no image"])
+    assert results.verdicts["older"]["duplicate_of"] == "complete"
+    assert results.funnel["documents", "has_image"].entered == results.funnel["texts", "short_text"].entered == 1
+
+
+def world(rng, name):
+    """Captures of a few addresses, with versions of a text that drift apart, in every state that matters."""
+    source = random_text(rng, 1100)
+    versions = [source[start : start + 800] for start in (0, 0, 70, 140, 210, 280)] + [
+        random_text(rng, 500),
+        source[:200],
+    ]
+    for number in range(rng.randint(2, 8)):
+        yield page(
+            f"http://{rng.choice('abc')}{'-gone' * (rng.random() < 0.04)}.{name}.example/{rng.randrange(2)}",
+            rng.choice(versions),
+            rng.choice([[], [f"http://i.example/{name}.png"], [f"http://i.example/dead-{name}.png"]]),
+            str(rng.randint(2020, 2024)),
+            f"{name} {number}",
+            adult=rng.random() < 0.1,
+            perplexity=rng.choice([10, 10, 99]),
+            truncated=rng.random() < 0.2,
+            opted_out=rng.random() < 0.04,
+        )
+
+
+def are_copies(one, other, similarity):
+    return one["url"] == other["url"] or jaccard(*(plain_text(each["segments"]) for each in (one, other))) >= similarity
+
+
+def test_adding_captures_takes_a_text_away_only_for_a_copy_or_a_withdrawal(tmp_path, monkeypatch):
+    """MinHash estimates the similarity, so pages from 0.6 may count as copies, and those from 0.9 must."""
+    rng = random.Random(3)
+    worlds = [list(world(rng, f"w{number}")) for number in range(220)]
+    pages = [each for captures in worlds for each in captures]
+    takedown = sorted({each["url"] for each in pages if "-gone" in each["url"]})
+    before = run_spine(tmp_path / "before", [each for each in pages if rng.random() < 0.6], takedown=takedown)
+    after = run_spine(tmp_path / "after", pages, takedown=takedown)
+    displaced = 0
+    for captures in worlds:
+        addresses = {each["url"] for each in captures if each["opted_out"] or each["url"] in takedown}
+        withdrawn = [each for each in captures if each["url"] in addresses]
+        for was, now in ((before.text, after.text), (before.interleaved, after.interleaved)):
+            staying = [each for each in captures if each["doc_id"] in now]
+            for gone in (each for each in captures if each["doc_id"] in was.keys() - now.keys()):
+                assert any(are_copies(gone, other, 0.6) for other in staying + withdrawn), gone["doc_id"]
+                displaced += 1
+            for one in staying:
+                assert not any(are_copies(one, other, 0.9) for other in staying + withdrawn if other is not one)
+                assert one["url"] not in addresses
+    assert displaced > 50
+
+    monkeypatch.setattr(scratch, "PART_SHARE", 1 / 10_000)
+    rng.shuffle(pages)
+    in_parts = run_spine(tmp_path / "parts", pages, shards=3, takedown=takedown)
+    assert (in_parts.verdicts, in_parts.funnel) == (after.verdicts, after.funnel)
+    assert sorted(map(str, in_parts.wanted)) == sorted(map(str, after.wanted))
+    assert [row["partition"] for row in in_parts.wanted] == sorted(row["partition"] for row in after.wanted)
+    assert not list(Path(tmp_path / "parts/work/scratch").rglob("*.*"))

@@ -71,12 +71,16 @@ def criteria(recipe):
     return [each for part in ("documents", "texts", "image_urls", "image_sizes", "images") for each in recipe[part]]
 
 
+def failed(listed, signals):
+    return failed_criteria(listed, {each["signal"]: None for each in listed} | signals)
+
+
 @pytest.mark.parametrize("name", BOUNDARIES)
 def test_every_threshold_on_both_sides(name):
     listed = criteria(resolved(name))
     for criterion, signal, boundary, side, inclusive in BOUNDARIES[name]:
         values = [math.nextafter(boundary, -side), boundary, math.nextafter(boundary, side)]
-        verdicts = [failed_criteria(listed, {signal: value}) for value in values]
+        verdicts = [failed(listed, {signal: value}) for value in values]
         assert verdicts == [[], [criterion] if inclusive else [], [criterion]]
     flags = {each["name"] for each in listed if each["reject_if"] in ("==", "!=")}
     assert {each["name"] for each in listed} - flags == {row[0] for row in BOUNDARIES[name]}
@@ -85,7 +89,7 @@ def test_every_threshold_on_both_sides(name):
 def test_abeja_has_only_the_language_and_perplexity_filters():
     recipe = resolved("abeja", exports=["text"])
     assert [each["name"] for each in criteria(recipe)] == ["language", "has_text", "perplexity"]
-    assert [failed_criteria(criteria(recipe), {"perplexity_arithmetic": value}) for value in (39.9999, 40)] == [
+    assert [failed(criteria(recipe), {"perplexity_arithmetic": value}) for value in (39.9999, 40)] == [
         [],
         ["perplexity"],
     ]
@@ -97,7 +101,7 @@ def test_recipes_extend_files_and_one_another(tmp_path):
     (tmp_path / "middle.yaml").write_text("extends: base.yaml\nremove: [longest_run]\nextraction: {tables: true}\n")
     own = {"signal": "characters", "name": "too_long", "reject_if": ">", "threshold": 5000}
     recipe = resolved(str(tmp_path / "middle.yaml"), {"name": "top", "extends": "middle", "documents": [own]})
-    assert [failed_criteria(criteria(recipe), {"characters": n, "longest_run": 999}) for n in (99, 100, 5001)] == [
+    assert [failed(criteria(recipe), {"characters": n, "longest_run": 999}) for n in (99, 100, 5001)] == [
         ["too_short"],
         [],
         ["too_long"],

@@ -5,7 +5,6 @@ import json
 from collections.abc import Iterable, Mapping
 from contextlib import chdir
 from pathlib import Path
-from typing import Any
 
 from tsuzuri.commands.run import add_config_argument, config_files
 from tsuzuri.core.errors import TsuzuriError
@@ -37,35 +36,36 @@ def _explain_pages(names: list[str], arguments: argparse.Namespace) -> None:
     from tsuzuri.core import urls
     from tsuzuri.explaining import wording
     from tsuzuri.explaining.saved_pages import PageExplainer, read_page
-    from tsuzuri.planning.config_files import read_config
+    from tsuzuri.planning.config_files import read_over_base
 
     if arguments.url and not urls.normalise(arguments.url):
         raise TsuzuriError(f"--url: {arguments.url} is not an http(s) URL.")
-    config = validate(Config, read_config(config_files(arguments)), "config")
+    config = validate(Config, read_over_base(config_files(arguments)), "config")
     recipe = arguments.recipe
     recipe = str(Path(recipe).resolve()) if recipe and Path(recipe).is_file() else recipe
     with chdir(arguments.directory):
         explainer = PageExplainer(config, recipe)
     for name in names:
         verdict = explainer.explain(read_page(Path(name)), arguments.url)
-        _show({"file": name} | verdict, wording.saved_page(name, verdict, explainer.recipe), arguments.json)
+        _show({"file": name, **verdict}, wording.saved_page(name, verdict, explainer.recipe), arguments.json)
 
 
 def _explain_url(url: str, arguments: argparse.Namespace) -> bool:
     from tsuzuri.explaining import wording
     from tsuzuri.explaining.finished_runs import finished_recipes, look_up
 
-    results, found = arguments.directory / "results", False
-    for recipe in finished_recipes(results, arguments.recipe):
-        for verdict in look_up(results, recipe["name"], url):
-            _show(verdict, wording.run_verdict(verdict, recipe), arguments.json)
+    found = False
+    for recipe, outdated in finished_recipes(arguments.directory, arguments.recipe):
+        for verdict in look_up(arguments.directory / "results", recipe["name"], url):
+            lines = [*wording.run_verdict(verdict, recipe), *([f"  note: {outdated}"] if outdated else [])]
+            _show({**verdict, "outdated": outdated}, lines, arguments.json)
             found = True
     if not found:
         _show({"url": url, "kind": None}, [f"{url}: {wording.NOT_FOUND}"], arguments.json)
     return found
 
 
-def _show(verdict: Mapping[str, Any], lines: Iterable[str], as_json: bool) -> None:
+def _show(verdict: Mapping[str, object], lines: Iterable[str], as_json: bool) -> None:
     from tsuzuri.explaining.wording import printable
 
     if as_json:

@@ -84,5 +84,5 @@ class Recipe(Section):
     """Remove a caption when its picture is not exported with it."""
     mask_contacts: bool = False
     """Mask e-mail addresses and phone numbers in text and alt text."""
-    perplexity_average: Literal["geometric", "arithmetic"] = "geometric"
+    perplexity_average: Literal["geometric", "arithmetic", "sentences"] = "geometric"
     """Which average the `text` export's `perplexity` column holds."""

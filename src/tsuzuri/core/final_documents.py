@@ -21,6 +21,20 @@ class FinalImage(ImageRef):
     url: str
     width: int
     height: int
+    caption: str | None
+    signals: dict[str, float]
+    similarities: list[float] | None
+    """The cosine with each of the document's sentences, if the run has `models.similarity`."""
+
+
+class PictureUse(FinalImage):
+    """An accepted image on one page, for `pairs`."""
+
+    doc_id: str
+    page_url: str
+    host: str
+    date: str | None
+    alt: str
 
 
 class FinalDocument(Capture):
@@ -30,10 +44,13 @@ class FinalDocument(Capture):
     `removed_lines` holds the hashes of the recurring lines that were taken out.
     """
 
+    title: str
     segments: list[Segment]
     sentences: list[list[str]]
     images: list[FinalImage]
     removed_lines: list[int]
     perplexity: float | None
+    signals: dict[str, float]
+    """All that were measured, of the text as it was extracted."""
     in_interleaved: bool
     in_text: bool

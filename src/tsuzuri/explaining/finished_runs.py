@@ -1,42 +1,75 @@
 """Looking a URL up in the verdicts of a finished run."""
 
+import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, TypedDict, cast
 from urllib.parse import unquote
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tsuzuri.config.recipe import Recipe
 from tsuzuri.config.settings import Config
 from tsuzuri.config.validation import suggestion, validate
 from tsuzuri.core import urls
+from tsuzuri.core.documents import Signals
 from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.judging.recipe import RunRecipe
+from tsuzuri.planning.plan import FIRST_PLAN, PLAN, Plan
 from tsuzuri.planning.recipes import flat_recipes, for_run
 from tsuzuri.storage.schemas.verdicts import IMAGE_VERDICTS, VERDICTS
 from tsuzuri.storage.tables import TableFormat
 from tsuzuri.storage.yaml_files import read_yaml
 
 
-def finished_recipes(results: Path, only: str | None) -> list[dict[str, Any]]:
-    """Each recipe as it was when its results were written."""
+class StoredVerdict(TypedDict, total=False):
+    """A row of the verdicts or of the image verdicts, with its other fixed columns."""
+
+    recipe: str
+    kind: Literal["page", "image"]
+    doc_id: str
+    url: str
+    page_url: str
+    date: str | None
+    warc_filename: str | None
+    warc_offset: int | None
+    rejected_by: list[str]
+    in_interleaved: bool
+    in_text: bool
+    duplicate_of: str | None
+    duplicate_of_url: str | None
+    signals: Signals
+    evidence: dict[str, str]
+    images: list["StoredVerdict"]
+
+
+def finished_recipes(folder: Path, only: str | None) -> Iterator[tuple[RunRecipe, str | None]]:
+    """Each recipe as it was when its results were written, and why those are outdated, if they are."""
+    results = folder / "results"
     saved = {file.parent.name: file for file in sorted(results.glob("*/config.yaml"))}
     if not saved:
         raise TsuzuriError(f"{results.resolve()} holds no finished run. Name the run folder with --directory.")
     if only and only not in saved:
-        raise TsuzuriError(f"{results} has no recipe `{only}`.{suggestion(only, saved)}")
-    configs = {
-        name: validate(Config, read_yaml(file), str(file)) for name, file in saved.items() if only in (None, name)
-    }
-    return [
-        for_run(recipe, config)
-        for name, config in configs.items()
-        for recipe in flat_recipes(config)
-        if recipe.name == name
-    ]
+        raise TsuzuriError(f"{results.resolve()} has no results of `{only}`.{suggestion(only, saved)}")
+    # Results that were copied out of their run folder have no plan to be compared with.
+    has_plan = any((folder / path).exists() for path in (PLAN, FIRST_PLAN))
+    planned = {recipe.name: recipe for recipe in flat_recipes(Plan.load(folder).config)} if has_plan else None
+    for name in [only] if only else saved:
+        config = validate(Config, read_yaml(saved[name]), str(saved[name]))
+        for recipe in (each for each in flat_recipes(config) if each.name == name):
+            yield for_run(recipe, config), None if planned is None else _why_outdated(recipe, planned.get(name))
 
 
-def look_up(results: Path, recipe: str, url: str) -> Iterator[dict[str, Any]]:
+def _why_outdated(finished: Recipe, planned: Recipe | None) -> str | None:
+    if planned is None:
+        return f"these results are stale: the recipe `{finished.name}` is no longer configured"
+    if planned != finished:
+        return f"these results are stale: the recipe `{finished.name}` has changed, and its run has not finished"
+    return None
+
+
+def look_up(results: Path, recipe: str, url: str) -> Iterator[StoredVerdict]:
     """Every verdict on the URL, as a page and as an image."""
     folder, spellings = results / recipe, _spellings(url)
     for shard in sorted(path.name for path in (folder / "verdicts").glob("*.parquet")):
@@ -65,6 +98,7 @@ def _rows(table_format: TableFormat, path: Path, column: str, values: list[str])
                 yield from file.read_row_group(group).filter(matches).to_pylist()
 
 
-def _verdict(table_format: TableFormat, row: dict[str, Any]) -> dict[str, Any]:
-    fixed = {name: row.pop(name) for name, _ in table_format.fields}
-    return fixed | {"signals": {name: value for name, value in row.items() if value is not None}}
+def _verdict(table_format: TableFormat, row: dict[str, Any]) -> StoredVerdict:
+    fixed = {name: row.pop(name, None) for name, _ in table_format.fields}
+    fixed["evidence"] = json.loads(fixed.get("evidence") or "{}")
+    return cast(StoredVerdict, fixed | {"signals": {name: value for name, value in row.items() if value is not None}})

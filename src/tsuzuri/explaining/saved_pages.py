@@ -1,25 +1,57 @@
 """A saved page, taken through the workflow's own extraction, signals and criteria."""
 
+import json
 from pathlib import Path
-from typing import Any
+from typing import TypedDict, cast
+
+import pyarrow as pa
 
 from tsuzuri.config.settings import Config
 from tsuzuri.core.captures import Page
-from tsuzuri.core.documents import Signals, paragraphs, plain_text
+from tsuzuri.core.documents import Document, Segment, Signals, captions, image_urls, plain_text
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.extraction.documents import DocumentMaker
-from tsuzuri.judging import destinations
 from tsuzuri.judging.criteria import failed_criteria
-from tsuzuri.judging.selection import Selector
+from tsuzuri.judging.final_verdicts import failed_for_pictures
+from tsuzuri.judging.image_judging import ImageFacts, ImageVerdict
+from tsuzuri.judging.page_verdicts import PageJudge
+from tsuzuri.judging.picture_loss import layout, picture_signals
+from tsuzuri.judging.stored_pages import StoredPage, pages_of
 from tsuzuri.planning.lists import stamp_lists
 from tsuzuri.planning.models import bundled_path, locate
 from tsuzuri.planning.recipes import flat_recipes, for_run
 from tsuzuri.planning.stamps import Stamps
-from tsuzuri.signals.measuring import DocumentMeasurer
+from tsuzuri.signals import catalogue
+from tsuzuri.signals.measuring import Measurer
+from tsuzuri.signals.sources import setup_from
+from tsuzuri.storage.schemas.documents import DOCUMENTS
 from tsuzuri.text import editing
+from tsuzuri.text.markdown import to_markdown
 from tsuzuri.warc.kana import decode_page
 
 UNKNOWN_URL = "https://saved-page.invalid/"
+
+
+class ExplainedImage(TypedDict):
+    url: str
+    alt: str
+    caption: str | None
+    rejected_by: list[str]
+
+
+class ExplainedPage(TypedDict):
+    url: str | None
+    recipe: str
+    title: str
+    encoding: str | None
+    text: str
+    markdown: str
+    images: list[ExplainedImage]
+    signals: Signals
+    evidence: dict[str, str]
+    rejected_by: list[str]
+    in_text: bool
+    in_interleaved: bool
 
 
 class PageExplainer:
@@ -35,8 +67,10 @@ class PageExplainer:
         self.recipe = for_run(written, config, with_images)
         self._url_criteria = for_run(written, config, with_images=True)["image_urls"]
         lists = stamp_lists(config, Stamps())
-        self._selector = Selector({"recipe": self.recipe, **lists})
-        self._measurer = DocumentMeasurer(lists["words"], lists["signals"])
+        self._judge = PageJudge(self.recipe, lists, store=False)
+        judged = {criterion["signal"] for criterion in (*self.recipe["documents"], *self.recipe["texts"])}
+        used = (judged - lists["signals"].keys()) | catalogue.CHEAP | ({"quality"} if lists["quality"] else set())
+        self._measurer = Measurer(setup_from(lists), used, lists["signals"])
         self._page_bytes = config.limits.page_bytes
         self._maker = DocumentMaker(
             _model_at_hand("language", config) or bundled_path("language"),
@@ -45,36 +79,52 @@ class PageExplainer:
             config.limits.page_seconds,
             language_floor=0,
         )
-        self._scorer = None
+        self._scorer, self._unscored = None, dict.fromkeys(judged & catalogue.PERPLEXITY.keys())
         if self.recipe["with_perplexity"] and (model := _model_at_hand("perplexity", config)):
             from tsuzuri.signals.perplexity import PerplexityScorer
 
-            self._scorer = PerplexityScorer(model, config.models.perplexity_tokens)
+            self._scorer = PerplexityScorer(model, config.models.perplexity_tokens, catalogue.PERPLEXITY)
 
-    def explain(self, body: bytes, url: str | None) -> dict[str, Any]:
-        document = self._maker.make(self._page(body, url or UNKNOWN_URL))
-        segments = document["segments"] or []
-        measured: Signals = {}
-        if not document["error"]:
-            measured |= self._measurer.measure(paragraphs(segments), document["url"])
-            measured |= self._scorer.score(plain_text(segments)) if self._scorer else {}
-        signals, rejected_by = self._selector.judge(document, measured)
-        segments = editing.masked(segments) if self.recipe["mask_contacts"] else segments
-        images = [self._image(segment["url"], segment["text"]) for segment in segments if segment["url"]]
-        failed_texts = failed_criteria(self.recipe["texts"], signals)
-        pictures = sum(not image["rejected_by"] for image in images)
+    def explain(self, body: bytes, url: str | None) -> ExplainedPage:
+        recipe, document = self.recipe, self._maker.make(self._page(body, url or UNKNOWN_URL))
+        page, segments = self._measured(document), document["segments"] or []
+        verdict = self._judge.judge(page)
+        failed = [*verdict.failed, *(["takedown"] if verdict.withdrawn == "takedown" else [])]
+        images = {image: self._judged_by_url(image) for image in image_urls(segments)}
+        signals, failed_pictures = dict(page.signals), []
+        if recipe["with_images"] and not failed:
+            signals |= picture_signals(layout(segments), list(images.values()))
+            failed_pictures = failed_for_pictures(recipe, signals)
+        segments = editing.masked(segments) if recipe["mask_contacts"] else segments
         return {
             "url": url,
-            "recipe": self.recipe["name"],
+            "recipe": recipe["name"],
             "title": document["title"],
             "encoding": document["encoding"],
             "text": plain_text(segments),
-            "images": images,
-            "signals": signals,
-            "rejected_by": rejected_by + failed_texts,
-            "in_text": not rejected_by and destinations.in_text(self.recipe, failed_texts),
-            "in_interleaved": not rejected_by and destinations.in_interleaved(self.recipe, pictures),
+            "markdown": to_markdown(segments),
+            "images": _explained_images(segments, images),
+            "signals": {name: value for name, value in signals.items() if self._scorer or name not in self._unscored},
+            "evidence": json.loads(page.evidence or "{}"),
+            # A saved page without a picture is not at fault: `in_interleaved` tells.
+            "rejected_by": [*failed, *verdict.failed_texts, *(step for step in failed_pictures if step != "has_image")],
+            "in_text": recipe["with_text"] and not failed and not verdict.failed_texts,
+            "in_interleaved": recipe["with_interleaved"] and not failed and not failed_pictures,
         }
+
+    def _measured(self, document: Document) -> StoredPage:
+        measured: dict[str, object] = {}
+        if document["segments"] is not None:
+            signals, evidence = self._measurer.measure(document)
+            perplexities = self._scorer.score(document["segments"]) if self._scorer else self._unscored
+            measured = {**signals, **perplexities, "evidence": json.dumps(evidence)}
+        return next(pages_of(pa.Table.from_pylist([document], pa.schema(DOCUMENTS.fields)), iter([measured])))
+
+    def _judged_by_url(self, url: str) -> ImageVerdict:
+        signals = self._judge.url_signals(url)
+        failed = failed_criteria(self._url_criteria, signals)
+        failed_signals = [criterion["signal"] for criterion in self._url_criteria if criterion["name"] in failed]
+        return ImageVerdict(url, cast(ImageFacts, {}), signals, failed, failed_signals=failed_signals)
 
     def _page(self, body: bytes, url: str) -> Page:
         too_large = len(body) > self._page_bytes
@@ -94,9 +144,14 @@ class PageExplainer:
             "error": "too_large" if too_large else None,
         }
 
-    def _image(self, url: str, alt: str) -> dict[str, Any]:
-        rejected_by = failed_criteria(self._url_criteria, self._selector.url_signals(url))
-        return {"url": url, "alt": alt, "rejected_by": rejected_by}
+
+def _explained_images(segments: list[Segment], verdicts: dict[str, ImageVerdict]) -> list[ExplainedImage]:
+    described = captions(segments)
+    return [
+        {"url": url, "alt": segment["text"], "caption": described.get(url), "rejected_by": verdicts[url].failed}
+        for segment in segments
+        if (url := segment["url"])
+    ]
 
 
 def read_page(path: Path) -> bytes:

@@ -1,13 +1,20 @@
 """Verdicts as lines for a person to read."""
 
-import re
-from collections.abc import Iterator, Mapping
-from typing import Any
+from __future__ import annotations
 
-from tsuzuri.judging.funnel import DUPLICATE_STEPS
-from tsuzuri.judging.selection import ERROR_PREFIX
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from tsuzuri.judging.criteria import ERROR_PREFIX, Criterion
+from tsuzuri.judging.funnel import DUPLICATE_STEPS, criteria_by_unit
+from tsuzuri.judging.recipe import RunRecipe
 from tsuzuri.net import outcomes
 from tsuzuri.signals import catalogue
+
+if TYPE_CHECKING:
+    from tsuzuri.explaining.finished_runs import StoredVerdict
+    from tsuzuri.explaining.saved_pages import ExplainedPage
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _STEPS = {
@@ -15,7 +22,9 @@ _STEPS = {
     "has_image": "no image passed, so it is in no interleaved export",
     "has_text": "no main text was found, or the page has too little Japanese to be extracted",
     "recurring_lines": "too little text was left once the lines that recur on its host were removed",
-    "takedown": "it is on the takedown list",
+    "takedown": "it is on the takedown list, or copies a page that is",
+    "opted_out_copy": "another capture or a copy of it opts out of AI training",
+    "mostly_captions": "too little text is left without its captions, which leave with their pictures",
     "blocked_host": "its host is in words.block_hosts",
     "too_large": "it is larger than limits.page_bytes",
     "too_slow": "its extraction took longer than limits.page_seconds",
@@ -24,8 +33,8 @@ _STEPS = {
     "too_deep": "its elements are nested too deeply",
 }
 NOT_FOUND = (
-    "not in this run. Verdicts cover HTML responses with status 200 that hold kana, "
-    "and the images of documents that passed the text filters."
+    "not in this run. Verdicts cover HTML responses with status 200 that hold kana and were not skipped on the "
+    "crawler's language guess, and the images of documents that passed the text filters."
 )
 
 
@@ -34,10 +43,13 @@ def printable(line: str) -> str:
     return _CONTROL.sub("\ufffd", line)
 
 
-def saved_page(name: str, verdict: Mapping[str, Any], recipe: Mapping[str, Any]) -> Iterator[str]:
-    ending = "rejected" if verdict["rejected_by"] else "passes the filters for a single page"
+def saved_page(name: str, verdict: ExplainedPage, recipe: RunRecipe) -> Iterator[str]:
+    exports = _exports(verdict)
+    ending = f"passes the filters for a single page, for {exports}" if exports else "rejected"
     yield f"{name} [{recipe['name']}]: {ending}"
-    yield from _reasons(verdict, recipe["documents"] + recipe["texts"], "  ")
+    yield from _reasons(verdict, _page_criteria(recipe), "  ")
+    if not exports and recipe["with_images"] and verdict["signals"].get("pictures") == 0:
+        yield f"  has_image: {_STEPS['has_image']}"
     yield f"  title: {verdict['title']}"
     yield f"  {len(verdict['text'])} characters, {len(verdict['images'])} images, {verdict['encoding']}"
     for image in verdict["images"]:
@@ -48,20 +60,16 @@ def saved_page(name: str, verdict: Mapping[str, Any], recipe: Mapping[str, Any])
     yield from verdict["text"].split("\n")
 
 
-def run_verdict(verdict: Mapping[str, Any], recipe: Mapping[str, Any]) -> Iterator[str]:
-    image_criteria = recipe["image_urls"] + recipe["image_sizes"] + recipe["images"]
+def run_verdict(verdict: StoredVerdict, recipe: RunRecipe) -> Iterator[str]:
+    image_criteria = criteria_by_unit(recipe)["images"]
     head = f"{verdict['url']} [{recipe['name']}]"
     if verdict["kind"] == "image":
         yield f"{head}: image on {verdict['page_url']}, {_ending(verdict)}"
         yield from _reasons(verdict, image_criteria, "  ")
         return
-    kept = [
-        name
-        for name, key in (("the interleaved exports", "in_interleaved"), ("the text export", "in_text"))
-        if verdict[key]
-    ]
-    yield f"{head}: {'kept in ' + ' and '.join(kept) if kept else _ending(verdict)}"
-    yield from _reasons(verdict, recipe["documents"] + recipe["texts"], "  ")
+    exports = _exports(verdict)
+    yield f"{head}: {'kept in ' + exports if exports else _ending(verdict)}"
+    yield from _reasons(verdict, _page_criteria(recipe), "  ")
     if verdict["warc_filename"]:
         offset = "" if verdict["warc_offset"] is None else f" at offset {verdict['warc_offset']}"
         yield f"  document {verdict['doc_id']}, captured {verdict['date']}, in {verdict['warc_filename']}{offset}"
@@ -70,17 +78,26 @@ def run_verdict(verdict: Mapping[str, Any], recipe: Mapping[str, Any]) -> Iterat
         yield from _reasons(image, image_criteria, "    ")
 
 
-def _ending(verdict: Mapping[str, Any]) -> str:
+def _exports(verdict: ExplainedPage | StoredVerdict) -> str:
+    taken = {"the interleaved exports": verdict["in_interleaved"], "the text export": verdict["in_text"]}
+    return " and ".join(name for name, is_in in taken.items() if is_in)
+
+
+def _page_criteria(recipe: RunRecipe) -> list[Criterion]:
+    return [*criteria_by_unit(recipe)["documents"], *recipe["texts"]]
+
+
+def _ending(verdict: StoredVerdict) -> str:
     return f"stopped at {verdict['rejected_by'][0]}" if verdict["rejected_by"] else "kept"
 
 
-def _reasons(verdict: Mapping[str, Any], criteria: list[Mapping[str, Any]], indent: str) -> Iterator[str]:
+def _reasons(verdict: ExplainedPage | StoredVerdict, criteria: list[Criterion], indent: str) -> Iterator[str]:
     by_name = {criterion["name"]: criterion for criterion in criteria}
-    is_page = "title" in verdict or "in_text" in verdict
+    is_page = "in_text" in verdict
     for name in verdict["rejected_by"]:
         criterion, reason = by_name.get(name), name.removeprefix(ERROR_PREFIX)
         if name in DUPLICATE_STEPS.values():
-            words = f"it duplicates {verdict['duplicate_of_url']} (document {verdict['duplicate_of']})"
+            words = f"it duplicates {verdict.get('duplicate_of_url')} (document {verdict.get('duplicate_of')})"
         elif (
             criterion
             and verdict["signals"].get(criterion["signal"]) is not None
@@ -92,4 +109,5 @@ def _reasons(verdict: Mapping[str, Any], criteria: list[Mapping[str, Any]], inde
             words = (None if is_page else outcomes.DESCRIPTIONS.get(reason)) or _STEPS.get(
                 reason, "it could not be read"
             )
-        yield f"{indent}{name}: {words}"
+        cause = verdict["evidence"].get(criterion["signal"]) if criterion else None
+        yield f"{indent}{name}: {words}" + (f" ({cause})" if cause else "")

@@ -1,150 +1,70 @@
-"""The last verdict on a document, once the whole run is known, and its exported form."""
+"""Writing one shard's final documents and verdicts."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from functools import partial
-from typing import Any, cast
+from contextlib import nullcontext
 
-from tsuzuri.core import urls
 from tsuzuri.core.captures import capture_of
-from tsuzuri.core.documents import Document, Segment, Signals, image_urls, plain_text
-from tsuzuri.core.final_documents import FinalDocument, FinalImage
-from tsuzuri.core.ledger import Ledger
-from tsuzuri.judging import destinations, examples
-from tsuzuri.judging.criteria import failed_criteria
-from tsuzuri.judging.funnel import corpus_steps, names
-from tsuzuri.judging.image_judging import Facts, ImageJudge, ImageVerdict
-from tsuzuri.judging.selection import Selector
-from tsuzuri.text import editing
-from tsuzuri.text.sentences import split_sentences
+from tsuzuri.core.job import Job
+from tsuzuri.judging import image_judging, stored_pages
+from tsuzuri.judging.accounting import Accountant
+from tsuzuri.judging.exported_forms import final_documents, picture_uses, size_of
+from tsuzuri.judging.final_verdicts import FinalJudge, FinalVerdict
+from tsuzuri.judging.page_verdicts import PageJudge
+from tsuzuri.judging.recipe import RecipeSettings, RunRecipe
+from tsuzuri.signals import catalogue
+from tsuzuri.storage.schemas.columns import number_columns
+from tsuzuri.storage.schemas.verdicts import FINAL, IMAGE_VERDICTS, PICTURE_USES, VERDICTS
 
 
-@dataclass
-class Assembled:
-    rejected_by: list[str]
-    images: list[ImageVerdict] = field(default_factory=list)
-    final: FinalDocument | None = None
+def assemble(job: Job[RecipeSettings]) -> None:
+    recipe = job.settings["recipe"]
+    pages = PageJudge(recipe, job.settings)
+    judge = FinalJudge(recipe, pages)
+    accountant = Accountant(recipe, pages, judge.images, job.ledger)
+    page_signals = [
+        *stored_pages.signal_names(job.inputs),
+        *(catalogue.DOCUMENT_PICTURES if recipe["with_images"] else ()),
+    ]
+    image_signals = image_judging.signal_names(job.inputs.get("image_facts", ()))
+    with (
+        FINAL.write(job.outputs["final"]) as exported,
+        PICTURE_USES.write(job.outputs["picture_uses"]) if recipe["with_pairs"] else nullcontext() as uses,
+        VERDICTS.write(job.outputs["verdicts"], number_columns(page_signals)) as verdicts,
+        IMAGE_VERDICTS.write(job.outputs["image_verdicts"], number_columns(image_signals)) as images,
+    ):
+        for verdict in job.progress(judge.each(job.inputs, job.wildcards["shard"]), "documents"):
+            finals = final_documents(verdict, recipe, job.ledger)
+            accountant.enter(verdict, finals)
+            verdicts.add(_row(verdict, recipe))
+            for image in verdict.images:
+                identity = {"doc_id": verdict.page.head["doc_id"], "url": image.url, "sha256": image.facts["sha256"]}
+                images.add({**identity, **image.signals, "rejected_by": image.rejected_by})
+            for final in finals:
+                exported.add(final, size_of(final))
+            if uses:
+                for use in picture_uses(verdict, recipe):
+                    uses.add(use)
+    accountant.close()
 
 
-def drops_repeats(recipe: Mapping[str, Any]) -> bool:
-    """Whether a second use of one image URL in a document goes too."""
-    return bool(failed_criteria(recipe["images"], {"repeated_picture": 1}))
+def assemble_text(job: Job[RecipeSettings]) -> None:
+    """It counts nothing: `assemble` comes to the same verdicts later, and enters them."""
+    recipe = job.settings["recipe"]
+    judge = FinalJudge(recipe, PageJudge(recipe, job.settings))
+    with FINAL.write(job.outputs["final"]) as exported:
+        for verdict in job.progress(judge.each(job.inputs, job.wildcards["shard"]), "documents"):
+            for final in final_documents(verdict, recipe):
+                exported.add(final, size_of(final))
 
 
-class Assembler:
-    def __init__(self, settings: Mapping[str, Any], ledger: Ledger) -> None:
-        self._recipe = recipe = settings["recipe"]
-        self._selector = Selector(settings)
-        self._images = ImageJudge(recipe, self._selector, ledger)
-        self._ledger = ledger
-        self._corpus_steps = corpus_steps(recipe)
-        self._drops_repeats = drops_repeats(recipe)
-        self._length_criteria = [criterion for criterion in recipe["documents"] if criterion["signal"] == "characters"]
-
-    def assemble(
-        self, document: Document, signals: Signals, findings: Mapping[str, Any], image_facts: Facts
-    ) -> Assembled:
-        """For a document that passed its recipe's criteria. `findings` are the index's, if it has any."""
-        removed = findings.get("recurring_lines") or []
-        segments = document["segments"] or []
-        segments = editing.without_lines(segments, set(removed)) if removed else segments
-        if failed := self._corpus_verdict(document, segments, findings):
-            return Assembled(failed)
-        if removed:
-            self._ledger.tally("edits", "recurring lines removed", len(removed))
-        text_failures = self._text_verdict(document, signals)
-        images = self._image_verdicts(document, segments, image_facts)
-        accepted = [_final_image(image) for image in images if not image.rejected_by]
-        lacks_image = self._recipe["with_images"] and not accepted
-        result = Assembled([*text_failures, *(["has_image"] if lacks_image else [])], images)
-        in_text = destinations.in_text(self._recipe, text_failures)
-        in_interleaved = destinations.in_interleaved(self._recipe, len(accepted))
-        if in_text or in_interleaved:
-            segments = self._cleaned(segments, accepted)
-            result.final = {
-                **capture_of(document),
-                "segments": segments,
-                "sentences": sentences_of(segments) if in_interleaved else [],
-                "images": accepted,
-                "removed_lines": removed,
-                "perplexity": signals.get(f"perplexity_{self._recipe['perplexity_average']}"),
-                "in_interleaved": in_interleaved,
-                "in_text": in_text,
-            }
-            self._describe(result.final, document["title"])
-        return result
-
-    def _corpus_verdict(self, document: Document, segments: list[Segment], findings: Mapping[str, Any]) -> list[str]:
-        values: dict[str, object] = {}
-        taken_down = document["url"] in self._selector.takedown
-        if findings.get("duplicate"):
-            original = findings["duplicate_of_url"]
-            values[findings["duplicate"]] = None if original in self._selector.takedown else original
-        if taken_down:
-            values["takedown"] = None
-        if findings.get("recurring_lines"):
-            left = len(plain_text(segments).strip())
-            if not left or failed_criteria(self._length_criteria, {"characters": left}):
-                values["recurring_lines"] = left
-        self._ledger.pass_through("documents", self._corpus_steps, list(values))
-        for step, value in values.items():
-            # No value means a takedown, of this page or of the one that it copies.
-            if value is not None and not taken_down:
-                self._offer(f"documents/{step}", document, value)
-        return list(values)
-
-    def _text_verdict(self, document: Document, signals: Signals) -> list[str]:
-        criteria = self._recipe["texts"]
-        failed = failed_criteria(criteria, signals)
-        self._ledger.pass_through("texts", names(criteria), failed)
-        for signal in {criterion["signal"] for criterion in criteria}:
-            self._ledger.observe(f"texts/{signal}", signals[signal])
-        for criterion in criteria:
-            if criterion["name"] in failed:
-                self._offer(f"texts/{criterion['name']}", document, signals[criterion["signal"]])
-        return failed
-
-    def _image_verdicts(self, document: Document, segments: list[Segment], facts: Facts) -> list[ImageVerdict]:
-        if not self._recipe["with_images"]:
-            return []
-        images = list(self._images.judge(image_urls(segments), document["url"], facts))
-        lacks_image = all(image.rejected_by for image in images)
-        self._ledger.pass_through("documents", ["has_image"], ["has_image"] if lacks_image else [])
-        if lacks_image:
-            self._offer("documents/has_image", document, 0)
-        return images
-
-    def _cleaned(self, segments: list[Segment], accepted: list[FinalImage]) -> list[Segment]:
-        segments = editing.with_images(segments, {image["url"] for image in accepted}, self._drops_repeats)
-        if self._recipe["mask_contacts"] and (cleaned := editing.masked(segments)) != segments:
-            self._ledger.tally("edits", "documents with contacts masked")
-            return cleaned
-        return segments
-
-    def _describe(self, final: FinalDocument, title: str) -> None:
-        ledger = self._ledger
-        characters = len(plain_text(final["segments"]))
-        for kind in ("interleaved", "text"):
-            if final["in_interleaved" if kind == "interleaved" else "in_text"]:
-                ledger.tally("kept", f"{kind}_documents")
-                ledger.tally("kept", f"{kind}_characters", characters)
-        ledger.observe("kept/characters", characters)
-        ledger.tally("hosts", urls.host_of(final["url"]))
-        if final["in_interleaved"] and self._recipe["with_images"]:
-            ledger.tally("kept", "images", len(final["images"]))
-            ledger.tally("kept", "image_bytes", sum(image["length"] for image in final["images"]))
-            ledger.observe("kept/images", len(final["images"]))
-        if final["in_interleaved"] or not self._recipe["with_interleaved"]:
-            ledger.offer_example("kept", final["doc_id"], partial(examples.kept_document, final, title))
-
-    def _offer(self, group: str, document: Document, value: object) -> None:
-        self._ledger.offer_example(group, document["doc_id"], partial(examples.rejected_document, document, value))
-
-
-def sentences_of(segments: list[Segment]) -> list[list[str]]:
-    return [split_sentences(segment["text"]) if segment["kind"] == "text" else [] for segment in segments]
-
-
-def _final_image(verdict: ImageVerdict) -> FinalImage:
-    place = {key: verdict.facts[key] for key in ("sha256", "path", "offset", "length", "url")}
-    return cast(FinalImage, place | {key: int(verdict.facts[key]) for key in ("width", "height")})
+def _row(verdict: FinalVerdict, recipe: RunRecipe) -> dict[str, object]:
+    page = verdict.page
+    return {
+        **capture_of(page.head),
+        **page.signals,
+        **verdict.picture_signals,
+        **(verdict.duplicate or {}),
+        "evidence": None if verdict.withdrawn else page.evidence,
+        "rejected_by": verdict.rejected_by,
+        "in_interleaved": recipe["with_interleaved"] and verdict.goes_to("interleaved"),
+        "in_text": verdict.goes_to("text"),
+    }

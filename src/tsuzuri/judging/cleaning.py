@@ -3,16 +3,22 @@
 from collections.abc import Container
 
 from tsuzuri.core.documents import Segment
-from tsuzuri.judging.assembly import drops_repeats
+from tsuzuri.core.ledger import Ledger
+from tsuzuri.judging.image_judging import drops_repeats
 from tsuzuri.judging.recipe import RunRecipe
 from tsuzuri.text import editing
 from tsuzuri.text.sentences import split_sentences
 
 
-def cleaned(segments: list[Segment], accepted: Container[str], recipe: RunRecipe) -> list[Segment]:
+def cleaned(
+    segments: list[Segment], accepted: Container[str], recipe: RunRecipe, ledger: Ledger | None = None
+) -> list[Segment]:
     """With the accepted images alone, and masked if the recipe masks."""
     segments = editing.with_images(segments, accepted, drops_repeats(recipe), recipe["drop_captions"])
-    return editing.masked(segments) if recipe["mask_contacts"] else segments
+    masked = editing.masked(segments) if recipe["mask_contacts"] else segments
+    if ledger and masked != segments:
+        ledger.tally("edits", "documents with contacts masked")
+    return masked
 
 
 def sentences_of(segments: list[Segment]) -> list[list[str]]:

@@ -2,7 +2,9 @@
 
 import operator
 from collections.abc import Iterable, Mapping
-from typing import Any, TypedDict
+from typing import TypedDict
+
+from tsuzuri.core.errors import TsuzuriError
 
 OPERATORS = {
     "<": operator.lt,
@@ -25,16 +27,28 @@ class Criterion(TypedDict):
     threshold: float
 
 
-def failed_criteria(criteria: Iterable[Criterion], signals: Mapping[str, Any]) -> list[str]:
-    """The name of every criterion that rejects. A signal that was not measured rejects nothing.
+def failed_criteria(criteria: Iterable[Criterion], signals: Mapping[str, float | None]) -> list[str]:
+    """The name of every criterion that rejects. A signal that is None for this item rejects nothing.
 
     >>> short = {"name": "too_short", "signal": "characters", "reject_if": "<", "threshold": 400}
-    >>> failed_criteria([short], {"characters": 399}), failed_criteria([short], {"characters": 400})
-    (['too_short'], [])
+    >>> [failed_criteria([short], {"characters": value}) for value in (399, 400, None)]
+    [['too_short'], [], []]
     """
-    return [
-        criterion["name"]
-        for criterion in criteria
-        if (value := signals.get(criterion["signal"])) is not None
-        and OPERATORS[criterion["reject_if"]](value, criterion["threshold"])
-    ]
+    try:
+        return [
+            criterion["name"]
+            for criterion in criteria
+            if (value := signals[criterion["signal"]]) is not None
+            and OPERATORS[criterion["reject_if"]](value, criterion["threshold"])
+        ]
+    except KeyError as missing:
+        raise TsuzuriError(
+            f"A criterion judges `{missing.args[0]}`, which the stored tables do not hold. "
+            "Compute it with `--forcerun measure` for a document's signal, or `--forcerun inspect` for an image's."
+        ) from None
+
+
+def sql_rejecting(criteria: Iterable[Criterion]) -> str:
+    """The same for whole tables: a condition that holds where any criterion rejects. For built-in signals only."""
+    tests = [f"{each['signal']} {each['reject_if']} '{each['threshold']}'::DOUBLE" for each in criteria]
+    return f"coalesce({' OR '.join(tests) or 'false'}, false)"

@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from tsuzuri.core import hint_counts
 from tsuzuri.core.ledger import Ledger, Step
 from tsuzuri.judging.criteria import Criterion
-from tsuzuri.judging.recipe import RunRecipe
+from tsuzuri.judging.recipe import PageRules, RunRecipe
+from tsuzuri.judging.shortening import length_criteria
 
 
 class Unit(NamedTuple):
@@ -26,23 +28,26 @@ UNITS = {
         "The images of documents that passed their filters. Each distinct URL counts once in each document.",
     ),
 }
-READING = ("response", "html", "kana", "extract", "read")
+READING = ("response", hint_counts.STEP, "html", "kana", "extract", "read")
 """The steps before any filter."""
 DUPLICATE_STEPS = {"urls": "duplicate_url", "texts": "duplicate_text", "near": "near_duplicate"}
 FIXED_STEPS = {
     "response": "keeps responses",
+    hint_counts.STEP: "skips pages that the crawler's reliable guess calls foreign",
     "html": "keeps HTML with status 200",
     "kana": "keeps pages that hold kana",
     "extract": "parses pages",
     "read": "reads rows of Parquet files",
     "has_text": "rejects pages with no main text",
     "blocked_host": "rejects hosts in words.block_hosts",
+    "contaminated": "rejects what shares text with a benchmark in `decontaminate`",
     "takedown": "rejects what is on the takedown list, and copies of its pages",
     "opted_out_copy": "rejects other captures and copies of pages that opt out",
     "duplicate_url": "keeps one capture of each URL",
     "duplicate_text": "keeps one document of each text",
     "near_duplicate": "keeps one of each set of similar texts",
     "recurring_lines": "rejects what is too short without them",
+    "mostly_captions": "rejects what is too short without its captions",
     "has_image": "rejects documents with no image left",
     "fetch": "rejects what a site or the network rules refuse",
     "decode": "reads the bytes as a picture",
@@ -70,7 +75,7 @@ def criteria_by_unit(recipe: RunRecipe) -> dict[str, list[Criterion]]:
     }
 
 
-def opt_out_criteria(recipe: RunRecipe) -> list[Criterion]:
+def opt_out_criteria(recipe: PageRules) -> list[Criterion]:
     return [criterion for criterion in recipe["documents"] if criterion["signal"] == "opted_out"]
 
 
@@ -88,6 +93,12 @@ def corpus_steps(recipe: RunRecipe) -> list[str]:
     return [step for step, is_present in present.items() if is_present]
 
 
+def text_steps(recipe: RunRecipe) -> list[str]:
+    """A text that is long enough to go with pictures may be too short to stand alone without its recurring lines."""
+    shortens = recipe["duplicates"]["recurring_line_pages"] and length_criteria(recipe["texts"])
+    return [*names(recipe["texts"]), *(["recurring_lines"] if shortens else [])]
+
+
 def picture_steps(recipe: RunRecipe) -> list[str]:
     """What a document meets once its images are judged."""
     return ["has_image", *names(recipe["interleaved"])] if recipe["with_images"] else []
@@ -99,11 +110,12 @@ def image_steps(recipe: RunRecipe) -> list[str]:
 
 def funnel(recipe: RunRecipe, ledger: Ledger) -> Iterator[Row]:
     """Within a unit, each step takes in what the one before kept. `texts` are the documents before `has_image`."""
-    sources = [name for name in READING if name in ledger.steps.get("documents", {})]
+    counted = ledger.steps.get("documents", {})
+    sources = [name for name in READING if name in counted and (name != hint_counts.STEP or counted[name].rejected)]
     order = {
         "records": ["response"] if "records" in ledger.steps else [],
         "documents": [*sources, *names(recipe["documents"]), *corpus_steps(recipe), *picture_steps(recipe)],
-        "texts": names(recipe["texts"]),
+        "texts": text_steps(recipe),
         "images": image_steps(recipe) if recipe["with_images"] else [],
     }
     for unit, steps in order.items():

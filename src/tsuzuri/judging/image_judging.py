@@ -1,6 +1,6 @@
 """The verdict on each image of a document, from its URL to its pixels."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -12,16 +12,14 @@ from tsuzuri.core.ledger import Ledger
 from tsuzuri.images.repeats import ShownPictures, repeats_any
 from tsuzuri.images.similarities import SentenceCosines, cosines_with
 from tsuzuri.judging import examples
-from tsuzuri.judging.criteria import failed_criteria
+from tsuzuri.judging.criteria import ERROR_PREFIX, failed_criteria
 from tsuzuri.judging.funnel import image_steps
 from tsuzuri.judging.recipe import RunRecipe
-from tsuzuri.judging.selection import ERROR_PREFIX
 from tsuzuri.net import outcomes
 from tsuzuri.signals import catalogue, pictures
 from tsuzuri.storage.schemas.images import signal_columns
 from tsuzuri.storage.schemas.verdicts import IMAGE_FACTS
 
-SIGNALS = [*catalogue.IMAGE_URL, *catalogue.IMAGE]
 REPEAT_SIGNALS = ("repeated_picture", "confirmed_repeat")
 
 
@@ -89,18 +87,12 @@ class ImageJudge:
     Later signals exist only if some recipe needed them, and one recipe's verdicts must not depend on another's.
     """
 
-    def __init__(self, recipe: RunRecipe, url_signals: Callable[[str], Signals], ledger: Ledger | None = None) -> None:
-        self._recipe, self._url_signals = recipe, getattr(url_signals, "url_signals", url_signals)
-        self._ledger = ledger or Ledger()
+    def __init__(self, recipe: RunRecipe, url_signals: Callable[[str], Signals]) -> None:
+        self._recipe, self._url_signals = recipe, url_signals
         self._steps = image_steps(recipe)
         criteria = [*recipe["image_urls"], *recipe["image_sizes"], *recipe["images"]]
         self._signal_of = {criterion["name"]: criterion["signal"] for criterion in criteria}
         self._compares_pixels = "confirmed_repeat" in self._signal_of.values()
-
-    def judge(self, urls: Iterable[str], page_url: str, facts: Facts) -> Iterator[ImageVerdict]:
-        """Going away: use `verdicts` and `count`."""
-        self.count(verdicts := self.verdicts(urls, facts), page_url, self._ledger)
-        return iter(verdicts)
 
     def verdicts(self, urls: Iterable[str], facts: Facts) -> list[ImageVerdict]:
         """Each distinct URL once, in order."""

@@ -1,8 +1,11 @@
 """A recipe as jobs apply it: flat, and fitted to the run's exports and models. `planning.recipes.for_run` makes it."""
 
-from typing import Literal, TypedDict
+from typing import Any, Literal, TypedDict, cast
 
 from tsuzuri.judging.criteria import Criterion
+
+Population = Literal["interleaved", "text"]
+"""The documents of the interleaved exports, or those of `text`."""
 
 
 class Extraction(TypedDict):
@@ -18,16 +21,25 @@ class Duplicates(TypedDict):
     recurring_line_share: float
 
 
-class RunRecipe(TypedDict):
+class PageRules(TypedDict):
+    """What `select` needs. A change to the rest of a recipe reruns later stages only."""
+
+    documents: list[Criterion]
+    texts: list[Criterion]
+    pairs_despite: list[str]
+    image_urls: list[Criterion]
+    with_pairs: bool
+    with_images: bool
+    with_choice: bool
+    """Whether it takes the images' verdicts to know which of a page's copies is interleaved."""
+
+
+class RunRecipe(PageRules):
     """A list of criteria is empty, and a `with_` switch false, where the run has no use for it."""
 
     name: str
     description: str
-    documents: list[Criterion]
-    texts: list[Criterion]
     interleaved: list[Criterion]
-    pairs_despite: list[str]
-    image_urls: list[Criterion]
     image_sizes: list[Criterion]
     """Those of the written recipe's `images` that need no decoding."""
     images: list[Criterion]
@@ -36,16 +48,67 @@ class RunRecipe(TypedDict):
     duplicates: Duplicates
     drop_captions: bool
     mask_contacts: bool
-    perplexity_average: Literal["geometric", "arithmetic"]
+    perplexity_average: Literal["geometric", "arithmetic", "sentences"]
     takedown: bool
     finds_copies: bool
     """Whether `index` groups the pages that copy one another: to remove duplicates, or for a takedown."""
     with_interleaved: bool
-    with_pairs: bool
     with_text: bool
-    with_images: bool
     with_signals: bool
     with_perplexity: bool
     with_index: bool
-    with_choice: bool
-    """Whether it takes the images' verdicts to know which of a page's copies is interleaved."""
+
+
+def populations(recipe: RunRecipe) -> list[Population]:
+    """The pictures of `pairs` come from the documents on the interleaved route."""
+    present: dict[Population, bool] = {
+        "interleaved": recipe["with_interleaved"] or recipe["with_images"] or not recipe["with_text"],
+        "text": recipe["with_text"],
+    }
+    return [population for population, is_present in present.items() if is_present]
+
+
+def page_rules(recipe: RunRecipe) -> PageRules:
+    return cast(PageRules, {key: value for key, value in recipe.items() if key in PageRules.__annotations__})
+
+
+def text_alone(recipe: RunRecipe) -> RunRecipe:
+    """The same verdicts for the `text` export, with nothing that concerns images."""
+    return {
+        **recipe,
+        "interleaved": [],
+        "pairs_despite": [],
+        "image_urls": [],
+        "image_sizes": [],
+        "images": [],
+        "with_interleaved": False,
+        "with_pairs": False,
+        "with_images": False,
+        "with_choice": False,
+    }
+
+
+class UserLists(TypedDict):
+    """Each list is written out, or names its file."""
+
+    words: dict[str, Any]
+    block_hosts: list[str] | dict[str, str]
+    takedown: list[str] | dict[str, str]
+
+
+class PageSettings(UserLists):
+    recipe: PageRules
+
+
+class RecipeSettings(UserLists):
+    recipe: RunRecipe
+
+
+def user_lists(lists: UserLists) -> UserLists:
+    """These three alone, out of a plan's."""
+    return {"words": lists["words"], "block_hosts": lists["block_hosts"], "takedown": lists["takedown"]}
+
+
+def recipe_settings(recipe: RunRecipe, lists: UserLists) -> RecipeSettings:
+    """Without the description, so that a new one reruns nothing."""
+    return {"recipe": {**recipe, "description": ""}, **user_lists(lists)}

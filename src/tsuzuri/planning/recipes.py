@@ -10,12 +10,11 @@ from tsuzuri.config.settings import Config
 from tsuzuri.config.validation import suggestion, validate
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.core.locations import workflow_folder
-from tsuzuri.images import names as image_signals
 from tsuzuri.judging import recipe as run_recipe
 from tsuzuri.judging.criteria import Criterion
 from tsuzuri.judging.funnel import FIXED_STEPS, names
 from tsuzuri.judging.recipe import RunRecipe
-from tsuzuri.signals import catalogue
+from tsuzuri.signals import catalogue, pictures
 from tsuzuri.storage.paths import existing
 from tsuzuri.storage.yaml_files import read_yaml
 
@@ -84,20 +83,28 @@ def _require_distinct(recipe: str, steps: list[str]) -> None:
 
 
 def _check_signals(recipe: Recipe, config: Config) -> None:
-    documents = {*catalogue.PAGE, *catalogue.TEXT, *catalogue.PERPLEXITY, *config.signals}
+    on_images = {name for name, own in config.signals.items() if not isinstance(own, str) and own.reads == "image"}
+    documents = {*catalogue.PAGE, *catalogue.TEXT, *catalogue.PERPLEXITY, *config.signals.keys() - on_images}
     allowed = {
         "interleaved": {*catalogue.DOCUMENT_PICTURES},
         "image_urls": {*catalogue.IMAGE_URL},
-        "images": {*catalogue.IMAGE},
+        "images": {*catalogue.IMAGE, *on_images},
+    }
+    needed_settings = {
+        "contaminated": ("decontaminate", config.decontaminate),
+        "quality": ("models.quality", config.models.quality or "quality" in config.signals),
+        **dict.fromkeys(pictures.SIMILARITY.signals, ("models.similarity", config.models.similarity)),
     }
     for section in CRITERIA_LISTS:
         signals = allowed.get(section, documents)
         for criterion in getattr(recipe, section):
-            if criterion.signal not in signals:
+            if (signal := criterion.signal) not in signals:
                 raise TsuzuriError(
-                    f"Recipe `{recipe.name}`: `{section}` have no signal `{criterion.signal}`."
-                    + suggestion(criterion.signal, signals)
+                    f"Recipe `{recipe.name}`: `{section}` have no signal `{signal}`.{suggestion(signal, signals)}"
                 )
+            setting, is_set = needed_settings.get(signal, ("", True))
+            if criterion.enabled and not is_set:
+                raise TsuzuriError(f"Recipe `{recipe.name}` judges `{signal}`, which needs `{setting}`.")
 
 
 def _flag(name: str, signal: str | None = None, reject_if: str = "==") -> Criterion:
@@ -113,11 +120,13 @@ def for_run(recipe: Recipe, config: Config, with_images: bool | None = None) -> 
         with_images = (interleaved or with_pairs) and config.images.source != "none" and config.input.has_warcs
     blocking = [_flag("blocked_host")] if config.words.block_hosts else []
     written, alone, images = (_enabled(each) for each in (recipe.documents, recipe.without_pictures, recipe.images))
+    alone += [_flag("mostly_captions")] if recipe.drop_captions else []
     # The interleaved exports ask every document for a picture. In a run without images, all text stands alone.
     documents = [
         *(criterion for criterion in written if criterion["name"] == "language"),
         _flag("has_text", reject_if="!="),
         *blocking,
+        *([_flag("contaminated")] if config.decontaminate else []),
         *(criterion for criterion in written if criterion["name"] != "language"),
         *([] if with_images else alone),
     ]
@@ -135,7 +144,7 @@ def for_run(recipe: Recipe, config: Config, with_images: bool | None = None) -> 
         "interleaved": _enabled(recipe.interleaved) if with_images else [],
         "pairs_despite": list(recipe.pairs_despite) if with_pairs else [],
         "image_urls": image_urls if with_images else [],
-        "image_sizes": [each for each in images if each["signal"] in image_signals.HEADER] if with_images else [],
+        "image_sizes": [each for each in images if each["signal"] in pictures.HEADER.signals] if with_images else [],
         "images": _pixel_criteria(recipe.name, images, config) if with_images else [],
         "extraction": cast(run_recipe.Extraction, recipe.extraction.model_dump()),
         "extraction_name": recipe.extraction.name,
@@ -149,7 +158,7 @@ def for_run(recipe: Recipe, config: Config, with_images: bool | None = None) -> 
         "with_pairs": with_pairs,
         "with_text": with_text,
         "with_images": with_images,
-        "with_signals": finds_copies or bool(used & {*catalogue.TEXT, *config.signals}),
+        "with_signals": finds_copies or bool(config.models.quality or used & {*catalogue.TEXT, *config.signals}),
         "with_perplexity": with_text or bool(used & {*catalogue.PERPLEXITY}),
         "with_index": finds_copies or with_images,
         "with_choice": deduplicates and with_images,
@@ -161,11 +170,11 @@ def _enabled(criteria: list[WrittenCriterion]) -> list[Criterion]:
 
 
 def _pixel_criteria(recipe: str, criteria: list[Criterion], config: Config) -> list[Criterion]:
-    scores = {signal: model for model, signals in image_signals.BY_CLASSIFIER.items() for signal in signals}
+    scores = {signal: model for model, signals in pictures.BY_CLASSIFIER.items() for signal in signals}
     applicable = [
         criterion
         for criterion in criteria
-        if criterion["signal"] not in image_signals.HEADER
+        if criterion["signal"] not in pictures.HEADER.signals
         and scores.get(criterion["signal"]) in (None, *config.images.classifiers)
     ]
     if not any(criterion["signal"] in scores for criterion in applicable):

@@ -1,22 +1,29 @@
-"""A DuckDB database for joins over the whole run, which spills to disk and is gone afterwards."""
+"""A DuckDB database and a folder for one job's joins over the whole run. Both are gone afterwards."""
 
+import math
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import duckdb
 import pyarrow as pa
 
-from tsuzuri.storage.schemas.columns import number_columns
-from tsuzuri.storage.tables import TableFormat
+from tsuzuri.core.job import Job
+from tsuzuri.storage.tables import RowWriter, TableFormat
 
+FOLDER = Path("work/scratch")
 BATCH_ROWS = 20_000
+PART_SHARE = 1 / 20
+"""Of the job's memory, for one part of the input. Rows widen as they are unnested, joined and sorted."""
 
 
 class Scratch:
-    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
-        self._connection = connection
+    def __init__(self, connection: duckdb.DuckDBPyConnection, folder: Path, memory_mb: int, input_bytes: int) -> None:
+        self._connection, self.folder = connection, folder
+        self.part_bytes = int(memory_mb * PART_SHARE * 2**20)
+        self.parts = max(1, math.ceil(input_bytes / self.part_bytes))
 
     def run(self, sql: str) -> None:
         self._connection.execute(sql)
@@ -24,36 +31,35 @@ class Scratch:
     def value(self, sql: str) -> int:
         return self._connection.execute(sql).fetchall()[0][0]
 
-    def view(self, name: str, table_format: TableFormat, paths: list[Path]) -> None:
-        for path in paths:
-            table_format.open(path).close()
-        listed = ", ".join("'" + str(path).replace("'", "''") + "'" for path in paths)
-        self.run(f"CREATE VIEW {name} AS FROM read_parquet([{listed}], hive_partitioning = false)")
+    def batches(self, sql: str, rows: int = BATCH_ROWS) -> pa.RecordBatchReader:
+        """Read it to its end before the next query."""
+        return self._connection.sql(sql).to_arrow_reader(rows)
 
-    def batches(self, sql: str) -> Iterator[pa.RecordBatch]:
-        """On a connection of its own, so that the results can be written back while they are read."""
-        with self._connection.cursor() as cursor:
-            reader: pa.RecordBatchReader = cursor.sql(sql).to_arrow_reader(BATCH_ROWS)
-            yield from reader
+    def store(self, sql: str, table_format: TableFormat, table: RowWriter) -> None:
+        for batch in self.batches(sql, table_format.group_rows):
+            table.add_batch(batch)
 
-    def write(self, table_format: TableFormat, path: Path, sql: str, numbers: Iterable[str] = ()) -> None:
-        with table_format.write(path, number_columns(numbers)) as table:
-            for batch in self.batches(sql):
-                table.add_batch(batch)
+    @contextmanager
+    def naming(self, name: str, table: pa.Table) -> Iterator[None]:
+        """Let the block's queries read the table."""
+        self._connection.register(name, table)
+        yield
+        self._connection.unregister(name)
 
-    def insert(self, table: str, batches: Iterable[pa.RecordBatch]) -> None:
-        for batch in batches:
-            self._connection.from_arrow(batch).insert_into(table)
+    def by_hash(self, key: str) -> str:
+        """The SQL for a part that all rows with the same key share."""
+        return f"hash({key}) % {self.parts}"
 
 
 @contextmanager
-def scratch_database(folder: Path, memory_mb: int, threads: int) -> Iterator[Scratch]:
-    """`memory_mb` is the whole job's. DuckDB gets a part, as it overshoots its limit and Python needs some too."""
+def scratch_database(job: Job[Any], input_bytes: int) -> Iterator[Scratch]:
+    """DuckDB gets a share of the job's memory, as it overshoots its limit and the parts lie outside it."""
+    folder, memory_mb = FOLDER / job.name.replace(" ", "/"), job.runtime["memory_mb"]
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     settings: dict[str, str | bool | int | float | list[str]] = {
-        "memory_limit": f"{memory_mb // 2}MB",
-        "threads": max(1, min(threads, memory_mb // 1000)),
+        "memory_limit": f"{memory_mb // 3}MB",
+        "threads": max(1, min(job.threads, memory_mb // 1000)),
         "temp_directory": str(folder),
         "preserve_insertion_order": False,
         "autoinstall_known_extensions": False,
@@ -61,6 +67,6 @@ def scratch_database(folder: Path, memory_mb: int, threads: int) -> Iterator[Scr
     try:
         with duckdb.connect(config=settings) as connection:
             connection.execute("SET enable_progress_bar = false")
-            yield Scratch(connection)
+            yield Scratch(connection, folder, memory_mb, input_bytes)
     finally:
         shutil.rmtree(folder, ignore_errors=True)

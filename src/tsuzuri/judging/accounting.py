@@ -1,0 +1,140 @@
+"""Entering each page's verdict in the ledger: the funnel, histograms, tallies and examples.
+
+A signal is observed exactly when the criteria on it were applied, so a histogram tells what another threshold does.
+"""
+
+import json
+from collections import Counter
+from functools import partial
+
+import numpy as np
+
+from tsuzuri.core import urls
+from tsuzuri.core.documents import Signals, plain_text
+from tsuzuri.core.final_documents import FinalDocument
+from tsuzuri.core.ledger import EDGES, Example, Ledger
+from tsuzuri.judging import examples
+from tsuzuri.judging.final_verdicts import FinalVerdict
+from tsuzuri.judging.funnel import DUPLICATE_STEPS, corpus_steps, criteria_by_unit, names, picture_steps, text_steps
+from tsuzuri.judging.image_judging import ImageJudge
+from tsuzuri.judging.page_verdicts import PageJudge
+from tsuzuri.judging.recipe import RunRecipe
+from tsuzuri.signals import catalogue
+
+LISTED_HOSTS = 500
+"""A ledger names this many of its shard's hosts, so that the report's cost does not grow with the corpus."""
+PAGES_AT_ONCE = 2000
+_LIST_OF_STEP = {"takedown": "takedown", "blocked_host": "block_hosts"}
+
+
+class Accountant:
+    def __init__(self, recipe: RunRecipe, pages: PageJudge, images: ImageJudge, ledger: Ledger) -> None:
+        self._recipe, self._pages, self._images, self._ledger = recipe, pages, images, ledger
+        self._criteria_steps, self._corpus_steps = names(recipe["documents"]), corpus_steps(recipe)
+        self._text_steps, self._picture_steps = text_steps(recipe), picture_steps(recipe)
+        self._signal_of = {each["name"]: each["signal"] for some in criteria_by_unit(recipe).values() for each in some}
+        self._text_signals = {each["signal"] for each in recipe["texts"]} - catalogue.FLAGS.keys()
+        self._unobserved: list[Signals] = []
+
+    def enter(self, verdict: FinalVerdict, finals: list[FinalDocument]) -> None:
+        self._enter_lists(verdict)
+        if verdict.page.head["error"]:
+            return
+        self._enter_criteria(verdict)
+        if verdict.routes:
+            self._enter_routes(verdict)
+        self._images.count(verdict.images, verdict.page.head["url"], self._ledger)
+        if finals:
+            self._enter_kept(finals)
+
+    def close(self) -> None:
+        self._observe_pages()
+        self._ledger.keep_most_common("hosts", LISTED_HOSTS)
+
+    def _enter_lists(self, verdict: FinalVerdict) -> None:
+        for name in note_matches(self._pages, verdict.page.head["url"], self._ledger):
+            self._ledger.tally(f"listed/{name}", "pages")
+        if verdict.withdrawn == "takedown" != verdict.first.withdrawn:
+            self._ledger.tally("listed/takedown", "copies")
+        for step in (step for image in verdict.images for step in image.failed if step in _LIST_OF_STEP):
+            self._ledger.tally(f"listed/{_LIST_OF_STEP[step]}", "images")
+
+    def _enter_criteria(self, verdict: FinalVerdict) -> None:
+        page, failed = verdict.page, verdict.first.failed
+        self._ledger.pass_through("documents", self._criteria_steps, failed, outright=not page.extracted)
+        self._offer("documents", verdict, failed)
+        if page.extracted:
+            self._unobserved.append(page.signals)
+            if len(self._unobserved) == PAGES_AT_ONCE:
+                self._observe_pages()
+
+    def _enter_routes(self, verdict: FinalVerdict) -> None:
+        ledger, route = self._ledger, next(iter(verdict.routes.values()))
+        ledger.pass_through("documents", self._corpus_steps, route.failed_corpus)
+        self._offer("documents", verdict, route.failed_corpus)
+        if not route.failed_corpus and verdict.removed_lines:
+            ledger.tally("edits", "recurring lines removed", len(verdict.removed_lines))
+        if not route.failed_corpus and self._picture_steps:
+            ledger.pass_through("documents", self._picture_steps, route.failed_later)
+            self._offer("documents", verdict, route.failed_later)
+            for name, value in verdict.picture_signals.items() if verdict.picture_signals["pictures"] else ():
+                ledger.observe(f"documents/{name}", value)
+        if (text := verdict.routes.get("text")) and not text.failed_corpus:
+            ledger.pass_through("texts", self._text_steps, text.failed_later)
+            self._offer("texts", verdict, text.failed_later)
+            for name in self._text_signals:
+                ledger.observe(f"texts/{name}", verdict.page.signals[name])
+
+    def _enter_kept(self, finals: list[FinalDocument]) -> None:
+        ledger, first = self._ledger, finals[0]
+        lengths = [len(plain_text(final["segments"])) for final in finals]
+        for final, characters in zip(finals, lengths, strict=True):
+            for population, is_in in (("interleaved", final["in_interleaved"]), ("text", final["in_text"])):
+                if is_in:
+                    ledger.tally("kept", f"{population}_documents")
+                    ledger.tally("kept", f"{population}_characters", characters)
+        ledger.observe("kept/characters", lengths[0])
+        ledger.tally("hosts", urls.host_of(first["url"]))
+        if first["images"]:
+            ledger.tally("kept", "images", len(first["images"]))
+            ledger.tally("kept", "image_bytes", sum(image["length"] for image in first["images"]))
+            ledger.observe("kept/images", len(first["images"]))
+        if first["in_interleaved"] or not self._recipe["with_interleaved"]:
+            ledger.offer_example("kept", first["doc_id"], partial(examples.kept_document, first, first["title"]))
+
+    def _offer(self, unit: str, verdict: FinalVerdict, failed: list[str]) -> None:
+        if failed and not verdict.withdrawn:
+            page = verdict.page
+            rank = examples.rank(page.head, failed, page.has_text)
+            for step in failed:
+                describe = partial(self._example, verdict, step)
+                self._ledger.offer_example(f"{unit}/{step}", page.head["doc_id"], describe, rank)
+
+    def _example(self, verdict: FinalVerdict, step: str) -> Example:
+        page, signal = verdict.page, self._signal_of.get(step, "")
+        value: float | str | None = (page.signals | verdict.picture_signals).get(signal)
+        if step in DUPLICATE_STEPS.values() and verdict.duplicate:
+            value = verdict.duplicate["duplicate_of_url"]
+        elif step == "recurring_lines":
+            value = len(plain_text(verdict.segments))
+        return examples.rejected_document(page.document, value, json.loads(page.evidence or "{}").get(signal, ""))
+
+    def _observe_pages(self) -> None:
+        """As `Ledger.observe` does, a column at a time."""
+        pages, self._unobserved = self._unobserved, []
+        columns = np.array([list(signals.values()) for signals in pages], float).T
+        for name, column in zip(pages[0] if pages else (), columns, strict=True):
+            values = column[~np.isnan(column)]
+            bins = np.searchsorted(EDGES, values, "left") + np.searchsorted(EDGES, values, "right")
+            if len(bins):
+                self._ledger.histograms.setdefault(f"documents/{name}", Counter()).update(bins.tolist())
+
+
+def note_matches(pages: PageJudge, url: str, ledger: Ledger) -> list[str]:
+    """Count the entries that cover a URL, so that the report can name the others. Gives the lists that hold it."""
+    holding = []
+    for name, listed in pages.lists.items():
+        for entry in (entries := list(listed.matches(url))):
+            ledger.tally(f"matched/{name}", entry)
+        holding += [name] if entries else []
+    return holding

@@ -1,0 +1,83 @@
+"""A recipe's verdict on one page or one image URL, before anything is known of the rest of the run."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from tsuzuri.core.documents import Signals
+from tsuzuri.judging.blocklist import Blocklist
+from tsuzuri.judging.criteria import ERROR_PREFIX, failed_criteria
+from tsuzuri.judging.funnel import names, opt_out_criteria
+from tsuzuri.judging.recipe import PageRules, UserLists
+from tsuzuri.judging.shortening import length_criteria, too_little_left
+from tsuzuri.judging.stored_pages import StoredPage
+from tsuzuri.signals import catalogue
+from tsuzuri.storage.user_files import read_terms
+from tsuzuri.text import editing
+
+if TYPE_CHECKING:
+    from tsuzuri.signals.image_urls import UrlMeasurer
+
+
+class PageVerdict(NamedTuple):
+    failed: list[str]
+    """Every criterion of `documents` that the page fails, or why it could not be judged."""
+    failed_texts: list[str]
+    """Likewise for `texts`."""
+    withdrawn: str | None
+    """If the page is taken down or opts out, the step that removes its copies."""
+    gives_pairs: bool
+
+
+class PageJudge:
+    def __init__(self, recipe: PageRules, lists: UserLists, store: bool = True) -> None:
+        """Without `store`, nothing is written to the run folder."""
+        self._recipe, self._words = recipe, lists["words"]
+        self._opt_outs = opt_out_criteria(recipe)
+        self._for_text = [*recipe["documents"], *recipe["texts"]]
+        self._minds_captions = "mostly_captions" in names(self._for_text)
+        self.lists = {
+            "takedown": Blocklist(lists["takedown"], "takedown", store),
+            "block_hosts": Blocklist(lists["block_hosts"], "words.block_hosts", store),
+        }
+
+    def judge(self, page: StoredPage) -> PageVerdict:
+        url, recipe = page.head["url"], self._recipe
+        opts_out = failed_criteria(self._opt_outs, page.signals)
+        withdrawn = "takedown" if url in self.lists["takedown"] else "opted_out_copy" if opts_out else None
+        if error := page.head["error"]:
+            return PageVerdict([ERROR_PREFIX + error], [], withdrawn, False)
+        if not page.extracted:
+            # Too little Japanese to extract. A recipe with no language criterion rejects it for having no text.
+            step = "language" if "language" in names(recipe["documents"]) else "has_text"
+            return PageVerdict([step], [], withdrawn, False)
+        flags = {"has_text": page.has_text, "blocked_host": url in self.lists["block_hosts"], "mostly_captions": None}
+        signals = page.signals | flags
+        failed = failed_criteria(recipe["documents"], signals)
+        if not failed and self._minds_captions and self._is_mostly_captions(page):
+            signals["mostly_captions"] = 1
+            failed = failed_criteria(recipe["documents"], signals)
+        gives_pairs = recipe["with_pairs"] and {*failed} <= {"has_text", *recipe["pairs_despite"]}
+        return PageVerdict(failed, failed_criteria(recipe["texts"], signals), withdrawn, gives_pairs)
+
+    def url_signals(self, url: str) -> Signals:
+        """The counts over the run are None."""
+        flags = {
+            "takedown": float(url in self.lists["takedown"]),
+            "blocked_host": float(url in self.lists["block_hosts"]),
+        }
+        return {**self._urls.measure(url), **flags, **dict.fromkeys(catalogue.URL_COUNTS)}
+
+    def _is_mostly_captions(self, page: StoredPage) -> bool:
+        """One that is too short even with them is left to the criterion that says so."""
+        segments = page.document["segments"] or []
+        return (
+            any(segment["pictures"] is not None for segment in segments)
+            and not failed_criteria(length_criteria(self._for_text), page.signals)
+            and too_little_left(editing.with_images(segments, (), False, True), self._for_text, page.signals)
+        )
+
+    @cached_property
+    def _urls(self) -> "UrlMeasurer":
+        from tsuzuri.signals.image_urls import UrlMeasurer
+
+        return UrlMeasurer(*read_terms(self._words))

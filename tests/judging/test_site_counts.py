@@ -1,0 +1,87 @@
+"""Recurring lines and common images."""
+
+import random
+
+from tests.judging.spine import RECIPE, page, random_text, run_spine
+from tsuzuri.core.documents import plain_text
+
+FOOTER = "この記事をシェアする" * 12
+
+
+def texts(results):
+    return {name: plain_text(final["segments"]) for name, final in results.text.items()}
+
+
+def test_a_line_recurs_on_enough_distinct_pages_and_a_large_enough_share_of_one_host(tmp_path):
+    rng = random.Random(2)
+
+    def site(host, with_footer, without=0, length=500, address="{}"):
+        yield page(f"http://{host}.example/good", f"{random_text(rng, 500)}\n{FOOTER}", name=host)
+        for number in range(1, with_footer + without):
+            text = random_text(rng, length) + f"\n{FOOTER}" * (number < with_footer)
+            yield page(f"http://{host}.example/{address.format(number)}", text, date=str(number))
+
+    copied = f"{random_text(rng, 500)}\n{FOOTER}"
+    pages = [
+        *site("four", 4),
+        *site("five", 5),
+        *site("share", 5, 95),
+        *site("rare", 5, 96),
+        *site("rejected", 5, length=3),
+        *site("captures", 9, address="same"),
+        *(page(f"http://copied.example/?n={n}", str(n) + copied, date=str(n), name=f"copied {n}") for n in range(9)),
+    ]
+    kept = texts(run_spine(tmp_path, pages, shards=3, exports=["text"]))
+    hosts = ("four", "five", "share", "rare", "rejected", "captures", "copied 8")
+    assert [host for host in hosts if FOOTER not in kept[host]] == ["five", "share", "rejected"]
+
+
+def test_what_is_left_must_be_long_enough_or_a_copy_elsewhere_is_taken(tmp_path):
+    rng, picture = random.Random(3), ["http://i.example/1.png"]
+    footer = random_text(rng, 400)
+    own = {
+        name: f"{random_text(rng, length)}\n{footer}" for name, length in (("stub", 99), ("short", 299), ("long", 300))
+    }
+    pages = [
+        *(page(f"http://h.example/{name}", text, picture, name=name) for name, text in own.items()),
+        *(page(f"http://h.example/{n}", f"{random_text(rng, 900)}\n{footer}", adult=1) for n in range(4)),
+    ]
+    recipe = RECIPE | {"duplicates": {"texts": True, "recurring_line_pages": 5}}
+    results = run_spine(tmp_path / "alone", pages, recipe=recipe)
+    assert (sorted(results.interleaved), list(results.text)) == (["long", "short"], ["long"])
+    assert results.verdicts["stub"]["rejected_by"] == results.verdicts["short"]["rejected_by"] == ["recurring_lines"]
+    assert results.funnel["texts", "recurring_lines"].rejected == 1
+
+    older = [page(f"http://{name}.example/", text, picture, "2020", f"older {name}") for name, text in own.items()]
+    results = run_spine(tmp_path / "copied", pages + older, recipe=recipe)
+    assert sorted(results.interleaved) == ["long", "older stub", "short"]
+    assert sorted(results.text) == ["long", "older short", "older stub"]
+
+
+def test_images_are_counted_over_distinct_pages_and_occurrences_over_kept_ones(tmp_path):
+    rng = random.Random(4)
+    banner, own = "http://h.example/banner.png", "http://h.example/own.png"
+    text = random_text(rng, 500)
+    pages = [
+        *(page("http://h.example/good", text, [banner, own, own], str(2000 + n), f"good {n}") for n in range(12)),
+        *(page(f"http://h.example/{n}", random_text(rng, 20), [banner]) for n in range(9)),
+        *(page(f"http://{n}.example/", random_text(rng, 500), [f"http://{n}.example/ad.png"]) for n in range(10)),
+    ]
+    results = run_spine(tmp_path, pages, shards=2)
+    images = {each["url"]: each for each in results.image_verdicts}
+    counts = ("url_documents", "url_occurrences", "picture_documents", "rejected_by")
+    assert [images[banner][name] for name in counts] == [10, 1, None, ["url_too_common"]]
+    assert [images[own][name] for name in counts] == [1, 2, 1, []]
+    assert [images["http://0.example/ad.png"][name] for name in counts] == [1, 1, 10, ["picture_too_common"]]
+    assert banner not in {row["url"] for row in results.wanted}
+
+
+def test_all_of_a_documents_images_wait_alike_for_a_hosts_budget(tmp_path):
+    rng = random.Random(5)
+    pages = [
+        page(f"http://{n}.example/", random_text(rng, 500), [f"http://i{host}.example/{n}.png" for host in range(3)])
+        for n in range(8)
+    ]
+    wanted = run_spine(tmp_path, pages).wanted
+    assert len(wanted) == 24
+    assert len({row["priority"] for row in wanted}) == len({(row["priority"], row["url"][-5]) for row in wanted}) == 8
