@@ -1,12 +1,11 @@
-# Reads the WARC files that the settings name. Writes the pages that hold Japanese.
+# Reads the WARC files that the settings name. Their pages go to work/store/pages/, and the ledger lists them.
 
-PAGES = "work/pages/{shard}.parquet"
+PAGES = ledger("harvest")
 
 
 rule harvest:
     output:
-        pages=PAGES,
-        ledger=ledger("harvest"),
+        ledger=PAGES,
     log:
         "logs/harvest/{shard}.log",
     conda:
@@ -16,6 +15,6 @@ rule harvest:
         **needs("harvest"),
         archive_connections=lambda wildcards: int(plan.shards[wildcards.shard].is_remote),
     params:
-        **settings("harvest", "sources", "salvage", "page_bytes"),
+        **settings("harvest", "sources", "language_hints", "page_bytes"),
     shell:
         stage("harvest")

@@ -1,26 +1,24 @@
 import gzip
-import io
 import random
 
 import pytest
 
 from tests.archives import members, record
+from tests.warc import test_reader
 from tests.warc.captures import ENGLISH, capture, foreign
+from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.core.hint_counts import STEP, TALLY, hint_loss
 from tsuzuri.core.ledger import Ledger
 from tsuzuri.warc import members as members_module
 from tsuzuri.warc import reader
-from tsuzuri.warc.reader import DamagedFile, WarcReader
 
 JAPANESE = "<html><body><p>きょうは天気がよいので、公園まで歩きました。</p></body></html>"
 INFO = [record("warcinfo", b"x", url=None)]
 URL = "http://a.example/"
 
 
-def read(data, hints=True, salvage=False):
-    ledger = Ledger()
-    warc = WarcReader(io.BytesIO(data), "x", ledger, max_page_bytes=1 << 20, salvage=salvage, language_hints=hints)
-    return list(warc.pages()), ledger
+def read(data, hints=True):
+    return test_reader.read(data, hints=hints)
 
 
 def skipped(ledger):
@@ -122,12 +120,12 @@ def test_no_cut_passes_silently():
     data = members(records)
     assert skipped(read(data)[1]) == 2
     for length in set(range(len(data))) - {len(members(records[:count])) for count in range(1, len(records))}:
-        with pytest.raises(DamagedFile):
+        with pytest.raises(TsuzuriError):
             read(data[:length])
 
 
 def test_a_hole_from_one_skipped_page_into_another_is_noticed():
     first, second = capture(URL), capture(URL + "longer", ENGLISH * 2)
     data = members(INFO + first[:2])[:-20] + members(second[:2])[-20:] + members(first[2:] + foreign(2))
-    with pytest.raises(DamagedFile):
+    with pytest.raises(TsuzuriError):
         read(data)

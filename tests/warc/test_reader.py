@@ -20,9 +20,13 @@ BODY = PAGE.encode()
 THREE = [response(f"http://a.example/{number}", PAGE * (number + 1)) for number in range(3)]
 
 
-def read(data, salvage=False, limit=1 << 20):
+def read(data, salvage=False, limit=1 << 20, hints=False):
+    """Unless `salvage` is set, the file's first fault is raised."""
     ledger = Ledger()
-    pages = list(WarcReader(io.BytesIO(data), "x.warc", ledger, max_page_bytes=limit, salvage=salvage).pages())
+    reader = WarcReader(io.BytesIO(data), "x.warc", ledger, max_page_bytes=limit, language_hints=hints)
+    pages = list(reader.pages())
+    if reader.damage and not salvage:
+        raise TsuzuriError(f"x.warc: {reader.damage[0]}")
     return pages, ledger
 
 

@@ -22,7 +22,7 @@ class Input(Section):
     warcs: Many[str] = []
     """WARC files, globs, folders or http(s) URLs."""
     warc_lists: Many[str] = []
-    """Text files with one such entry a line, or a crawl's warc.paths.gz. Relative entries start at the list's folder."""
+    """Files with one such entry a line, or a crawl's warc.paths.gz. Relative entries start at the list's folder."""
     crawls: Many[Crawl] = []
     """Common Crawl crawls, such as CC-MAIN-2024-10, or months of its news, such as CC-NEWS-2024-03."""
     limit: int | None = Field(default=None, ge=1)

@@ -9,6 +9,7 @@ from tsuzuri.planning.plan import Shards
 from tsuzuri.planning.sources import Source
 from tsuzuri.planning.stamps import Stamps
 from tsuzuri.storage.checksums import xxh128_of_file
+from tsuzuri.storage.first_harvests import first_tables
 from tsuzuri.storage.ledgers import read_record
 
 
@@ -36,7 +37,7 @@ def assign(sources: list[Source], earlier: Shards, shard_size: int | None) -> tu
 def stamp_local_files(shards: Shards, stamps: Stamps) -> None:
     for name, members in shards.items():
         for source in members:
-            if source["kind"] in ("file", "parquet"):
+            if source["kind"] in ("file", "parquet") and Path(source["location"]).exists():
                 source["stamp"] = stamps.of_archive(source["location"], lambda: _is_as_last_read(name, source))  # noqa: B023
 
 
@@ -47,9 +48,7 @@ def _reading_ledger(shard: str) -> Path | None:
 
 
 def _was_started(shard: str) -> bool:
-    return any(Path(path).exists() for path in (f"work/partial/{shard}", f"work/pages/{shard}.parquet")) or bool(
-        _reading_ledger(shard)
-    )
+    return bool(_reading_ledger(shard) or any(first_tables(shard)))
 
 
 def _is_as_last_read(shard: str, source: Source) -> bool:

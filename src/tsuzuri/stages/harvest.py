@@ -1,124 +1,121 @@
-"""Harvest: the pages that hold kana, out of one shard's WARC files."""
+"""Harvest: see to it that the store holds the pages with kana of each of a shard's WARC files."""
 
 from __future__ import annotations
 
-import shutil
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict
 
+from tsuzuri.core.captures import HarvestedFile
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.core.job import Job, Wildcards
-from tsuzuri.core.ledger import Ledger
+from tsuzuri.net.failures import MissingError, UnavailableError
 from tsuzuri.planning.stage import Needs, Stage
 from tsuzuri.storage.checksums import fingerprint
-from tsuzuri.storage.ledgers import JobRecord, checksums_of, read_record, write_record
+from tsuzuri.storage.ledgers import read_record
 
 if TYPE_CHECKING:
     from tsuzuri.planning.plan import Plan
     from tsuzuri.planning.sources import Source
     from tsuzuri.warc.members import Readable
 
+UNAVAILABLE_IN_A_ROW = 3
+"""Then the server is down, and each further file would only be waited for as long."""
+
 
 class Settings(TypedDict):
     sources: list[Source]
-    salvage: bool
+    language_hints: bool
     page_bytes: int
+    salvage: bool
     base_url: str
 
 
 def settings(plan: Plan, wildcards: Wildcards) -> Settings:
     return {
         "sources": plan.sources[wildcards["shard"]],
-        "salvage": plan.config.input.salvage,
+        "language_hints": plan.config.input.language_hints,
         "page_bytes": plan.config.limits.page_bytes,
+        "salvage": plan.config.input.salvage,
         "base_url": plan.config.input.base_url,
     }
 
 
-def run(job: Job[Settings]) -> None:
-    """Each file's pages are first kept on their own, so that a job that is killed resumes at the next file."""
-    from tsuzuri.storage.schemas.pages import PAGES
+def due_again(plan: Plan, wildcards: Wildcards, ledger: Path) -> bool:
+    """A missing file waits until the run has finished, or a run that is stopped and resumed would never get on."""
+    try:
+        files: list[HarvestedFile] = read_record(ledger).facts["files"]
+    except TsuzuriError:
+        return True
+    if not plan.config.input.salvage:
+        return any(file["damage"] for file in files)
+    releases = Path("work/ledgers/release").glob("*.json")
+    return any(file["missing"] and file["remote"] for file in files) and any(
+        release.stat().st_mtime > ledger.stat().st_mtime for release in releases
+    )
 
-    folder = Path("work/partial") / job.wildcards["shard"]
-    sources = job.settings["sources"]
-    parts = [
-        folder / f"{fingerprint([source, job.settings['salvage'], job.settings['page_bytes']])}.parquet"
-        for source in sources
-    ]
-    job.facts["files"] = []
-    for source, part in job.progress(zip(sources, parts, strict=True), "WARC files", len(sources)):
-        record = _finished(part) or _harvest(job, source, part)
-        job.ledger.add(record.ledger)
-        job.facts["files"].append(record.facts)
+
+def run(job: Job[Settings]) -> None:
+    from importlib.metadata import version
+
+    from tsuzuri.warc.harvesting import Harvester, missing_file
+    from tsuzuri.warc.migration import adopt_first_harvests
+
+    settings, files, problems, unavailable = job.settings, [], [], 0
+    sources = settings["sources"]
+    with job.phase("migrate"):
+        remote = [(source["name"], source["location"]) for source in sources if source["kind"] != "file"]
+        adopt_first_harvests(job.wildcards["shard"], remote)
+    harvester = Harvester(job, settings["page_bytes"], settings["language_hints"], settings["salvage"])
+    code = [STAGE.revision, *map(version, STAGE.libraries)]
+    for source in job.progress(sources, "WARC files", len(sources)):
+        name, is_local = source["name"], source["kind"] == "file"
+        stamp = fingerprint([source, code]) if is_local else None
+        try:
+            file = harvester.harvest(name, source["location"], stamp, lambda: _open(source, job))  # noqa: B023
+            unavailable = 0
+        except (MissingError, UnavailableError) as error:
+            unavailable += isinstance(error, UnavailableError)
+            if unavailable == UNAVAILABLE_IN_A_ROW:
+                raise TsuzuriError("\n  ".join([*problems, str(error)])) from None
+            file = missing_file(name, not is_local, str(error), job.ledger)
+        files.append(file)
+        shown = source["location"] if is_local else name
+        problems += [fault if file["missing"] else f"{shown}: {fault}" for fault in file["damage"][:1]]
+    if problems and not settings["salvage"]:
+        advice = "The other files are stored. Mend these, or set `input.salvage: true` to go on with what can be read."
+        raise TsuzuriError("\n  ".join(["these files are missing or damaged:", *problems]) + f"\n{advice}")
+    for file in files:
+        for fault in file["damage"]:
+            job.say(f"salvaged {file['name']}: {fault}")
     job.ledger.check_error_budget("documents", "html", job.runtime["error_share"])
     job.ledger.check_error_budget("documents", "kana", job.runtime["error_share"])
-    if len(parts) == 1:
-        parts[0].replace(job.outputs["pages"])
-    else:
-        with job.phase("merge"), PAGES.write(job.outputs["pages"]) as pages:
-            for part in parts:
-                for batch in PAGES.batches(part):
-                    pages.add_batch(batch)
-    shutil.rmtree(folder)
-
-
-def _finished(part: Path) -> JobRecord | None:
-    with suppress(TsuzuriError, FileNotFoundError):
-        record = read_record(part.with_suffix(".json"))
-        if record.outputs == checksums_of([part]):
-            return record
-    return None
-
-
-def _harvest(job: Job[Settings], source: Source, part: Path) -> JobRecord:
-    from tsuzuri.storage.schemas.pages import PAGES
-    from tsuzuri.warc.reader import WarcReader
-
-    ledger = Ledger()
-    with job.phase("read"), _open(source, job) as stream, PAGES.write(part) as pages:
-        reader = WarcReader(
-            stream,
-            source["name"],
-            ledger,
-            max_page_bytes=job.settings["page_bytes"],
-            salvage=job.settings["salvage"],
-            shown_as=source["location"] if source["kind"] == "file" else None,
-        )
-        for page in job.progress(reader.pages(), f"pages with kana from {source['name']}"):
-            pages.add(page, size=2 * len(page["html"] or ""))
-    for damage in reader.damage[:10]:
-        job.say(f"salvaged {source['name']}: {damage}")
-    facts = {
-        "name": source["name"],
-        "remote": source["kind"] != "file",
-        "bytes": reader.inflater.offset,
-        "xxh128": reader.inflater.checksum.hexdigest(),
-        "damage": reader.damage[:10],
-    }
-    record = JobRecord("harvest", job.wildcards, ledger, checksums_of([part]), {}, facts)
-    write_record(part.with_suffix(".json"), record)
-    return record
+    job.facts["files"] = files
+    job.extra_outputs += [Path(file["table"]) for file in files if file["table"]]
 
 
 def _open(source: Source, job: Job[Settings]) -> AbstractContextManager[Readable]:
     if source["kind"] == "file":
-        return Path(source["location"]).open("rb", buffering=0)
+        try:
+            return Path(source["location"]).open("rb", buffering=0)
+        except OSError as error:
+            raise MissingError(f"{source['location']} cannot be opened ({error.strerror}).") from None
     from tsuzuri.config.network import Network
     from tsuzuri.core.secrets import with_secrets
-    from tsuzuri.net.download import open_url
+    from tsuzuri.net.download import open_archive
 
     network = Network.model_validate(job.runtime["network"])
     if source["kind"] == "crawl":
-        return open_url(with_secrets(job.settings["base_url"]).rstrip("/") + "/" + source["location"], network)
-    return open_url(with_secrets(source["location"]), network)
+        return open_archive(with_secrets(job.settings["base_url"]).rstrip("/") + "/" + source["location"], network)
+    return open_archive(with_secrets(source["location"]), network)
 
 
-STAGE = Stage(
+STAGE: Stage[Settings] = Stage(
     run=run,
     settings=settings,
-    untracked=["base_url"],
-    revision=1,
+    untracked=["salvage", "base_url"],
+    due_again=due_again,
+    revision=2,
     libraries=["chardetng-py", "fastwarc"],
     tools=["pyarrow", "numpy", "ada-url", "deflate", "stringzilla", "xxhash", "pydantic"],
     environment="harvest",

@@ -63,9 +63,6 @@ def stored_reading(location: str) -> Reading | None:
 
 def harvested_pages(ledger: Path) -> Iterator[Page]:
     """Those of the shard that has this harvest ledger."""
-    if ledger.suffix == ".parquet":
-        yield from PAGES.read(ledger)
-        return
     files: list[HarvestedFile] = read_record(ledger).facts["files"]
     for file in files:
         too_large = set(file["too_large"])

@@ -10,8 +10,8 @@ from fastwarc.warc import WarcRecord, WarcRecordType
 
 from tsuzuri.core import hint_counts
 from tsuzuri.core.captures import Page
-from tsuzuri.core.errors import ItemError, TsuzuriError
-from tsuzuri.core.ledger import Ledger
+from tsuzuri.core.errors import ItemError
+from tsuzuri.core.ledger import Ledger, Step
 from tsuzuri.warc.bodies import decoded_body
 from tsuzuri.warc.framing import MAX_HEADER_BYTES, Framing, Rest
 from tsuzuri.warc.hints import LanguageHints
@@ -26,12 +26,19 @@ HELD_BYTES = 64 << 20
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
-class DamagedFile(TsuzuriError):
-    """The file is cut, corrupt or no WARC file."""
+def start_steps(ledger: Ledger) -> tuple[Step, Step, Step, Step]:
+    """The steps of reading, in their order."""
+    step = ledger.step
+    return (
+        step("records", "response"),
+        step("documents", hint_counts.STEP),
+        step("documents", "html"),
+        step("documents", "kana"),
+    )
 
 
 class WarcReader:
-    """Reads one file. Damage to the file raises, unless `salvage` is set; then it is counted and listed in `damage`."""
+    """Reads one file, as far as it can be read. Faults in the file are counted, and listed in `damage`."""
 
     def __init__(
         self,
@@ -40,20 +47,14 @@ class WarcReader:
         ledger: Ledger,
         *,
         max_page_bytes: int,
-        salvage: bool,
+        salvage: bool = True,
         language_hints: bool = False,
-        shown_as: str | None = None,
     ) -> None:
         self.name = name
-        self._shown_as = shown_as or name
         self.damage: list[str] = []
         self._max_page_bytes = max_page_bytes
-        self._salvage = salvage
         self._ledger = ledger
-        self._records = ledger.step("records", "response")
-        self._hinted = ledger.step("documents", hint_counts.STEP)
-        self._html = ledger.step("documents", "html")
-        self._kana = ledger.step("documents", "kana")
+        self._records, self._hinted, self._html, self._kana = start_steps(ledger)
         self._kinds: set[str] = set()
         self._hints = LanguageHints(ledger) if language_hints else None
         self.inflater = Inflater(stream, self._on_damage)
@@ -97,10 +98,6 @@ class WarcReader:
             self._on_damage(damage)
 
     def _on_damage(self, damage: DamagedArchive) -> None:
-        if not self._salvage:
-            raise DamagedFile(
-                f"{self._shown_as}: {damage}. Replace the file, or set `input.salvage: true` to keep what can be read."
-            ) from None
         self._records.error_reasons["damaged_archive"] += 1
         self.damage.append(str(damage))
 

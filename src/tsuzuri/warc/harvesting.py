@@ -1,0 +1,102 @@
+"""Getting one WARC file's pages into the store, unless what is stored will do."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tsuzuri.core import hint_counts
+from tsuzuri.core.captures import HarvestedFile
+from tsuzuri.core.job import Job
+from tsuzuri.core.ledger import Ledger
+from tsuzuri.storage.checksums import fingerprint
+from tsuzuri.storage.page_store import Reading, stored_reading, storing, table_of
+from tsuzuri.storage.schemas.pages import PAGES
+from tsuzuri.warc.kana import encoded_again
+from tsuzuri.warc.members import Readable
+from tsuzuri.warc.reader import WarcReader, start_steps
+
+LISTED_FAULTS = 10
+Opener = Callable[[], AbstractContextManager[Readable]]
+
+
+@dataclass
+class Harvester:
+    """A local file is read again whenever that could give other pages. A remote one only if pages are lacking."""
+
+    job: Job[Any]
+    page_bytes: int
+    language_hints: bool
+    salvage: bool
+
+    def harvest(self, name: str, location: str, local_stamp: str | None, open_file: Opener) -> HarvestedFile:
+        """Adds the file's counts to the job's ledger."""
+        stored, hints = stored_reading(location), self.language_hints
+        wanted = fingerprint([local_stamp, self.page_bytes, hints]) if local_stamp else ""
+        if stored and (stored.fingerprint == wanted if local_stamp else self._lacks_nothing(stored)):
+            reading = stored
+        else:
+            if stored and not local_stamp and not stored.damage:
+                hints = hints and _skipped(stored) > 0  # Pages that are stored stay stored.
+            reading = Reading(self.page_bytes, wanted)
+            self._read(name, location, open_file, reading, hints)
+        table = table_of(location)
+        too_large = self._turn_away(table, reading.ledger) if self.page_bytes < reading.page_bytes else []
+        self.job.ledger.add(reading.ledger)
+        return {
+            "name": name,
+            "remote": not local_stamp,
+            "bytes": reading.bytes,
+            "xxh128": reading.xxh128,
+            "damage": reading.damage,
+            "missing": False,
+            "table": str(table),
+            "too_large": too_large,
+        }
+
+    def _lacks_nothing(self, stored: Reading) -> bool:
+        turned_away = stored.ledger.step("documents", "kana").error_reasons["too_large"]
+        return (
+            (self.language_hints or not _skipped(stored))
+            and (self.page_bytes <= stored.page_bytes or not turned_away)
+            and (self.salvage or not stored.damage)  # The server may have a sound copy by now.
+        )
+
+    def _read(self, name: str, location: str, open_file: Opener, reading: Reading, hints: bool) -> None:
+        with self.job.phase("read"), storing(location, reading) as pages, open_file() as stream:
+            reader = WarcReader(stream, name, reading.ledger, max_page_bytes=self.page_bytes, language_hints=hints)
+            for page in reader.pages():
+                pages.add(page, size=2 * len(page["html"] or ""))
+                self.job.headway.tell("bytes", reader.inflater.offset, None)
+            reading.bytes, reading.xxh128 = reader.inflater.offset, reader.inflater.checksum.hexdigest()
+            reading.damage = reader.damage[:LISTED_FAULTS]
+
+    def _turn_away(self, table: Path, ledger: Ledger) -> list[int]:
+        """The rows that are over the limit, counted as if they had been when the file was read."""
+        rows, kana = [], ledger.step("documents", "kana")
+        for row, page in enumerate(PAGES.read(table, ["html", "encoding"])):
+            if page["html"] and len(encoded_again(page["html"], page["encoding"])) > self.page_bytes:
+                rows.append(row)
+                kana.kept -= 1
+                kana.error_reasons["too_large"] += 1
+                ledger.tally("encodings", page["encoding"], -1)
+        return rows
+
+
+def missing_file(name: str, remote: bool, why: str, ledger: Ledger) -> HarvestedFile:
+    start_steps(ledger)[0].error_reasons["missing_archive"] += 1
+    return {
+        "name": name,
+        "remote": remote,
+        "bytes": 0,
+        "xxh128": "",
+        "damage": [why],
+        "missing": True,
+        "table": None,
+        "too_large": [],
+    }
+
+
+def _skipped(reading: Reading) -> int:
+    return reading.ledger.step("documents", hint_counts.STEP).rejected
