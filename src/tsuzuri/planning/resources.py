@@ -16,6 +16,7 @@ Resource = Callable[[Wildcards, int], int | str | None]
 
 def resources(plan: Plan, needs: Needs) -> dict[str, Resource]:
     cluster = plan.config.cluster
+    gpus = cluster.gpus if needs.gpu else 0
 
     def memory_mb(wildcards: Wildcards, attempt: int) -> int:
         memory = needs.memory_mb(plan) if callable(needs.memory_mb) else needs.memory_mb
@@ -26,9 +27,19 @@ def resources(plan: Plan, needs: Needs) -> dict[str, Resource]:
         return min(LONGEST_MINUTES, (needs.set_up_minutes + work) * attempt)
 
     def partition(wildcards: Wildcards, attempt: int) -> str | None:
+        if gpus:
+            return cluster.gpu_partition or cluster.partition
         return (needs.online(plan, wildcards) and cluster.network_partition) or cluster.partition
 
-    found: dict[str, Resource] = {"mem_mb": memory_mb, "runtime": minutes, "slurm_partition": partition}
+    found: dict[str, Resource] = {
+        "mem_mb": memory_mb,
+        "runtime": minutes,
+        "gpu": lambda wildcards, attempt: gpus,
+        "slurm_partition": partition,
+        # For the submit commands in profiles/, which cannot ask whether a resource is there.
+        "queue": lambda wildcards, attempt: partition(wildcards, attempt) or "",
+        "account": lambda wildcards, attempt: cluster.account or "",
+    }
     if cluster.account:
         found["slurm_account"] = lambda wildcards, attempt: cluster.account
     return found
