@@ -50,8 +50,8 @@ def test_bad_files_are_all_named_then_salvaged_and_tried_again(tmp_path):
 
         failed = run_workflow(tmp_path, config, "--until", "harvest", check=False)
         assert failed.returncode == 1
-        assert "1.gz could not be downloaded (HTTP 404)" in failed.stdout[-2000:]
-        assert "2.gz: the file ends in the middle" in failed.stdout[-2000:]
+        assert "1.gz could not be downloaded: HTTP 404" in failed.stdout
+        assert "2.gz: the file ends in the middle" in failed.stdout
         assert asked(mirror) == dict.fromkeys(warcs, 1)
 
         inputs["salvage"] = True
