@@ -4,7 +4,6 @@ from collections.abc import Container
 
 from tsuzuri.core.documents import Segment
 from tsuzuri.core.ledger import Ledger
-from tsuzuri.judging.image_judging import drops_repeats
 from tsuzuri.judging.recipe import RunRecipe
 from tsuzuri.text import editing
 from tsuzuri.text.sentences import split_sentences
@@ -14,7 +13,7 @@ def cleaned(
     segments: list[Segment], accepted: Container[str], recipe: RunRecipe, ledger: Ledger | None = None
 ) -> list[Segment]:
     """With the accepted images alone, and masked if the recipe masks."""
-    segments = editing.with_images(segments, accepted, drops_repeats(recipe), recipe["drop_captions"])
+    segments = editing.with_images(segments, accepted, recipe["first_use_only"], recipe["drop_captions"])
     masked = editing.masked(segments) if recipe["mask_contacts"] else segments
     if ledger and masked != segments:
         ledger.tally("edits", "documents with contacts masked")

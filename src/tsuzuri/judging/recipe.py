@@ -46,6 +46,8 @@ class RunRecipe(PageRules):
     extraction: Extraction
     extraction_name: str
     duplicates: Duplicates
+    first_use_only: bool
+    """Whether a second use of one image URL in a document goes, as a repeated picture would."""
     drop_captions: bool
     mask_contacts: bool
     perplexity_average: Literal["geometric", "arithmetic", "sentences"]
@@ -81,6 +83,7 @@ def text_alone(recipe: RunRecipe) -> RunRecipe:
         "image_urls": [],
         "image_sizes": [],
         "images": [],
+        "first_use_only": False,
         "with_interleaved": False,
         "with_pairs": False,
         "with_images": False,

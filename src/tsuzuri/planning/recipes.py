@@ -11,7 +11,7 @@ from tsuzuri.config.validation import suggestion, validate
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.core.locations import workflow_folder
 from tsuzuri.judging import recipe as run_recipe
-from tsuzuri.judging.criteria import Criterion
+from tsuzuri.judging.criteria import Criterion, failed_criteria
 from tsuzuri.judging.funnel import FIXED_STEPS, names
 from tsuzuri.judging.recipe import RunRecipe
 from tsuzuri.signals import catalogue, pictures
@@ -149,6 +149,7 @@ def for_run(recipe: Recipe, config: Config, with_images: bool | None = None) -> 
         "extraction": cast(run_recipe.Extraction, recipe.extraction.model_dump()),
         "extraction_name": recipe.extraction.name,
         "duplicates": cast(run_recipe.Duplicates, duplicates.model_dump()),
+        "first_use_only": with_images and _rejects_repeats(images),
         "drop_captions": recipe.drop_captions,
         "mask_contacts": recipe.mask_contacts,
         "perplexity_average": recipe.perplexity_average,
@@ -167,6 +168,11 @@ def for_run(recipe: Recipe, config: Config, with_images: bool | None = None) -> 
 
 def _enabled(criteria: list[WrittenCriterion]) -> list[Criterion]:
     return [cast(Criterion, criterion.model_dump(exclude={"enabled"})) for criterion in criteria if criterion.enabled]
+
+
+def _rejects_repeats(criteria: list[Criterion]) -> bool:
+    repeat = {"repeated_picture": 1.0, "confirmed_repeat": 1.0}
+    return bool(failed_criteria((each for each in criteria if each["signal"] in repeat), repeat))
 
 
 def _pixel_criteria(recipe: str, criteria: list[Criterion], config: Config) -> list[Criterion]:

@@ -5,7 +5,7 @@ from enum import IntEnum
 import pyarrow as pa
 
 from tsuzuri.storage.schemas.columns import CAPTURE, FLAG, HASH, IMAGE_REF, NAMES, NUMBER, TEXT, WHOLE
-from tsuzuri.storage.schemas.documents import SEGMENTS
+from tsuzuri.storage.schemas.documents import SEGMENTS, with_roles
 from tsuzuri.storage.schemas.signals import SIGNALS
 from tsuzuri.storage.tables import TableFormat
 
@@ -142,7 +142,17 @@ _FINAL_IMAGE = [
     ("similarities", pa.list_(pa.float32())),
 ]
 
-FINAL = TableFormat(
+
+def _from_first_final_format(rows: pa.Table) -> pa.Table:
+    added = {"title": "", "signals": {}}
+    upgraded = [
+        row | added | {"images": [image | {"signals": {}} for image in row["images"]]}
+        for row in with_roles(rows).to_pylist()
+    ]
+    return pa.Table.from_pylist(upgraded, pa.schema(FINAL.fields))
+
+
+FINAL: TableFormat = TableFormat(
     "final-documents",
     2,
     [
@@ -157,6 +167,7 @@ FINAL = TableFormat(
         ("in_interleaved", FLAG),
         ("in_text", FLAG),
     ],
+    upgrades={1: _from_first_final_format},
 )
 
 PICTURE_USES = TableFormat(
