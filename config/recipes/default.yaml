@@ -1,20 +1,40 @@
-description: MOMIJI's quality rules, with fewer good pages lost and duplicates removed.
-extends: momiji
+description: Articles and descriptive pages, judged by their prose and structure, with duplicates removed.
 extraction: {engine: fast, tables: true}
-remove:
-  - words_adult_ja
-  - words_adult_en
-  - url_suffix
-  - url_commas
-  - nsfw_hentai
-  - nsfw_porn
-  - nsfw_sexy
 documents:
   - {name: language, signal: body_japanese, reject_if: "<", threshold: 0.5}
+  - {signal: opted_out, reject_if: "==", threshold: 1}
+  - {signal: error_page, reject_if: "==", threshold: 1}
+  - {name: too_short, signal: characters, reject_if: "<", threshold: 80}
+  - {name: gambling, signal: gambling_score, reject_if: ">=", threshold: 1}
+  - {name: words_adult, signal: adult_score, reject_if: ">=", threshold: 1}
   - {name: words_discrimination, signal: discrimination_score, reject_if: ">=", threshold: 1}
   - {name: words_violence, signal: violence_score, reject_if: ">=", threshold: 1}
-  - {name: words_adult, signal: adult_score, reject_if: ">=", threshold: 1}
-  - {signal: opted_out, reject_if: "==", threshold: 1}
+  - {name: legal_text, signal: legal_score, reject_if: ">=", threshold: 1}
+  - {name: dummy_text, signal: dummy_share, reject_if: ">", threshold: 0.15}
+  - {name: prices_or_hours, signal: bare_figure_share, reject_if: ">", threshold: 0.4}
+  - {signal: longest_run, reject_if: ">=", threshold: 200}
+  - {name: repetition, signal: repeated_phrase_share, reject_if: ">", threshold: 0.35}
+  - {name: keyword_stuffing, signal: keyword_share, reject_if: ">", threshold: 0.25}
+  - {name: keyword_lists, signal: keyword_list_share, reject_if: ">", threshold: 0.4}
+  - {name: excerpts, signal: excerpt_share, reject_if: ">", threshold: 0.6}
+  - {name: listing, signal: listing_score, reject_if: ">=", threshold: 0.6}
+  - {name: little_prose, signal: prose_characters, reject_if: "<", threshold: 80}
+  - {name: short_sentences, signal: prose_sentence_length, reject_if: "<", threshold: 10}
+  - {name: long_sentences, signal: prose_sentence_length, reject_if: ">", threshold: 150}
+  - {name: special_share, signal: decoration_share, reject_if: ">", threshold: 0.3}
+  - {name: fragments, signal: fragment_score, reject_if: ">=", threshold: 0.6}
+  # MOMIJI's other rules count code, tables and labels against an article. A threshold of your own switches one on.
+  - {signal: repeated_lines, reject_if: ">", threshold: 0.3, enabled: false}
+  - {signal: repeated_paragraphs, reject_if: ">", threshold: 0.3, enabled: false}
+  - {signal: repeated_line_characters, reject_if: ">", threshold: 0.2, enabled: false}
+  - {signal: repeated_paragraph_characters, reject_if: ">", threshold: 0.2, enabled: false}
+  - {signal: top_2gram, reject_if: ">", threshold: 0.2, enabled: false}
+  - {signal: top_3gram, reject_if: ">", threshold: 0.18, enabled: false}
+  - {signal: top_4gram, reject_if: ">", threshold: 0.16, enabled: false}
+  - {signal: hiragana_share, reject_if: "<", threshold: 0.2, enabled: false}
+  - {signal: ellipsis_share, reject_if: ">", threshold: 0.2, enabled: false}
+without_pictures:
+  - {name: short_text, signal: prose_characters, reject_if: "<", threshold: 350}
 texts:
   - {name: perplexity, signal: perplexity_geometric, reject_if: ">=", threshold: 40}
 image_urls:
@@ -22,6 +42,12 @@ image_urls:
   - {name: url_inappropriate, signal: url_inappropriate_words, reject_if: ">", threshold: 0}
   - {name: url_too_common, signal: url_documents, reject_if: ">=", threshold: 10}
 images:
+  - {name: too_small, signal: short_side, reject_if: "<", threshold: 150}
+  - {name: too_large, signal: long_side, reject_if: ">", threshold: 20000}
+  - {name: too_tall, signal: aspect_ratio, reject_if: "<", threshold: 0.5}
+  - {name: too_wide, signal: aspect_ratio, reject_if: ">", threshold: 2}
+  # Criteria on a classifier that the run does not use are left out.
+  - {name: nsfw_open, signal: open_nsfw, reject_if: ">", threshold: 0.8}
   - {name: nsfw, signal: hentai_or_porn, reject_if: ">=", threshold: 0.5}
   - {name: blank, signal: blankness, reject_if: ">=", threshold: 0.99}
   - {name: picture_too_common, signal: picture_documents, reject_if: ">=", threshold: 10}

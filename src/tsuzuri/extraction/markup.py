@@ -1,12 +1,12 @@
-"""What a page says of itself in its markup, and what stands around its main text."""
+"""What a page says of itself in its markup and its address, and what stands around its main text."""
 
 import re
 from collections.abc import Mapping
-from urllib.parse import urlsplit
 
 from lxml.html import HtmlElement
 
 from tsuzuri.extraction.layout import Block, Layout
+from tsuzuri.text.prose import READ_MORE
 
 # The classes that WordPress and Hatena Blog give <body>, and schema.org's types.
 _ARTICLE = frozenset(
@@ -16,31 +16,39 @@ _ARTICLE = frozenset(
 _LISTING = frozenset(
     {"archive", "paged", "search-results", "page-archive", "page-index", "CollectionPage", "SearchResultsPage"}
 )
+_BLOG_FRONT = frozenset({"home", "blog"})
 _STUB = frozenset({"error404", "attachment", "search-no-results"})
-_SCHEMA_TYPE = re.compile(r'"@type"\s*:\s*\[?\s*"(\w+)"')
+_SCHEMA_TYPE = re.compile(r'"@type"\s*:\s*(?:\[\s*)?"(\w+)"')
+
+_ARTICLE_ADDRESS = re.compile(r"entry[-/]\d|/(?:archives|articles?)/\d{5}|/20\d\d/\d\d/(?!page/)[^/?]{3}|[?&]p=\d{3}")
 _LISTING_ADDRESS = re.compile(
-    r"/(?:tags?|categor(?:y|ies)|author|archives?|search)/?$|/(?:tags?|categor(?:y|ies)|author)/[^/.]+/?$"
+    r"/(?:tags?|categor(?:y|ies)|author|archives?|search)/?(?:$|\?)|/(?:tags?|categor(?:y|ies)|author)/[^/.]+/?$"
     r"|/page/\d{1,3}/?$|/(?:19|20)\d\d(?:/[01]\d)?/?$|[?&](?:cat|tag|paged|s|author)="
 )
-_HOME_PATH = re.compile(r"/?(?:index\.\w+)?")
+_LONGEST_ADDRESS = 2000
+
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4"})
+_BLOCKS_AROUND = 2
+_END_OF_LINK = 80
 
 
 def measure_markup(layout: Layout, chosen: Mapping[int, Block], url: str) -> dict[str, float]:
-    """`chosen` holds the blocks of the main text. The names are described in signals/markup.py."""
-    root = layout.boxes[0].element
-    declared, canonical = _declarations(root)
-    address = _path_and_query(canonical or url)
+    """`chosen` holds the blocks of the main text. signals/markup.py describes the names."""
+    declared, canonical = _declarations(layout.boxes[0].element)
+    addresses = (url[:_LONGEST_ADDRESS], canonical[:_LONGEST_ADDRESS])
+    is_listing = bool(declared & _LISTING) or declared >= _BLOG_FRONT or any(map(_LISTING_ADDRESS.search, addresses))
     page_size = max(layout.size_before[-1], 1)
+    # A listing's entries have links to their pages, whether or not the extractor keeps those.
+    span = layout.blocks[max(min(chosen) - _BLOCKS_AROUND, 0) : max(chosen) + 1 + _BLOCKS_AROUND] if chosen else []
+    links = [block for block in span if block.linked]
     return {
-        "declares_article": float(not declared.isdisjoint(_ARTICLE)),
-        "declares_listing": float(not declared.isdisjoint(_LISTING) or {"home", "blog"} <= declared),
-        "declares_stub": float(not declared.isdisjoint(_STUB)),
-        "listing_address": float(bool(_LISTING_ADDRESS.search(address))),
-        "home_page": float("home" in declared or bool(_HOME_PATH.fullmatch(address))),
+        "declares_article": float(bool(declared & _ARTICLE) or any(map(_ARTICLE_ADDRESS.search, addresses))),
+        "declares_listing": float(is_listing),
+        "declares_stub": float(bool(declared & _STUB)),
         "page_link_share": layout.linked_before[-1] / page_size,
         "main_text_share": sum(block.size for block in chosen.values()) / page_size,
-        "linked_headings": _linked_headings(layout, chosen),
+        "linked_headings": sum(block.box.tag in _HEADINGS and 2 * block.linked > block.size for block in links),
+        "read_more_links": sum(1 for block in links if READ_MORE.search(block.marked[-_END_OF_LINK:])),
     }
 
 
@@ -56,19 +64,3 @@ def _declarations(root: HtmlElement) -> tuple[set[str], str]:
         elif element.get("rel") == "canonical":
             canonical = element.get("href", "")
     return declared, canonical
-
-
-def _path_and_query(url: str) -> str:
-    try:
-        parts = urlsplit(url[:2000])
-    except ValueError:
-        return "?"
-    return f"{parts.path}?{parts.query}" if parts.query else parts.path
-
-
-def _linked_headings(layout: Layout, chosen: Mapping[int, Block]) -> float:
-    """An entry of a listing has a heading that leads to its page, whether or not the extractor keeps that."""
-    if not chosen:
-        return 0.0
-    span = layout.blocks[max(min(chosen) - 2, 0) : max(chosen) + 1]
-    return float(sum(block.box.tag in _HEADINGS and 2 * block.linked > block.size for block in span))

@@ -11,7 +11,7 @@ from html import escape
 from pathlib import Path
 from urllib.parse import urljoin, urlsplit
 
-TOPICS = ("magazine", "encodings", "duplicates", "foreign", "rejected")
+TOPICS = ("magazine", "encodings", "duplicates", "foreign", "rejected", "kinds")
 XHTML = "application/xhtml+xml"
 
 _LAYOUT = """\

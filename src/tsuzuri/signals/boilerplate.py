@@ -18,6 +18,8 @@ _LEGAL_WORDING = re.compile(
     r"|遵守(?:し|いたし)ます|保証(?:するものでは|いたしません|しません)|禁じます|同意(?:なく|した|を得)"
     r"|個人(?:情報|データ)[^。]{0,60}(?:いたします|致します|します|しません|ありません|おります)|第三者(?:に|への|配信)"
 )
+_ENOUGH_LEGAL_WORDING = 0.5
+_WORTH_OF_LEGAL_TITLE = 0.9
 _ERROR_TITLE = re.compile(
     r"\b40[34]\b|not found|forbidden|見つかりません|みつかりません|存在しません|メンテナンス中|工事中|準備中"
     r"|^(?:エラー|ログイン|会員登録|パスワード再?設定|(?:ショッピング)?カート|error|log ?in)$|^保護中",
@@ -36,12 +38,13 @@ def _measure(reading: Reading) -> dict[str, float]:
     prose = reading.shared(read_prose)
     headlines = [block["text"][:200] for block in prose.blocks[:2] if block["role"] == "heading"]
     names = [part.strip() for name in (reading.document["title"], *headlines) for part in _TITLE_PARTS.split(name)]
-    is_error = any(map(_ERROR_TITLE.search, names)) and reading.signals["prose_characters"] < _LONGEST_ERROR_MESSAGE
+    is_error = prose.size < _LONGEST_ERROR_MESSAGE and any(map(_ERROR_TITLE.search, names))
     is_titled_legal = any(len(name) <= 30 and _LEGAL_TITLE.search(name) for name in names)
+    legal_share = share_matching(_LEGAL_WORDING, prose.sentences)
     return {
-        "legal_score": share_matching(_LEGAL_WORDING, prose.sentences) / 0.5 + 0.8 * is_titled_legal,
+        "legal_score": legal_share / _ENOUGH_LEGAL_WORDING + _WORTH_OF_LEGAL_TITLE * is_titled_legal,
         "error_page": is_error or bool(reading.signals["declares_stub"]),
-        "dummy_share": share_matching(_DUMMY, [block["text"] for block in prose.blocks]),
+        "dummy_share": share_matching(_DUMMY, prose.lines),
     }
 
 
@@ -50,8 +53,8 @@ FAMILY = Family(
     signals={
         "legal_score": "Legal wording and a title such as 利用規約; 1 or more marks terms or a privacy policy",
         "error_page": "1 for an error, a login, an attachment page or an empty search, else 0",
-        "dummy_share": "Share of the text in paragraphs that hold a template's dummy text",
+        "dummy_share": "Share of the text in lines that hold a template's dummy text",
     },
     prepare=lambda _: _measure,
-    needs=("prose_characters", "declares_stub"),
+    needs=("declares_stub",),
 )

@@ -12,14 +12,13 @@ def _measure(reading: Reading) -> Signals:
 FAMILY = Family(
     on="document",
     signals={
-        "declares_article": "1 when the body's class or the JSON-LD calls the page an article, else 0",
-        "declares_listing": "1 when the body's class or the JSON-LD calls the page an archive or a search, else 0",
-        "declares_stub": "1 when the body's class calls the page an error, an attachment or an empty search, else 0",
-        "listing_address": "1 when the canonical URL is that of a tag, category, author, month or search, else 0",
-        "home_page": "1 when the body's class or the canonical URL marks a site's front page, else 0",
+        "declares_article": "1 when the body's class, the JSON-LD or the URL marks an article, else 0",
+        "declares_listing": "1 when the body's class, the JSON-LD or the URL marks an archive or a search, else 0",
+        "declares_stub": "1 when the body's class marks an error, an attachment or an empty search, else 0",
         "page_link_share": "Share of the whole page's text that is in links",
         "main_text_share": "Share of the whole page's text that is main text",
         "linked_headings": "Headings within the main text's span that are links",
+        "read_more_links": "Links such as 続きを読む within the main text's span",
     },
     prepare=lambda _: _measure,
 )

@@ -3,47 +3,47 @@
 import re
 from dataclasses import dataclass
 
-from tsuzuri.core.documents import CELL_BREAK, Segment, text_blocks
+from tsuzuri.core.documents import CELL_BREAK, Segment, Signals, text_blocks
 from tsuzuri.signals.family import Family, Reading, ratio
 from tsuzuri.text.prose import prose_sentences
 
-_VERBATIM = ("code", "formula")
+_LINK = 0.7
 _REQUEST = re.compile("ください|下さい|いたします|致します|お願い|ございます|ております|こちら")
-_NARRATION = re.compile("[たね][。｡．！!]|思[いうっ]|ので|けど|ですが|ますが|だが|しかし|ため|という|から、")
+_DECORATION = re.compile("[\u2190-\u2bff\U0001f000-\U0001faff]")
 
 
 @dataclass(frozen=True)
 class Prose:
     blocks: list[Segment]
     """All but code and formulas."""
-    characters: int
-    """Of those blocks, without line breaks."""
-    passages: list[list[str]]
-    """The sentences between one heading or link and the next. A sentence that recurs stands once."""
+    lines: list[str]
+    """Of those blocks, tables left out."""
     sentences: list[str]
-
-
-def is_link(block: Segment) -> bool:
-    return block["linked"] > 0.7 * len(block["text"])
+    """One that recurs stands once."""
+    size: int
+    """Their characters."""
+    longest_passage: int
 
 
 def read_prose(reading: Reading) -> Prose:
     """For `Reading.shared`."""
-    blocks = [block for block in text_blocks(reading.document["segments"] or []) if block["role"] not in _VERBATIM]
-    runs: list[list[str]] = [[]]
+    blocks = [
+        each for each in text_blocks(reading.document["segments"] or []) if each["role"] not in ("code", "formula")
+    ]
+    passages: list[list[str]] = [[]]
     for block in blocks:
-        if block["role"] != "heading" and not is_link(block):
-            runs[-1].append(block["text"])
-        elif runs[-1]:
-            runs.append([])
-    seen: dict[str, None] = {}
-    passages = []
-    for run in runs:
-        found = dict.fromkeys(prose_sentences("\n".join(run).replace(CELL_BREAK, "\n")))
-        passages.append([sentence for sentence in found if sentence not in seen])
-        seen |= found
-    characters = sum(len(block["text"]) - block["text"].count("\n") for block in blocks)
-    return Prose(blocks, characters, passages, list(seen))
+        if block["role"] != "heading" and block["linked"] <= _LINK * len(block["text"]):
+            passages[-1].append(block["text"])
+        elif passages[-1]:
+            passages.append([])
+    sentences: dict[str, None] = {}
+    sizes = []
+    for passage in passages:
+        found = dict.fromkeys(prose_sentences("\n".join(passage).replace(CELL_BREAK, "\n")))
+        sizes.append(sum(map(len, found.keys() - sentences)))
+        sentences |= found
+    lines = "\n".join(block["text"] for block in blocks if block["role"] != "table_row").split("\n")
+    return Prose(blocks, lines, list(sentences), sum(sizes), max(sizes))
 
 
 def share_matching(pattern: re.Pattern[str], parts: list[str]) -> float:
@@ -51,16 +51,16 @@ def share_matching(pattern: re.Pattern[str], parts: list[str]) -> float:
     return ratio(sum(map(len, filter(pattern.search, parts))), sum(map(len, parts)))
 
 
-def _measure(reading: Reading) -> dict[str, float | None]:
+def _measure(reading: Reading) -> Signals:
     prose = reading.shared(read_prose)
-    characters = sum(map(len, prose.sentences))
+    running = sum(len(block["text"]) for block in prose.blocks if block["role"] not in ("list_item", "table_row"))
     return {
-        "prose_characters": characters,
-        "prose_share": ratio(characters, prose.characters),
-        "prose_sentence_length": characters / len(prose.sentences) if characters else None,
-        "longest_passage": max(sum(map(len, passage)) for passage in prose.passages),
+        "prose_characters": prose.size,
+        "prose_share": ratio(prose.size, max(running, prose.size)),
+        "prose_sentence_length": prose.size / len(prose.sentences) if prose.size else None,
+        "longest_passage": prose.longest_passage,
         "request_share": share_matching(_REQUEST, prose.sentences),
-        "narration_share": share_matching(_NARRATION, prose.sentences),
+        "decoration_share": ratio(len(_DECORATION.findall("".join(prose.sentences))), prose.size),
     }
 
 
@@ -68,11 +68,11 @@ FAMILY = Family(
     on="document",
     signals={
         "prose_characters": "Characters in Japanese sentences, each sentence counted once",
-        "prose_share": "Share of the text, code and formulas aside, that is such sentences",
+        "prose_share": "Those characters over the text outside code, lists and tables, at most 1",
         "prose_sentence_length": "Mean characters in such a sentence, joined where lines break it",
         "longest_passage": "Most characters of prose between one heading or link and the next",
         "request_share": "Share of the prose that asks, directs or addresses a customer",
-        "narration_share": "Share of the prose that tells of the past, gives a reason or an opinion",
+        "decoration_share": "Share of the prose that is symbols and emoji",
     },
     prepare=lambda _: _measure,
 )

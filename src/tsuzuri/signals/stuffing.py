@@ -11,18 +11,20 @@ _WORD = re.compile("[ァ-ヺー]{2,}|[一-鿿々]{2,}|[A-Za-z]{3,}")
 _KEYWORDS = 3
 _FEWEST_USES = 8
 _SEPARATORS = re.compile(r"[\s、，,・/／|｜#]+")
-_SHORTEST_LIST = 20
-_LONGEST_MEAN_KEYWORD = 8
-_JAPANESE = re.compile("[ァ-ヺ一-鿿]")
+_SHORTEST_LINE = 40
+_FEWEST_ITEMS = 8
+_LONGEST_MEAN_ITEM = 10
+_ALIKE = 0.7
+_JAPANESE = re.compile("[ぁ-ヺ一-鿿]")
 
 
 def _measure(reading: Reading) -> dict[str, float]:
-    blocks = reading.shared(read_prose).blocks
-    text = "\n".join(block["text"] for block in blocks if block["role"] != "table_row")
+    lines = reading.shared(read_prose).lines
+    text = "\n".join(lines)
     return {
         "repeated_phrase_share": _repeated_phrases(text),
         "keyword_share": ratio(_keyword_characters(text), len(text)),
-        "keyword_list_share": ratio(sum(map(len, filter(_is_keyword_list, text.split("\n")))), len(text)),
+        "keyword_list_share": ratio(sum(map(len, filter(_is_keyword_list, lines))), len(text)),
     }
 
 
@@ -36,14 +38,20 @@ def _repeated_phrases(text: str) -> float:
 
 
 def _keyword_characters(text: str) -> int:
-    return sum(len(word) * uses for word, uses in Counter(_WORD.findall(text)).most_common(_KEYWORDS) if uses >= _FEWEST_USES)
+    return sum(
+        len(word) * uses for word, uses in Counter(_WORD.findall(text)).most_common(_KEYWORDS) if uses >= _FEWEST_USES
+    )
 
 
 def _is_keyword_list(line: str) -> bool:
-    if len(line) < 3 * _SHORTEST_LIST or line.count("。") > 1:
+    """Short Japanese items that are nouns or all end alike. The phrases of a sentence end in various particles."""
+    if len(line) < _SHORTEST_LINE or "。" in line[:-1]:
         return False
     items = _SEPARATORS.split(line)
-    return len(line) <= _LONGEST_MEAN_KEYWORD * len(items) and sum(1 for item in items if _JAPANESE.search(item)) >= _SHORTEST_LIST
+    if len(items) < _FEWEST_ITEMS or len(line) > _LONGEST_MEAN_ITEM * len(items):
+        return False
+    endings = Counter(item[-1] if "ぁ" <= item[-1] <= "ゖ" else "" for item in items if _JAPANESE.search(item))
+    return max(endings.values(), default=0) >= _ALIKE * len(items)
 
 
 FAMILY = Family(
@@ -51,7 +59,7 @@ FAMILY = Family(
     signals={
         "repeated_phrase_share": "Share of the text's 16-character phrases that repeat an earlier one",
         "keyword_share": "Share of the text that its three most used words take up",
-        "keyword_list_share": "Share of the text in lines that string 20 or more keywords together",
+        "keyword_list_share": "Share of the text in lines that string eight or more keywords together",
     },
     prepare=lambda _: _measure,
 )

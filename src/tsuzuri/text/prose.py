@@ -2,6 +2,10 @@
 
 import re
 
+READ_MORE = re.compile(
+    r"(?:続き|つづき|記事|全文)を?(?:読む|よむ|見る|みる|表示)|もっと読む|(?i:read ?more|continue reading)"
+)
+
 # Blogs break a sentence after a comma, a particle or a verb's continuing form.
 _SOFT_BREAK = re.compile(r"\n(?<=[、，､,をにへとでがはもやのてしらりくどばず]\n)")
 _STOPS = "。｡．！？!?♪"

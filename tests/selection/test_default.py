@@ -1,0 +1,140 @@
+import pytest
+
+from tests.selection.judging_pages import PHOTO, SENTENCES, explained, page, paragraphs, rejected_by
+
+PRICES = "".join(f"<tr><td>部品{n}</td><td>2024/5/{n % 28 + 1}</td><td>{n + 1},200円</td></tr>" for n in range(150))
+CODE = "\n".join(f"    wheel.spokes[{n}].tension = measure(wheel, {n})\n    wheel.save()" for n in range(80))
+PARTS = "".join(f"<li>六角レンチ {n}mm</li>" for n in range(60))
+ARTICLE = paragraphs()
+
+ARTICLES = {
+    "broken after commas": page("".join(f"<p>{each.replace('、', '、</p><p>')}</p>" for each in SENTENCES)),
+    "broken after particles": page(ARTICLE.replace("を", "を<br>").replace("、", "<br>")),
+    "half-width stops": page(ARTICLE.replace("。", "｡")),
+    "academic punctuation": page(ARTICLE.replace("。", "．").replace("、", "，")),
+    "faces for stops": page(ARTICLE.replace("。", "(^^)<br>")),
+    "emoji for stops": page(ARTICLE.replace("。", "😊<br>")),
+    "no stops": page(ARTICLE.replace("。", "<br>")),
+    "sighs": page(ARTICLE.replace("。", "…<br>")),
+    "speakers' labels": page("".join(f"<p>{('はな', '先生')[n % 2]}</p><p>{s}</p>" for n, s in enumerate(SENTENCES))),
+    "a long table": page(f"{ARTICLE}<table>{PRICES}</table>"),
+    "long code": page(f"{ARTICLE}<pre><code>{CODE}</code></pre>"),
+    "a long list": page(f"{ARTICLE}<ul>{PARTS}</ul>"),
+    "steps in a list": page(f"<ol>{''.join(f'<li>{each}</li>' for each in SENTENCES)}</ol>"),
+    "a layout table": page(f"<table><tr><td>{ARTICLE}</td></tr></table>"),
+    "a long sidebar": page(ARTICLE, sidebar=200),
+    "headings that link to shops": page(
+        "".join(
+            f'<h2><a href="https://shop{n}.example/">工具の店{n}</a></h2>{paragraphs(SENTENCES[n : n + 3])}'
+            for n in (0, 3, 6, 9)
+        ),
+        title="自転車の修理におすすめの店4選",
+    ),
+    "posts of a forum": page(
+        "".join(f"<p>{n}：名無しさん：2024/05/{n + 1:02} 12:{n:02}</p><p>{s}</p>" for n, s in enumerate(SENTENCES))
+    ),
+    "about terms of use": page(
+        ARTICLE + "<p>利用規約には、個人情報の扱いも書いておきます。</p>", title="利用規約の書き方"
+    ),
+    "about an error": page(ARTICLE, title="404エラーが出たときの直し方"),
+    "about dummy text": page(ARTICLE + "<p>見本には「この文章はダミーです」と入れました。</p>"),
+    "news of gambling": page(
+        "<p>オンラインカジノで金を賭けたとして、県警は会社員の男を賭博の容疑で書類送検した。捜査関係者によると、"
+        "男は無料の広告を見て登録し、入金不要ボーナスをきっかけにバカラなどを繰り返しプレイしていたという。</p>"
+        "<p>海外でライセンスを得たオンラインカジノでも、国内から賭ければ違法になる。入金の総額は約九百万円に上り、"
+        "男は借金を重ねていた。政府は広告の規制を検討しており、専門家は依存症への対策を急ぐべきだと話している。</p>"
+        + paragraphs(SENTENCES[:6]),
+        title="オンラインカジノで賭博の疑い",
+    ),
+    "a casino on a journey": page(
+        ARTICLE
+        + "<p>旅先で人気のカジノにも寄りました。無料のショーが楽しめて、初心者にはスロットやルーレットがおすすめです。</p>"
+    ),
+    "a casino in a game": page(
+        ARTICLE
+        + "<p>序盤の攻略では、カジノのスロットでコインを稼ぐのがおすすめです。ジャックポットのボーナスを狙いましょう。</p>"
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", ARTICLES)
+def test_an_article_is_kept(kind):
+    assert rejected_by(page_html := ARTICLES[kind]) == [], explained(page_html)["signals"]
+
+
+@pytest.mark.parametrize("sidebar", [5, 100])
+@pytest.mark.parametrize("sentences", [4, 8])
+def test_a_short_post_needs_its_photograph(sentences, sidebar):
+    text = paragraphs(SENTENCES[:sentences], 2)
+    with_photo, without = (explained(page(body, sidebar=sidebar)) for body in (PHOTO + text, text))
+    assert (with_photo["in_interleaved"], with_photo["in_text"]) == (True, False)
+    assert (without["in_interleaved"], without["in_text"]) == (False, False)
+    assert "short_text" in without["rejected_by"]
+
+
+def entries(template):
+    return "".join(template.format(n=n, text=SENTENCES[n] + SENTENCES[n + 6]) for n in range(6))
+
+
+PLACES = "東京 大阪 名古屋 横浜 札幌 福岡 神戸 京都 仙台 広島 千葉 川崎 新潟 浜松 熊本 岡山 静岡 金沢 長野 那覇".split()
+KEYWORDS = [place + word for word in ("中古自転車", "修理", "買取", "激安通販", "口コミ") for place in PLACES]
+POOR = [
+    ("excerpts", page(entries("<h2>修理の記録{n}</h2><p>{text}それから […]</p>"))),
+    ("excerpts", page(entries('<h2>修理の記録{n}</h2><p>{text}<a href="/{n}">続きを読む</a></p>'))),
+    (
+        "listing",
+        page(entries('<h2><a href="/{n}">修理の記録{n}</a></h2><p>{text}</p><a href="/{n}">続きを読む</a>'), "日記"),
+    ),
+    (
+        "listing",
+        page(entries('<h2><a href="/{n}">修理の記録{n}</a></h2><p>{text}</p>'), "自転車", body_class="archive"),
+    ),
+    ("listing", page(entries('<h2><a href="/{n}">修理の記録{n}</a></h2><p>{text}</p>'), "記事一覧")),
+    ("error_page", page(ARTICLE, body_class="error404")),
+    ("legal_text", page(paragraphs([s[:-1] + "が、当社は責任を負いません。" for s in SENTENCES]), "ご案内")),
+    ("legal_text", page(ARTICLE + "<p>お預かりした個人情報は、適切に管理いたします。</p>", "プライバシーポリシー")),
+    ("dummy_text", page("<p>" + "ここにテキストが入ります。" * 9 + "</p>" + ARTICLE)),
+    ("prices_or_hours", page(f"{PHOTO}{paragraphs(SENTENCES[:4])}<table>{PRICES}</table>")),
+    ("repetition", page(f"<p>{''.join(SENTENCES)}{SENTENCES[0] * 15}</p>")),
+    ("repetition", page(f"<p>{''.join(SENTENCES) * 3}</p>")),
+    (
+        "keyword_stuffing",
+        page(paragraphs([f"激安ブランド通販 {s}激安ブランド通販の人気ランキング。" for s in SENTENCES])),
+    ),
+    ("keyword_lists", page(f"{ARTICLE}<p>{' '.join(KEYWORDS)}</p>")),
+    ("keyword_lists", page(f"{ARTICLE}<p>{'、'.join(KEYWORDS)}</p>")),
+    (
+        "gambling",
+        page(
+            ARTICLE + "<p>ｶｼﾞﾉの入金と出金は簡単です。今すぐ登録して、ボーナスでスロットを遊べます。</p>",
+            "ＣＡＳＩＮＯ案内",
+        ),
+    ),
+]
+
+
+@pytest.mark.parametrize(("step", "html"), POOR, ids=[step for step, _ in POOR])
+def test_a_poor_page_is_rejected_by_name(step, html):
+    assert step in rejected_by(html), explained(html)["signals"]
+
+
+@pytest.mark.parametrize(
+    ("signal", "options"),
+    [
+        ("declares_article", {"body_class": "single postid-3"}),
+        ("declares_article", {"head": '<script type="application/ld+json">{"@type": ["NewsArticle"]}</script>'}),
+        ("declares_article", {"head": '<link rel="canonical" href="https://a.example/blog-entry-12.html">'}),
+        ("declares_listing", {"body_class": "home blog"}),
+        ("declares_listing", {"head": '<link rel="canonical" href="https://a.example/tag/bicycle/">'}),
+        ("declares_listing", {"head": '<link rel="canonical" href="https://a.example/2024/05/">'}),
+        ("declares_stub", {"body_class": "attachment"}),
+    ],
+)
+def test_the_markup_declares_one_kind(signal, options):
+    signals = explained(page(ARTICLE, **options))["signals"]
+    assert [name for name, value in signals.items() if name.startswith("declares_") and value] == [signal]
+
+
+def test_prose_is_the_sentences_alone_and_each_once():
+    body = f"<h2>{SENTENCES[0]}</h2>{paragraphs(SENTENCES[1:])}<p>{SENTENCES[1]}</p><ul>{PARTS}</ul><pre># {SENTENCES[0]}</pre>"
+    assert explained(page(body))["signals"]["prose_characters"] == len("".join(SENTENCES[1:]))
