@@ -16,6 +16,7 @@ documents:
   - {name: repetition, signal: repeated_phrase_share, reject_if: ">", threshold: 0.35}
   - {name: keyword_stuffing, signal: keyword_share, reject_if: ">", threshold: 0.25}
   - {name: keyword_lists, signal: keyword_list_share, reject_if: ">", threshold: 0.4}
+  - {name: archive, signal: archive_entries, reject_if: ">=", threshold: 2}
   - {name: excerpts, signal: excerpt_share, reject_if: ">", threshold: 0.6}
   - {name: listing, signal: listing_score, reject_if: ">=", threshold: 0.6}
   - {name: little_prose, signal: prose_characters, reject_if: "<", threshold: 80}

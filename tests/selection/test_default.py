@@ -86,7 +86,7 @@ POOR = [
         page(entries('<h2><a href="/{n}">修理の記録{n}</a></h2><p>{text}</p><a href="/{n}">続きを読む</a>'), "日記"),
     ),
     (
-        "listing",
+        "archive",
         page(entries('<h2><a href="/{n}">修理の記録{n}</a></h2><p>{text}</p>'), "自転車", body_class="archive"),
     ),
     ("listing", page(entries('<h2><a href="/{n}">修理の記録{n}</a></h2><p>{text}</p>'), "記事一覧")),

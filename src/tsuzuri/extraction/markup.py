@@ -41,14 +41,17 @@ def measure_markup(layout: Layout, chosen: Mapping[int, Block], url: str) -> dic
     # A listing's entries have links to their pages, whether or not the extractor keeps those.
     span = layout.blocks[max(min(chosen) - _BLOCKS_AROUND, 0) : max(chosen) + 1 + _BLOCKS_AROUND] if chosen else []
     links = [block for block in span if block.linked]
+    headings = sum(block.box.tag in _HEADINGS and 2 * block.linked > block.size for block in links)
+    read_more = sum(1 for block in links if READ_MORE.search(block.marked[-_END_OF_LINK:]))
     return {
         "declares_article": float(bool(declared & _ARTICLE) or any(map(_ARTICLE_ADDRESS.search, addresses))),
         "declares_listing": float(is_listing),
         "declares_stub": float(bool(declared & _STUB)),
         "page_link_share": layout.linked_before[-1] / page_size,
         "main_text_share": sum(block.size for block in chosen.values()) / page_size,
-        "linked_headings": sum(block.box.tag in _HEADINGS and 2 * block.linked > block.size for block in links),
-        "read_more_links": sum(1 for block in links if READ_MORE.search(block.marked[-_END_OF_LINK:])),
+        "linked_headings": headings,
+        "read_more_links": read_more,
+        "archive_entries": max(headings, read_more) if is_listing else 0,
     }
 
 

@@ -19,6 +19,7 @@ FAMILY = Family(
         "main_text_share": "Share of the whole page's text that is main text",
         "linked_headings": "Headings within the main text's span that are links",
         "read_more_links": "Links such as 続きを読む within the main text's span",
+        "archive_entries": "The greater of those two counts on a page that is marked as an archive, else 0",
     },
     prepare=lambda _: _measure,
 )

@@ -18,6 +18,8 @@ class Prose:
     """All but code and formulas."""
     lines: list[str]
     """Of those blocks, tables left out."""
+    running_text: str
+    """Lists left out too."""
     sentences: list[str]
     """One that recurs stands once."""
     size: int
@@ -43,7 +45,8 @@ def read_prose(reading: Reading) -> Prose:
         sizes.append(sum(map(len, found.keys() - sentences)))
         sentences |= found
     lines = "\n".join(block["text"] for block in blocks if block["role"] != "table_row").split("\n")
-    return Prose(blocks, lines, list(sentences), sum(sizes), max(sizes))
+    running = "\n".join(block["text"] for block in blocks if block["role"] not in ("list_item", "table_row"))
+    return Prose(blocks, lines, running, list(sentences), sum(sizes), max(sizes))
 
 
 def share_matching(pattern: re.Pattern[str], parts: list[str]) -> float:
@@ -53,10 +56,9 @@ def share_matching(pattern: re.Pattern[str], parts: list[str]) -> float:
 
 def _measure(reading: Reading) -> Signals:
     prose = reading.shared(read_prose)
-    running = sum(len(block["text"]) for block in prose.blocks if block["role"] not in ("list_item", "table_row"))
     return {
         "prose_characters": prose.size,
-        "prose_share": ratio(prose.size, max(running, prose.size)),
+        "prose_share": ratio(prose.size, max(len(prose.running_text) - prose.running_text.count("\n"), prose.size)),
         "prose_sentence_length": prose.size / len(prose.sentences) if prose.size else None,
         "longest_passage": prose.longest_passage,
         "request_share": share_matching(_REQUEST, prose.sentences),

@@ -1,4 +1,4 @@
-"""Text that is padded by repeating itself or by keywords, wherever its lines break. Code and tables are left out."""
+"""Text that is padded by repeating itself or by keywords, wherever its lines break. Code, lists and tables aside."""
 
 import re
 from collections import Counter
@@ -19,12 +19,11 @@ _JAPANESE = re.compile("[ぁ-ヺ一-鿿]")
 
 
 def _measure(reading: Reading) -> dict[str, float]:
-    lines = reading.shared(read_prose).lines
-    text = "\n".join(lines)
+    text = reading.shared(read_prose).running_text
     return {
         "repeated_phrase_share": _repeated_phrases(text),
         "keyword_share": ratio(_keyword_characters(text), len(text)),
-        "keyword_list_share": ratio(sum(map(len, filter(_is_keyword_list, lines))), len(text)),
+        "keyword_list_share": ratio(sum(map(len, filter(_is_keyword_list, text.split("\n")))), len(text)),
     }
 
 

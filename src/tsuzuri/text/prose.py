@@ -7,7 +7,7 @@ READ_MORE = re.compile(
 )
 
 # Blogs break a sentence after a comma, a particle or a verb's continuing form.
-_SOFT_BREAK = re.compile(r"\n(?<=[、，､,をにへとでがはもやのてしらりくどばず]\n)")
+_SOFT_BREAK = re.compile(r"\n(?<=[、，､,をにへとでがはもやのてしらりくどばずきぎちびみえけげべめれ]\n)")
 _STOPS = "。｡．！？!?♪"
 _PIECE = re.compile(rf"[^{_STOPS}\n]+[{_STOPS}]*")
 _HIRAGANA = re.compile("[ぁ-ゖ]+")
