@@ -45,13 +45,18 @@ image_urls:
 images:
   - {name: too_small, signal: short_side, reject_if: "<", threshold: 150}
   - {name: too_large, signal: long_side, reject_if: ">", threshold: 20000}
-  - {name: too_tall, signal: aspect_ratio, reject_if: "<", threshold: 0.5}
-  - {name: too_wide, signal: aspect_ratio, reject_if: ">", threshold: 2}
+  - {name: too_tall, signal: aspect_ratio, reject_if: "<", threshold: 0.25}
+  - {name: too_wide, signal: aspect_ratio, reject_if: ">", threshold: 8}
   # Criteria on a classifier that the run does not use are left out.
   - {name: nsfw_open, signal: open_nsfw, reject_if: ">", threshold: 0.8}
   - {name: nsfw, signal: hentai_or_porn, reject_if: ">=", threshold: 0.5}
   - {name: blank, signal: blankness, reject_if: ">=", threshold: 0.99}
+  - {signal: banner, reject_if: ">=", threshold: 0.5}
   - {name: picture_too_common, signal: picture_documents, reject_if: ">=", threshold: 10}
-  - {signal: repeated_picture, reject_if: "==", threshold: 1}
+  - {name: repeated_picture, signal: confirmed_repeat, reject_if: "==", threshold: 1}
+interleaved:
+  - {name: gallery, signal: characters_per_picture, reject_if: "<", threshold: 25}
+  - {name: pictures_lost, signal: lost_step_share, reject_if: ">", threshold: 0.5}
+drop_captions: true
 duplicates: {urls: true, texts: true, near: 0.75, recurring_line_pages: 5}
 mask_contacts: true

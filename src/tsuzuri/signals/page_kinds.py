@@ -5,6 +5,7 @@
 
 import json
 import math
+import zlib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TypedDict
@@ -81,5 +82,6 @@ FAMILY = Family(
         "fragment_score": "Probability that the page is slogans, notices or headings, with no text that informs",
     },
     prepare=_prepare,
+    revision=zlib.crc32(WEIGHTS.read_bytes()),
     needs=tuple(dict.fromkeys(name for inputs in INPUTS.values() for name in inputs)),
 )
