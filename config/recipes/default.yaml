@@ -37,7 +37,7 @@ documents:
 without_pictures:
   - {name: short_text, signal: prose_characters, reject_if: "<", threshold: 350}
 texts:
-  - {name: perplexity, signal: perplexity_geometric, reject_if: ">=", threshold: 40}
+  - {name: perplexity, signal: perplexity_sentences, reject_if: ">=", threshold: 300}
 image_urls:
   - {name: url_blocked, signal: url_blocked_words, reject_if: ">", threshold: 0}
   - {name: url_inappropriate, signal: url_inappropriate_words, reject_if: ">", threshold: 0}

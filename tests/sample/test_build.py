@@ -45,11 +45,11 @@ def test_the_warc_files_are_shaped_like_common_crawls(sample):
     assert bodies["http://hon.example/kept/entities.html"].isascii()
 
 
-def test_the_manifest_lists_every_image_but_one(sample):
+def test_the_manifest_lists_every_image_but_the_missing_ones(sample):
     with (sample / "images.csv").open(encoding="utf-8") as file:
         paths = {row["url"]: row["path"] for row in csv.DictReader(file)}
     used = {url for page in all_pages() for url in page.image_urls()}
-    assert used - paths.keys() == {"https://kurashi.example/photos/missing.jpg"}
+    assert used - paths.keys() == {url for url in used if url.endswith("missing.jpg")} != set()
     assert all((sample / path).is_file() for path in paths.values())
 
 

@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw
 Colour = tuple[int, int, int]
 
 _SIZE = (320, 240)
-_ODD_SIZES = {"too-small": (149, 149), "too-wide": (402, 200), "too-tall": (200, 402)}
+_ODD_SIZES = {"too-small": (149, 149), "too-wide": (1300, 160), "too-tall": (160, 650), "strip": (640, 160)}
 _FORMATS = {".png": "PNG", ".webp": "WEBP", ".gif": "GIF"}
 _PALETTES: list[tuple[Colour, Colour, Colour]] = [  # sky, horizon, land
     ((84, 156, 222), (222, 240, 250), (38, 104, 66)),
