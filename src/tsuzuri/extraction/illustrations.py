@@ -43,7 +43,7 @@ def with_illustrations(
         return has_chosen(box) and layout.size_before[end] - layout.size_before[start] <= _REACH
 
     return {
-        index: chosen[index] if index in chosen else replace(block, marked=IMAGE * len(block.images))
+        index: chosen[index] if index in chosen else replace(block, marked=IMAGE * len(block.images), size=0, linked=0)
         for index, block in enumerate(blocks)
         if index in chosen or (block.images and belongs(index))
     }

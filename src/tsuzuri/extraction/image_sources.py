@@ -72,6 +72,11 @@ def image_url(image: HtmlElement, base: str) -> str | None:
     return None if url in beside else url
 
 
+def written_source(image: HtmlElement) -> str:
+    """The best reference that it gives, as it stands in the page."""
+    return next((source for source in _references(image) if source and not source.startswith("data:")), "")
+
+
 def is_lazy(image: HtmlElement) -> bool:
     return not _LAZY.isdisjoint(image.keys())
 

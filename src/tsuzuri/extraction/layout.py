@@ -109,7 +109,11 @@ def lay_out(root: HtmlElement, max_depth: int) -> Layout:
         marked = "".join(parts)
         text = letters(marked)
         if text or images:
-            blocks.append(Block(marked, text, images, len(text.encode()), linked, box, box.element if lead is None else lead, link))
+            blocks.append(
+                Block(
+                    marked, text, images, len(text.encode()), linked, box, box.element if lead is None else lead, link
+                )
+            )
             images, linked = [], 0
         lead = link = None
         parts.clear()

@@ -10,7 +10,7 @@ from lxml.html import HtmlElement
 from tsuzuri.core.documents import Segment, text_segment
 from tsuzuri.core.urls import resolve
 from tsuzuri.extraction.alignment import locate
-from tsuzuri.extraction.fast_engine import main_blocks
+from tsuzuri.extraction.fast.engine import Networks, main_content, trained_networks
 from tsuzuri.extraction.furniture import find_furniture
 from tsuzuri.extraction.illustrations import with_illustrations
 from tsuzuri.extraction.layout import Block, Layout, lay_out, unmarked
@@ -18,6 +18,7 @@ from tsuzuri.extraction.markup import measure_markup
 from tsuzuri.extraction.mending import mend
 from tsuzuri.extraction.mending.formulas import spell_mathml
 from tsuzuri.extraction.rendering import one_line, render
+from tsuzuri.extraction.structure import structure_of
 from tsuzuri.extraction.tree import parse_tree
 from tsuzuri.extraction.truncation import reaches_the_cut, without_cut_sentence
 
@@ -26,6 +27,7 @@ Engine = Literal["trafilatura", "fast"]
 MAX_DEPTH = 1024
 _SAMPLE_CHARACTERS = 800
 _SAMPLE_WINDOWS = 16
+_ENOUGH_BESIDE_CODE = 600
 _AGENTS = frozenset({"robots", "tsuzuri", "ccbot"})
 OPT_OUT = re.compile(r"\bno(?:image)?ai\b", re.IGNORECASE)
 
@@ -37,11 +39,12 @@ class ParsedPage:
     """One line. A long page gives evenly spaced excerpts."""
     opted_out: bool
     tdm_reserved: bool
-    _layout: Layout
+    layout: Layout
     _url: str
     _engine: Engine
     _tables: bool
     _truncated: bool
+    _networks: Networks | None
 
     def segments(self) -> list[Segment]:
         """The main text and its images, in the page's order."""
@@ -49,33 +52,41 @@ class ParsedPage:
 
     def markup(self) -> dict[str, float]:
         """Named numbers about the page's HTML."""
-        return measure_markup(self._layout, self._main[0], self._url)
+        return measure_markup(self.layout, self._main[0], self._url)
 
     @cached_property
     def _main(self) -> tuple[dict[int, Block], list[Segment]]:
-        furniture = find_furniture(self._layout)
-        if self._engine == "fast":
-            chosen = main_blocks(self._layout, furniture, self._tables)
+        layout, is_fast = self.layout, self._engine == "fast"
+        structure = structure_of(layout, self._tables)
+        if is_fast:
+            shown = main_content(layout, structure, self.title, self._tables, self._networks or trained_networks())
         else:
             from tsuzuri.extraction.trafilatura_engine import main_text
 
-            pieces = main_text(self._layout, self._tables)
-            chosen, share_found = locate(pieces, self._layout.blocks)
+            pieces = main_text(layout, self._tables)
+            located, share_found = locate(pieces, layout.blocks)
             if share_found < 0.5:
                 # The text comes from embedded JSON, so it has no place among the page's images.
                 return {}, [text_segment(line) for line in map(one_line, pieces) if line]
-        base = _base(self._layout.boxes[0].element, self._url)
-        shown = with_illustrations(self._layout, chosen, furniture, self._tables)
-        segments = render(self._layout, shown, base, tables=self._tables, exact_code=self._engine == "fast")
-        if self._truncated and self._engine == "fast" and reaches_the_cut(self._layout, chosen):
+            shown = with_illustrations(layout, located, find_furniture(layout), self._tables)
+        chosen = {index: block for index, block in shown.items() if block.size}
+        segments = render(shown, structure, _base(layout.boxes[0].element, self._url), exact_code=is_fast)
+        if is_fast and self._truncated and reaches_the_cut(layout, chosen):
             segments = without_cut_sentence(segments)
         return chosen, segments
 
 
 def parse_page(
-    html: str, url: str, *, engine: Engine, tables: bool, truncated: bool = False, max_depth: int = MAX_DEPTH
+    html: str,
+    url: str,
+    *,
+    engine: Engine,
+    tables: bool,
+    truncated: bool = False,
+    networks: Networks | None = None,
+    max_depth: int = MAX_DEPTH,
 ) -> ParsedPage:
-    """Raises ItemError for a page past a limit."""
+    """Raises ItemError for a page past a limit. `networks` take the place of the fast engine's own."""
     root = parse_tree(html, for_trafilatura=engine == "trafilatura")
     if engine == "fast":
         mend(root, html)
@@ -85,7 +96,9 @@ def parse_page(
     declared = [(meta.get("name", "").strip().lower(), meta.get("content", "")) for meta in root.iter("meta")]
     opted_out = any(name in _AGENTS and OPT_OUT.search(content) for name, content in declared)
     reserved = any(name == "tdm-reservation" and content.strip() == "1" for name, content in declared)
-    return ParsedPage(_title(root), _sample(layout), opted_out, reserved, layout, url, engine, tables, truncated)
+    return ParsedPage(
+        _title(root), _sample(layout), opted_out, reserved, layout, url, engine, tables, truncated, networks
+    )
 
 
 def _title(root: HtmlElement) -> str:
@@ -94,7 +107,11 @@ def _title(root: HtmlElement) -> str:
 
 
 def _sample(layout: Layout) -> str:
-    text = " ".join(unmarked(" ".join(block.marked for block in layout.blocks)).split())
+    # Code says nothing of a page's language, unless there is little else.
+    blocks = [block for block in layout.blocks if not block.box.preformatted]
+    if len(blocks) < len(layout.blocks) and sum(block.size for block in blocks) < _ENOUGH_BESIDE_CODE:
+        blocks = layout.blocks
+    text = " ".join(unmarked(" ".join([block.marked for block in blocks])).split())
     if len(text) > _SAMPLE_CHARACTERS:
         width = _SAMPLE_CHARACTERS // _SAMPLE_WINDOWS
         starts = (len(text) * window // _SAMPLE_WINDOWS for window in range(_SAMPLE_WINDOWS))

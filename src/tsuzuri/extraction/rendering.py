@@ -7,11 +7,11 @@ from enum import Enum, auto
 from itertools import groupby
 
 from tsuzuri.core.documents import CELL_BREAK, Segment, image_segment, text_segment
-from tsuzuri.extraction.captions import find_captions
 from tsuzuri.extraction.image_sources import image_url
-from tsuzuri.extraction.layout import BREAK, EDGE, IMAGE, Block, Layout, letters
+from tsuzuri.extraction.layout import BREAK, EDGE, IMAGE, Block
 from tsuzuri.extraction.roles import Form, Roles
-from tsuzuri.extraction.tables import Row, find_rows
+from tsuzuri.extraction.structure import Structure
+from tsuzuri.extraction.tables import Row
 
 # Controls, soft hyphens, zero-width spaces, direction marks, private use and non-characters.
 _INVISIBLE = re.compile(
@@ -36,9 +36,9 @@ def one_line(text: str) -> str:
     return " ".join(_INVISIBLE.sub("", text).split())
 
 
-def render(layout: Layout, shown: Mapping[int, Block], base: str, *, tables: bool, exact_code: bool) -> list[Segment]:
+def render(shown: Mapping[int, Block], structure: Structure, base: str, exact_code: bool) -> list[Segment]:
     """`shown` gives the blocks by index, in order. Without `exact_code`, code loses blank lines and runs of spaces."""
-    rows, captions, roles = find_rows(layout, tables), find_captions(layout), Roles()
+    (rows, captions), roles = structure, Roles()
     urls = {image: image_url(image, base) for block in shown.values() for image in block.images}
 
     def unit(index: int) -> object:
@@ -49,7 +49,7 @@ def render(layout: Layout, shown: Mapping[int, Block], base: str, *, tables: boo
     for _, group in groupby(shown, unit):
         indexes = list(group)
         blocks = [shown[index] for index in indexes]
-        first = next((index for index in indexes if letters(shown[index].marked)), None)
+        first = next((index for index in indexes if shown[index].size), None)
         row = rows.get(blocks[0].box)
         if row:
             marked, spacing = _row_text(blocks, row), _Spacing.ROW if row.columns else _Spacing.PROSE

@@ -1,0 +1,209 @@
+"""What a box calls itself, by its tag, class, id and role."""
+
+import re
+from enum import IntFlag, auto
+from functools import lru_cache
+
+from lxml.html import HtmlElement
+
+from tsuzuri.extraction.layout import HEADING_TAGS
+from tsuzuri.extraction.visibility import LONGEST_NAME, hides
+
+
+class Name(IntFlag):
+    NAVIGATION = auto()
+    MENU = auto()
+    CRUMBS = auto()
+    HEADER = auto()
+    FOOTER = auto()
+    SIDE = auto()
+    RELATED = auto()
+    SHARE = auto()
+    COMMENTS = auto()
+    BYLINE = auto()
+    AUTHOR = auto()
+    CONTENTS = auto()
+    CONTACT = auto()
+    FORM = auto()
+    BUTTON = auto()
+    ADVERT = auto()
+    NEWS = auto()
+    DIALOG = auto()
+    NOTICE = auto()
+    LOGO = auto()
+    ICON = auto()
+    HIDDEN = auto()
+    MOBILE = auto()
+    CARD = auto()
+    THUMBNAIL = auto()
+    SLIDER = auto()
+    HERO = auto()
+    PICTURE = auto()
+    FOLDED = auto()
+    TITLE = auto()
+    TEXT = auto()
+    SECTION = auto()
+    LIST = auto()
+    TABLE = auto()
+    QUOTED = auto()
+    MAIN = auto()
+    ARTICLE = auto()
+    BODY = auto()
+    APART = auto()
+    """Beside its other names, for a box that is hardly ever a wrapper of the article, however much prose it holds."""
+    FIXTURE = auto()
+    """Beside its other names, for a name that has no everyday meaning, as `menu` and `share` have."""
+
+
+FURNITURE = int(
+    Name.NAVIGATION | Name.MENU | Name.CRUMBS | Name.FOOTER | Name.SIDE | Name.RELATED | Name.SHARE | Name.COMMENTS
+) | int(Name.AUTHOR | Name.CONTENTS | Name.FORM | Name.ADVERT | Name.DIALOG | Name.BYLINE | Name.FIXTURE)
+
+
+def _by_word(words: dict[Name, str]) -> dict[str, int]:
+    return {word: int(name) for name, listed in words.items() for word in listed.split()}
+
+
+_TAGS = _by_word(
+    {
+        Name.NAVIGATION: "nav menu",
+        Name.HEADER: "header",
+        Name.FOOTER: "footer",
+        Name.SIDE: "aside",
+        Name.FORM: "form fieldset label",
+        Name.BUTTON: "button",
+        Name.DIALOG: "dialog",
+        Name.BYLINE: "time",
+        Name.CONTACT: "address",
+        Name.PICTURE: "figure",
+        Name.FOLDED: "details",
+        Name.SECTION: "section",
+        Name.LIST: "ul ol dl",
+        Name.TABLE: "table",
+        Name.QUOTED: "blockquote pre",
+        Name.MAIN: "main",
+        Name.ARTICLE: "article",
+    }
+)
+_ROLES = _by_word(
+    {
+        Name.NAVIGATION: "navigation menu menubar toolbar",
+        Name.HEADER: "banner",
+        Name.FOOTER: "contentinfo",
+        Name.SIDE: "complementary",
+        Name.FORM: "search form",
+        Name.BUTTON: "button",
+        Name.DIALOG: "dialog alertdialog tooltip",
+        Name.FOLDED: "tabpanel region",
+        Name.MAIN: "main",
+        Name.ARTICLE: "article",
+    }
+)
+_WORDS = _by_word(
+    {
+        Name.NAVIGATION: """nav navi navbar navbox navigation gnav gnavi lnavi globalnav globalnavi subnav gmenu drawer
+            hamburger pager pagination paging pagenavi pagetop totop prev previous next prevnext skip toolbar sitemap""",
+        Name.MENU: "menu menus submenu links",
+        Name.CRUMBS: "bread breadcrumb breadcrumbs breadlist crumb crumbs pankuzu pan topicpath path",
+        Name.HEADER: "header masthead topbar",
+        Name.FOOTER: "footer foot copyright colophon printfooter",
+        Name.SIDE: "side sidebar sidemenu sidenav aside secondary widget widgets archives calendar",
+        Name.RELATED: """related relation relate kanren recommend recommended recommends recommendation popular ranking
+            trending yarpp relatedposts recent latest pickup blogcard linkcard outbrain taboola similar""",
+        Name.SHARE: "share shares sharing sharedaddy sns social follow bookmark addtoany like likes feed rss",
+        Name.COMMENTS: "comment comments commentlist disqus respond reply trackback trackbacks feedback enquete",
+        Name.BYLINE: """meta metadata date dates time byline posted published updated postdate postinfo tags tag
+            category categories cat catlinks keywords timestamp source""",
+        Name.AUTHOR: "author authors writer profile bio vcard avatar",
+        Name.CONTENTS: "toc mokuji outline",
+        Name.CONTACT: "contact cta inquiry toiawase otoiawase reserve reservation yoyaku tel cv conversion",
+        Name.FORM: "form search login signup subscribe subscription newsletter register wpcf cart",
+        Name.BUTTON: "btn button buttons more readmore morelink",
+        Name.ADVERT: """ad ads adsense adsbygoogle advert advertisement banner banners bnr bn promo promotion sponsor
+            sponsored pr affiliate kaerebalink booklink yyi rinker amazlet pochipp appreach""",
+        Name.NEWS: "news topics whatsnew oshirase information blog posts",
+        Name.DIALOG: "modal popup overlay dialog consent onetrust gdpr cookie cookies fixed floating loading loader",
+        Name.NOTICE: "noprint ambox mbox alert disclaimer nocontent notice",
+        Name.LOGO: "logo brand branding sitename",
+        Name.ICON: "icon icons ico arrow badge balloon speech",
+        Name.MOBILE: "sp mobile smartphone smp xs clone cloned duplicate",
+        Name.CARD: "card cards item excerpt summary teaser",
+        Name.THUMBNAIL: "thumb thumbs thumbnail thumbnails",
+        Name.SLIDER: "slider slide slides slideshow swiper slick carousel bxslider flexslider",
+        Name.HERO: "hero mv kv fv visual mainvisual keyvisual mainimg eyecatch eye featured cover jumbotron",
+        Name.PICTURE: "photo photos image images img pic picture figure gallery caption aligncenter alignnone",
+        Name.FOLDED: """faq faqs qa answer ans accordion acc acd collapse collapsible toggle tab tabs panel pane spoiler
+            fold expand expandable""",
+        Name.TITLE: "title ttl tit headline heading subject",
+        Name.TEXT: "text txt lead desc description intro prose paragraph",
+        Name.SECTION: "section sec",
+        Name.MAIN: "main content contents primary maincontent",
+        Name.ARTICLE: "article entry post hentry story single",
+    }
+)
+_TAGS |= {tag: _TAGS[tag] | Name.APART.value for tag in ("aside", "dialog", "footer", "nav")}
+_WORDS |= {
+    word: _WORDS[word] | Name.APART.value
+    for word in ("comments", "commentlist", "consent", "disqus", "footer", "gdpr", "onetrust", "related", "respond")
+}
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+# These classes tell a post's topic, a neighbour or a style, not what the box is. Page builders call every box a widget.
+_SAYS_NOTHING = re.compile(
+    r"(?:category|has|no|tag|with|text|is-style|bg|hover)[-_:]|(?:elementor|siteorigin|so)-widget"
+)
+_BODY_NAME = re.compile(
+    r"(?:article|entry|post|story|blog|news|markdown)[-_]{0,2}(?:body|content|text|more)|honbun|parser-output",
+    re.IGNORECASE,
+)
+_FIXTURE_NAME = re.compile(
+    r"""(?<![a-z])(?:
+        toc | cta | mokuji | table-?of-?contents? | bread_?crumbs? | pankuzu | topic-?path | pager | pagination | pagenavi
+        | (?:blog|link|embed)[-_]?card | yarpp | kanren | sharedaddy | addtoany | outbrain | taboola | adsbygoogle
+        | related[-_]*(?:post|entr|article|link|list|item)[a-z]* | (?:sns|social)[-_]*(?:share|follow|b[ut]+o?n|link)[a-z]*
+        | share[-_]*(?:b[ut]+o?n|box|list|link)[a-z]* | (?:author|writer)[-_]*(?:box|info|bio|profile|card)
+        | comments?[-_]?(?:area|list|form|respond) | disqus | cookie[-_]*(?:banner|notice|bar|consent|law) | onetrust
+        | kaerebalink | booklink | rinker | amazlet | pochipp | veu_(?:contact|socialSet|followSet) | gm-style
+        | [a-z]mbox | asbox | navbox | reflist | catlinks | printfooter | siteSub
+    )(?![a-z])""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_HIDDEN, _FOLDED, _BODY, _FIXTURE = map(int, (Name.HIDDEN, Name.FOLDED, Name.BODY, Name.FIXTURE))
+
+
+def names_of(element: HtmlElement, tag: str) -> int:
+    """A plain number, as flags are slow to combine."""
+    names = _TAGS.get(tag, 0)
+    for attribute, value in element.items():
+        if attribute == "class":
+            names |= _class_names(value[:LONGEST_NAME])
+        elif attribute == "id" or attribute == "itemprop":
+            if tag not in HEADING_TAGS:  # A heading's id is made of its words.
+                names |= names_in(value[:LONGEST_NAME])
+        elif attribute == "role":
+            names |= _ROLES.get(value, 0)
+        elif (attribute == "style" or attribute == "hidden") and hides(attribute, value):
+            names |= _FOLDED if value == "until-found" else _HIDDEN
+    return names
+
+
+@lru_cache(16384)
+def _class_names(classes: str) -> int:
+    return names_in(classes) | _HIDDEN * hides("class", classes)
+
+
+@lru_cache(16384)
+def names_in(words: str) -> int:
+    names = 0
+    for name in words.split():
+        names |= _read_name(name)
+    return names
+
+
+@lru_cache(16384)
+def _read_name(name: str) -> int:
+    if _SAYS_NOTHING.match(name):
+        return 0
+    names = _BODY * bool(_BODY_NAME.search(name)) | _FIXTURE * bool(_FIXTURE_NAME.search(name))
+    for word in _WORD.findall(name):
+        names |= _WORDS.get(word.lower(), 0)
+    return names

@@ -1,0 +1,22 @@
+"""From the network's chances to the pictures. Where the markup leaves no doubt, a rule overrules it."""
+
+from tsuzuri.extraction.fast.names import FURNITURE, Name
+from tsuzuri.extraction.fast.network import Floats
+from tsuzuri.extraction.fast.outline import Flags
+from tsuzuri.extraction.fast.picture_features import Candidates, Clue
+
+_THRESHOLD = 0.45
+_SUSPECT_NAMES = FURNITURE | int(Name.ICON | Name.LOGO | Name.BUTTON | Name.CONTACT | Name.HIDDEN | Name.MOBILE)
+_SUSPECT_CLUES = int(Clue.LOGO | Clue.ICON | Clue.BUTTON | Clue.BANNER | Clue.LETTERING | Clue.ORNAMENT) | int(
+    Clue.PORTRAIT | Clue.MOBILE | Clue.THEME | Clue.SMALL | Clue.WIDE
+)
+
+
+def choose_pictures(found: Candidates, chances: Floats) -> Flags:
+    """Whether each image is kept."""
+    is_plain = (found.clues & _SUSPECT_CLUES == 0) & (found.strange_names & _SUSPECT_NAMES == 0)
+    is_plain &= ~found.is_linked | (found.clues & Clue.LINKS_TO_IMAGE.value > 0) | found.is_in_text
+    is_advert = found.is_linked & (found.names & Name.ADVERT.value > 0)
+    is_barred = (found.names & Name.FIXTURE.value > 0) | is_advert
+    is_kept: Flags = ((chances > _THRESHOLD) | (is_plain & found.is_amid)) & ~is_barred
+    return is_kept

@@ -1,0 +1,215 @@
+"""The numbers by which the network judges an image, once the text is chosen. Train it again after any change here."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from enum import IntFlag, auto
+from functools import lru_cache
+
+import numpy as np
+from lxml.html import HtmlElement
+from numpy.typing import NDArray
+
+from tsuzuri.extraction.fast.names import FURNITURE, Name, names_of
+from tsuzuri.extraction.fast.network import Floats, stacked
+from tsuzuri.extraction.fast.outline import Flags, Integers, Outline, bits, link_kind, running_sums
+from tsuzuri.extraction.fast.phrases import Phrase, phrases_in
+from tsuzuri.extraction.image_sources import declared_size, written_source
+from tsuzuri.extraction.layout import Box
+from tsuzuri.extraction.visibility import LONGEST_NAME
+
+
+class Clue(IntFlag):
+    """From the words of an image's address, and from its element."""
+
+    LOGO = auto()
+    ICON = auto()
+    BUTTON = auto()
+    BANNER = auto()
+    LETTERING = auto()
+    ORNAMENT = auto()
+    PORTRAIT = auto()
+    THUMBNAIL = auto()
+    MOBILE = auto()
+    THEME = auto()
+    UPLOAD = auto()
+    PHOTO = auto()
+    LEAD = auto()
+    JPEG = auto()
+    PNG = auto()
+    DRAWN = auto()
+    LINKS_TO_IMAGE = auto()
+    LINKS_HOME = auto()
+    IN_CARD = auto()
+    HAS_SRCSET = auto()
+    SMALL = auto()
+    LARGE = auto()
+    WIDE = auto()
+    SQUARE = auto()
+    REPEATED = auto()
+
+
+_CLUES = {
+    word: int(clue)
+    for clue, words in {
+        Clue.LOGO: "logo logos symbol",
+        Clue.ICON: "icon icons ico arrow arw mark check favicon emoji badge new star num bullet",
+        Clue.BUTTON: "btn button bt buttons more pagetop tel mail nav navi menu close",
+        Clue.BANNER: """bnr banner banners bn ban ad ads campaign cta contact qr line facebook fb twitter instagram sns
+            hatena blogmura ranking amazon rakuten""",
+        Clue.LETTERING: "ttl title tit h heading head txt text copy catch",
+        Clue.ORNAMENT: "bg back deco border frame dummy noimage noimg default spacer shadow maps mapfiles",
+        Clue.PORTRAIT: "avatar avatars gravatar profile prof author user users face",
+        Clue.THUMBNAIL: "thumb thumbs thumbnail thum",
+        Clue.MOBILE: "sp mobile",
+        Clue.THEME: "common themes theme plugins shared template parts footer header side",
+        Clue.UPLOAD: "uploads upload fotolife media files",
+        Clue.PHOTO: "photo photos pic ph dsc dscn image fig figure screenshot",
+        Clue.LEAD: "main mv kv fv hero visual eyecatch slide slider",
+        Clue.JPEG: "jpg jpeg webp",
+        Clue.PNG: "png",
+        Clue.DRAWN: "gif svg",
+    }.items()
+    for word in words.split()
+}
+_WORD = re.compile("[a-z]+")
+_HOST = re.compile(r"^(?:https?:)?//(?![^/]*(?:avatar|amazon|rakuten|blogmura))[^/]*")
+_RENDITION = re.compile(r"-(\d{2,4})x(\d{2,4})\.\w+$")
+_IMAGE_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp)(?:$|\?)", re.IGNORECASE)
+_HOME = re.compile(r"(?:https?://[^/]*|[./]*)/?(?:index\.\w+)?")
+_SMALL, _LARGE, _WIDE = 130, 400, 3
+_LINKS_TO_IMAGE, _LINKS_HOME, _IN_CARD, _HAS_SRCSET = map(
+    int, (Clue.LINKS_TO_IMAGE, Clue.LINKS_HOME, Clue.IN_CARD, Clue.HAS_SRCSET)
+)
+_NAMES, _PHRASES, _CLUE_COUNT = len(Name), len(Phrase), len(Clue)
+_LINK_REACH = 6
+_MARGIN = 40
+"""How many text blocks may lie between the main text and one of its pictures."""
+
+
+@dataclass(slots=True)
+class Candidates:
+    """The images in and near the main text."""
+
+    images: list[HtmlElement]
+    places: list[int]
+    """The index in the layout of each one's block."""
+    names: Integers
+    strange_names: Integers
+    """Those that the kept text beside it does not share."""
+    clues: Integers
+    is_linked: Flags
+    is_amid: Flags
+    """The text on both sides of it is kept, or it opens or closes a box whose text all is."""
+    is_in_text: Flags
+    """Its own block's text is kept."""
+    numbers: Floats
+    flags: NDArray[np.uint8]
+
+
+def picture_features(outline: Outline, kept: Flags) -> Candidates | None:
+    """`kept` has some text. None if no image is near it."""
+    first, last = kept.nonzero()[0][[0, -1]].tolist()
+    images, sources, rows = [], [], []
+    holders: dict[Box, Box] = {}
+    for index, block in enumerate(outline.layout.blocks):
+        if block.images and first - _MARGIN <= (at := outline.texts_before[index]) <= last + _MARGIN:
+            holder = _holder(outline, block.box, holders)
+            around = (index, at, block.size, outline.named[block.box].near, *_span(outline, holder))
+            for image in block.images:
+                images.append(image)
+                sources.append(written_source(image)[-LONGEST_NAME:])
+                rows.append(around + _read(image, sources[-1]))
+    if not images:
+        return None
+    places, at, own_size, names, start, end, group, held, inline, clues, link, width, height, alt, alt_phrases = (
+        np.array(rows).T
+    )
+    names = names | inline
+    uses = Counter(sources)
+    repeats = np.array([uses[source] for source in sources])
+    longest = np.maximum(width, height)
+    shapes = [(longest > 0) & (longest < _SMALL), longest >= _LARGE, (height > 0) & (width > _WIDE * height)]
+    for clue, has in zip(list(Clue)[-5:], [*shapes, (width > 0) & (width == height), repeats > 1], strict=True):
+        clues = clues | clue.value * has
+
+    count = len(kept)
+    before, after = np.maximum(at - (own_size == 0), 0), np.minimum(at, count - 1)
+    kept_before, kept_after = kept[before] & ((at > 0) | (own_size > 0)), kept[after] & (at < count)
+    totals = running_sums(np.array([outline.size * kept, outline.linked, outline.size]))
+    starts = np.array([start, outline.starts[group], outline.starts[outline.parents[group]]])
+    ends = np.array([end, outline.ends[group], outline.ends[outline.parents[group]]])
+    sums = totals[:, ends] - totals[:, starts]
+    text_places = np.concatenate([[-count], kept.nonzero()[0], [2 * count]])
+    following = text_places.searchsorted(at)
+    numbers = stacked(
+        len(images),
+        *(sums[:2] / sums[2]),
+        sums[0] / totals[0, -1],
+        ends - starts,
+        np.minimum([at - 1 - text_places[following - 1], text_places[following] - at], _MARGIN),
+        np.array([totals[0, at] / totals[0, -1], own_size, held, repeats, width, height, alt]),
+        np.array([outline.linked[near] / outline.size[near] for near in (before, after)]),
+    )
+    sides = [outline.phrases[near] * ~kept[near] for near in (before, after)]
+    is_amid = kept_before & kept_after
+    flags = [kept_before, kept_after, is_amid, at <= first, at > last, names & FURNITURE > 0, inline & FURNITURE > 0]
+    flags += [outline.rank[before] > 0, outline.rank[after] > 0, outline.rank[before] == 1, outline.rank[after] == 1]
+    packed = [
+        bits(names, _NAMES),
+        bits(clues | 1 << _CLUE_COUNT + link, _CLUE_COUNT + 5),
+        bits(alt_phrases | (sides[0] | sides[1]) << _PHRASES, 2 * _PHRASES),
+    ]
+    table = np.concatenate([np.array(flags, np.uint8), *packed])
+    strange = names & ~(outline.names[before] * kept_before | outline.names[after] * kept_after)
+    is_in_text = kept_after & (own_size > 0)
+    is_amid = is_amid | ((sums[0, 0] == sums[2, 0]) & (end - start < count))
+    return Candidates(images, places.tolist(), names, strange, clues, link > 0, is_amid, is_in_text, numbers, table)
+
+
+def _holder(outline: Outline, box: Box, holders: dict[Box, Box]) -> Box:
+    """The closest box around it that has text."""
+    passed = []
+    while box not in holders and box.parent is not None and not outline.layout.size_of(box):
+        passed.append(box)
+        box = box.parent
+    holder = holders.get(box, box)
+    holders.update(dict.fromkeys(passed, holder))
+    return holder
+
+
+def _span(outline: Outline, holder: Box) -> tuple[int, int, int, int]:
+    """Its text blocks, its group, and how many of its blocks are only images."""
+    span = outline.span(holder)
+    return span.start, span.stop, outline.named[holder].group, holder.end - holder.start - (span.stop - span.start)
+
+
+def _read(image: HtmlElement, source: str) -> tuple[int, ...]:
+    """The names of the image and its inline wrappers, its clues, its kind of link, its size, and its alt text."""
+    names, clues = names_of(image, "img") & ~Name.HIDDEN.value, _clues_in(source)
+    link, wrapper = None, image
+    for _ in range(_LINK_REACH):
+        if (wrapper := wrapper.getparent()) is None:
+            break
+        if wrapper.tag == "a" and wrapper.get("href") is not None:
+            link = wrapper
+            names |= names_of(link, "a")
+            break
+    if link is not None:
+        target = link.get("href")[-LONGEST_NAME:]
+        clues |= _LINKS_TO_IMAGE if _IMAGE_FILE.search(target) else _LINKS_HOME if _HOME.fullmatch(target) else 0
+        clues |= _IN_CARD * bool(len(link[:2]) > 1 or (image.tail or "").strip())
+    width, height = declared_size(image)
+    if not width and (rendition := _RENDITION.search(source)):
+        width, height = int(rendition[1]), int(rendition[2])
+    alt = image.get("alt", "")
+    clues |= _HAS_SRCSET * ("srcset" in image.attrib)
+    return names, clues, link_kind(link), width, height, len(alt), phrases_in(alt) if alt else 0
+
+
+@lru_cache(4096)
+def _clues_in(source: str) -> int:
+    clues = 0
+    for word in _WORD.findall(_HOST.sub("", source.lower())):
+        clues |= _CLUES.get(word, 0)
+    return clues

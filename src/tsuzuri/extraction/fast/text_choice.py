@@ -1,0 +1,157 @@
+"""From the network's chances to the main text. Where the markup leaves no doubt, a rule overrules it."""
+
+import numpy as np
+
+from tsuzuri.extraction.fast.names import FURNITURE, Name
+from tsuzuri.extraction.fast.network import Floats
+from tsuzuri.extraction.fast.outline import LABEL_SIZE, Flags, LinkKind, Outline
+from tsuzuri.extraction.fast.phrases import Phrase
+from tsuzuri.extraction.fast.text_features import title_likeness
+from tsuzuri.extraction.layout import Box
+from tsuzuri.extraction.tables import Row
+
+_SURE = 0.8
+_HEADLINE_REACH = 12
+_IN_ARTICLE = int(Name.BODY | Name.ARTICLE)
+_CONTROLS = int(Name.BUTTON | Name.MOBILE | Name.NEWS | Name.CONTACT)
+_STOCK = int(
+    Phrase.RIGHTS | Phrase.MORE | Phrase.CONTACT | Phrase.SHARE | Phrase.RELATED | Phrase.BYLINE | Phrase.OPENS_LINKS
+) | int(Phrase.ADVERT | Phrase.COMMENTS | Phrase.NAVIGATION)
+_STOCK_IN_PROSE = int(Phrase.RIGHTS | Phrase.CONTACT | Phrase.RELATED | Phrase.SYSTEM)
+_ONLY_AMID_PROSE = int(Name.AUTHOR | Name.APART | Name.BYLINE | Name.FORM | Name.COMMENTS | Name.RELATED | Name.SIDE)
+_FURNITURE_TAGS = frozenset({"nav", "footer", "form", "dialog"})
+_TEXT_TAGS = frozenset(
+    {"p", "li", "ul", "ol", "dl", "dt", "dd", "table", "tr", "td", "th", "caption", "blockquote", "pre", "figure"}
+    | {"figcaption", "details", "summary", "center", "h1", "h2", "h3", "h4", "h5", "h6"}
+)
+
+
+def choose_text(outline: Outline, chances: Floats, title: str, rows: dict[Box, Row]) -> Flags:
+    """Whether each text block is kept."""
+    is_barred = _barred(outline, chances)
+    if is_barred.all():
+        return ~is_barred
+    chances = np.where(is_barred, 0, chances)
+    kept = _likeliest(outline.size, chances) & ~is_barred
+    is_sure = kept & (chances > min(_SURE, 0.9 * chances.max())) & (outline.prose > 0)
+    if is_sure.any():
+        first, last = is_sure.nonzero()[0][[0, -1]].tolist()
+        _keep_the_flow(outline, kept, is_sure, is_barred)
+        _keep_misnamed_sections(outline, kept, is_barred, first, last)
+        _keep_the_headline(outline, kept, title, first, is_barred)
+    _keep_rows_whole(outline, kept, rows, is_barred)
+    _follow_sections(outline, kept, is_barred)
+    return kept
+
+
+def _likeliest(size: Floats, chances: Floats) -> Flags:
+    """The choice with the best expected F1, which takes less likely blocks on a page that has no likely ones."""
+    order = (-chances).argsort(kind="stable")
+    found = (size * chances)[order].cumsum()
+    is_kept: Flags = chances >= chances[order[(found / (size[order].cumsum() + found[-1])).argmax()]]
+    return is_kept
+
+
+def _barred(outline: Outline, chances: Floats) -> Flags:
+    """Fixtures, hidden boxes, and a heading such as 関連記事 with the links under it."""
+    is_barred: Flags = outline.names & Name.FIXTURE.value > 0
+    is_entry = ((outline.linked > 0) | (outline.phrases & Phrase.DATE.value > 0)) & (outline.prose < 10 * LABEL_SIZE)
+    expected, end = outline.size * chances, 0
+    half = expected.sum() / 2
+    for opening in (outline.phrases & Phrase.OPENS_LINKS.value).nonzero()[0].tolist():
+        if opening < end:
+            continue
+        end = opening + 1
+        group_end = outline.ends[outline.group_of[opening]]
+        while end < group_end and is_entry[end] and (outline.linked[end] or not outline.rank[end]):
+            if 3 * outline.linked[end] < outline.size[end] and outline.blocks[end].box.tag == "p":
+                break
+            end += 1
+        is_barred[opening:end] |= expected[opening:end].sum() < half  # On a listing they are the main text.
+    return is_barred
+
+
+def _keep_the_flow(outline: Outline, kept: Flags, is_sure: Flags, is_barred: Flags) -> None:
+    """What stands among an article's paragraphs is part of it, be it short or mostly a link."""
+    is_label = outline.size - outline.linked < 2 * LABEL_SIZE
+    is_open = ~(kept | is_barred) & (outline.names & (FURNITURE | _CONTROLS | Name.HIDDEN.value) == 0)
+    is_open &= ~(is_label & (outline.phrases & _STOCK > 0)) & (outline.link_kind < LinkKind.ANCHOR)
+    sure = is_sure.nonzero()[0]
+    for index in is_open.nonzero()[0].tolist():
+        block = outline.blocks[index]
+        is_amid = sure[0] < index < sure[-1]
+        if is_amid or (outline.names[index] & Name.BODY.value and block.linked < block.size):
+            host = _host(block.box)
+            after = int(sure.searchsorted(index))
+            beside = [_host(outline.blocks[near].box) for near in sure[max(after - 1, 0) : after + 1]]
+            kept[index] = all(near is host for near in beside) or (
+                is_amid and outline.names[index] & _IN_ARTICLE > 0 and block.linked < block.size
+            )
+
+
+def _host(box: Box) -> Box:
+    while box.tag in _TEXT_TAGS and box.parent is not None:
+        box = box.parent
+    return box
+
+
+def _keep_misnamed_sections(outline: Outline, kept: Flags, is_barred: Flags, first: int, last: int) -> None:
+    """A restaurant's `menu` or a recipe for a `cookie` is told from furniture by its place and its lack of links."""
+    judged_until = 0
+    for box, named in outline.named.items():
+        if not named.own & named.near & (FURNITURE | _CONTROLS) or box.start < judged_until or box.parent is None:
+            continue
+        judged_until, span = box.end, outline.span(box)
+        if span.start == span.stop or span.stop <= first - 4 or outline.layout.link_share(box) > 0.2:
+            continue
+        is_amid = first < span.start and span.stop <= last and kept[span.start - 1]
+        holder = outline.named[box.parent].own & _IN_ARTICLE and outline.span(box.parent)
+        is_in_article = holder and holder.start <= first and last < holder.stop and not named.own & _ONLY_AMID_PROSE
+        if not (is_amid or is_in_article) or box.tag in _FURNITURE_TAGS or box.element.get("role") or kept[span].all():
+            continue
+        has_prose = any(block.letters.endswith(("。", "！", "!", ".")) for block in outline.blocks[span])
+        is_label = outline.size[span] < 2 * LABEL_SIZE
+        is_stock = (
+            outline.phrases[span] & np.where(is_label & (outline.rank[span] == 0), _STOCK, _STOCK_IN_PROSE)
+        ).any()
+        if not is_stock and (has_prose or (named.own & Name.MENU.value and not outline.linked[span].any())):
+            kept[span] |= ~is_barred[span]
+
+
+def _keep_the_headline(outline: Outline, kept: Flags, title: str, first: int, is_barred: Flags) -> None:
+    """The heading shortly before the text that says what the title says, or the article's own <h1>."""
+    start = max(first - _HEADLINE_REACH, 0)
+    likeness = title_likeness([block.letters for block in outline.blocks[start:first]], title)
+    for index in reversed(range(start, first)):
+        rank, names = outline.rank[index], outline.names[index]
+        if not 0 < rank < 4 or is_barred[index] or names & (Name.LOGO | Name.NAVIGATION | Name.CRUMBS).value:
+            continue
+        is_site_name = names & Name.HEADER.value and not names & (_IN_ARTICLE | Name.MAIN.value | Name.TITLE.value)
+        is_site_name = is_site_name or (outline.linked[index] and not names & _IN_ARTICLE)
+        if not is_site_name and (
+            likeness[index - start] > 0.4 or (rank == 1 and names & (_IN_ARTICLE | Name.MAIN.value))
+        ):
+            kept[index] = True
+            return
+
+
+def _keep_rows_whole(outline: Outline, kept: Flags, rows: dict[Box, Row], is_barred: Flags) -> None:
+    """A missing cell would change what a row says, and a missing header what all do."""
+    for row in dict.fromkeys(rows.values()):
+        span = outline.span(row.box)
+        if row.table and row.columns and row.number == 1:
+            table = outline.span(row.table.parent if row.table.tag != "table" and row.table.parent else row.table)
+            if 2 * outline.size[table] @ kept[table] > outline.size[table].sum():
+                kept[table] = ~is_barred[table]
+        if kept[span].any():
+            kept[span] = ~is_barred[span] & (3 * outline.size[span] @ kept[span] > outline.size[span].sum())
+
+
+def _follow_sections(outline: Outline, kept: Flags, is_barred: Flags) -> None:
+    """A heading amid the text stays with what it heads, and a last one goes."""
+    places = kept.nonzero()[0].tolist()
+    while len(places) > 1 and outline.rank[places[-1]] and outline.size[places[-1]] < 2 * LABEL_SIZE:
+        kept[places.pop()] = False
+    is_missing = (outline.rank > 0) & ~kept & ~is_barred & (outline.names & FURNITURE == 0)
+    for index in reversed(is_missing.nonzero()[0].tolist()):
+        kept[index] = bool(places) and places[0] < index < places[-1] and kept[index + 1]

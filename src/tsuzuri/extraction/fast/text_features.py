@@ -1,0 +1,140 @@
+"""The numbers by which the network judges a text block. Train it again after any change here."""
+
+import re
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tsuzuri.extraction.fast.names import FURNITURE, Name
+from tsuzuri.extraction.fast.network import Floats, stacked
+from tsuzuri.extraction.fast.outline import LABEL_SIZE, Flags, Integers, Outline, bits, running_sums
+from tsuzuri.extraction.fast.phrases import Phrase
+from tsuzuri.extraction.layout import letters
+
+_TAG_KINDS = {"p": 1, "li": 2, "td": 4, "th": 4, "dt": 8, "dd": 8, "figcaption": 16, "caption": 16, "h1": 32}
+_CHARACTER_KINDS = ["ぁん", "09０９", "AZaz", "、、､､，，,,", "……", "。。｡｡．．！！？？!!??.."]
+"""Hiragana, digits, Latin letters, commas, ellipses and full stops, each as pairs of a first and a last character."""
+_KIND_OF = np.zeros(0x10000, np.int64)
+for _kind, _ranges in enumerate(_CHARACTER_KINDS, 1):
+    for _first, _last in zip(_ranges[::2], _ranges[1::2], strict=True):
+        _KIND_OF[ord(_first) : ord(_last) + 1] = _kind
+_STOP = len(_CHARACTER_KINDS)
+_TITLE_BREAK = re.compile(r"\s[-–—:/]\s|[|｜]")
+_LONGEST_TITLE = 300
+_NAMES, _PHRASES = len(Name), len(Phrase)
+_WHOLE_PAGE_NAMES = np.array([[Name.BODY], [Name.ARTICLE], [Name.MAIN]])
+_TELLING = np.array([[Phrase.DATE], [Phrase.MORE], [Phrase.CONTACT]])
+_RELATED = int(Phrase.RELATED | Phrase.OPENS_LINKS)
+_FAR = 100
+
+
+def text_features(outline: Outline, title: str) -> tuple[Floats, NDArray[np.uint8]]:
+    """The numbers and the flags."""
+    blocks, size, linked, names = outline.blocks, outline.size, outline.linked, outline.names
+    count = len(blocks)
+    place = np.arange(count)
+    texts = [block.letters for block in blocks]
+    length, kinds, last_kind = _characters(texts)
+    stops, is_heading, is_furniture = kinds[-1], outline.rank > 0, names & FURNITURE > 0
+    first_places: dict[str, int] = {}
+    first_place = np.array([first_places.setdefault(text, index) for index, text in enumerate(texts)])
+    likeness = title_likeness(texts, title)
+
+    # The core is the innermost group that has nearly the best balance of text against links and furniture.
+    worth = outline.sums(np.where(is_furniture, -0.4 * size, size - 2 * linked - 4))
+    widest = worth.argmax()
+    core = int((worth >= worth[widest] - 0.15 * abs(worth[widest])).nonzero()[0][-1])
+    core_start, core_end = outline.starts[core], outline.ends[core]
+    as_headline = ((outline.rank == 1) + 1.0 * is_heading + 2 * (likeness > 0.3)) * (1 + (place < core_end))
+    headline = (as_headline * (1 - 0.5 * is_furniture - 0.3 * (linked > 0)) - abs(place - core_start) / 1e4).argmax()
+
+    prose = np.where(is_furniture, 0.05, 1) * outline.prose
+    total_prose = prose.sum() + 1
+    counted = [np.ones(count), prose / total_prose, linked, size, stops, is_heading, is_furniture]
+    totals = running_sums(np.array([*counted, *(outline.phrases & _TELLING > 0)]))
+
+    # Around each block: its three smallest groups, its branch, and the three blocks before it and after it.
+    parent = outline.group_of
+    groups = np.array([parent, outline.parents[parent], outline.parents[outline.parents[parent]]])
+    branch_start, branch_end = outline.branches(core)
+    starts = np.array(
+        [*outline.starts[groups], branch_start, np.maximum(place - 3, 0), np.minimum(place + 1, count - 1)]
+    )
+    ends = np.array([*outline.ends[groups], branch_end, np.maximum(place, 1), np.minimum(place + 4, count)])
+    sums = totals[:, ends] - totals[:, starts]
+    is_minor = sums[1, :4] < 0.5
+    sums[2] /= sums[3]
+    sums[3:] /= sums[0]
+
+    labels = np.where(size < 2 * LABEL_SIZE, outline.phrases, 0)
+    heading = np.maximum.accumulate(np.where(is_heading | (labels & _RELATED > 0), place, 0))
+    openings = np.bitwise_or.reduce((labels[starts[:4]] | labels[np.minimum(starts[:4] + 1, ends[:4] - 1)]) * is_minor)
+    numbers = stacked(
+        count,
+        np.array([size, linked / size, size - linked, outline.rank, stops, likeness]),
+        kinds / length,
+        np.bincount(first_place)[first_place],
+        np.array([outline.named[block.box].furniture_share for block in blocks]),
+        np.array([totals[1, :-1], totals[1, -1] - totals[1, 1:]]),
+        distances((prose > 20) & (stops > 0)),
+        np.array([place - heading, place - headline, place - starts[0], ends[0] - place]),
+        np.maximum([place - core_end + 1, core_start - place], 0),
+        sums.reshape(-1, count),
+        worth[groups] / (abs(worth[widest]) + 1),
+        total_prose,
+        linked[core_start:core_end].sum() / size[core_start:core_end].sum(),
+        *((names & _WHOLE_PAGE_NAMES > 0) @ prose / total_prose),
+        kinds[0].sum() > 0.05 * length.sum(),
+    )
+    flags = [
+        last_kind == _STOP,
+        first_place < place,
+        is_furniture,
+        is_heading,
+        place == headline,
+        place < headline,
+        linked[heading] > 0,
+        (place >= core_start) & (place < core_end),
+        (place >= outline.starts[widest]) & (place < outline.ends[widest]),
+        [text.startswith("http") for text in texts],
+    ]
+    packed = [
+        bits(names, _NAMES),
+        bits(
+            outline.phrases | labels << _PHRASES | labels[heading] << 2 * _PHRASES | openings << 3 * _PHRASES,
+            4 * _PHRASES,
+        ),
+        bits(np.array([_TAG_KINDS.get(block.box.tag, 0) for block in blocks]) | 64 << outline.link_kind, 11),
+    ]
+    return numbers, np.concatenate([np.array(flags, np.uint8), *packed])
+
+
+def title_likeness(texts: list[str], title: str) -> Floats:
+    """1 for a text that is or holds the title's first part, and else the share of the title that the text is."""
+    title = title[:_LONGEST_TITLE]
+    whole, start = letters(title), letters(_TITLE_BREAK.split(title, 1)[0])
+    start = start if len(start) > 3 else " "
+    limit = 2 * len(start)
+    return np.array(
+        [
+            1.0 if len(text) < limit and start in text else len(text) / len(whole) if text in whole else 0.0
+            for text in texts
+        ]
+    )
+
+
+def distances(is_marked: Flags) -> Integers:
+    """From each block to the nearest other marked one, before and after."""
+    place = np.arange(len(is_marked))
+    marked = np.concatenate([[-_FAR], is_marked.nonzero()[0], [len(place) + _FAR]])
+    before, after = marked[marked.searchsorted(place) - 1], marked[marked.searchsorted(place, "right")]
+    return np.minimum([place - before, after - place], _FAR)
+
+
+def _characters(texts: list[str]) -> tuple[Integers, Integers, Integers]:
+    """Each text's length, its count of each kind of character, and the kind of its last."""
+    length = np.array([len(text) for text in texts])
+    kind = _KIND_OF.take(np.frombuffer("".join(texts).encode("utf-32-le"), "<u4"), mode="clip")
+    kinds = len(_CHARACTER_KINDS) + 1
+    counts = np.bincount(np.repeat(np.arange(len(texts)) * kinds, length) + kind, minlength=len(texts) * kinds)
+    return length, counts.reshape(-1, kinds).T[1:], kind[length.cumsum() - 1]
