@@ -15,7 +15,7 @@ from tsuzuri.exports.interleaving import interleave
 from tsuzuri.exports.writing import Record
 from tsuzuri.extraction.documents import time_limit
 from tsuzuri.extraction.page import parse_page
-from tsuzuri.judging.assembly import sentences_of
+from tsuzuri.judging.cleaning import sentences_of
 from tsuzuri.regeneration.outcome import Outcome
 from tsuzuri.regeneration.public_records import Entry, Replay
 from tsuzuri.text import editing
