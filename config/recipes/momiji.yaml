@@ -36,3 +36,4 @@ images:
   - {name: nsfw_porn, signal: porn, reject_if: ">", threshold: 0.85}
   - {name: nsfw_sexy, signal: sexy, reject_if: ">", threshold: 1}
   - {name: nsfw_open, signal: open_nsfw, reject_if: ">", threshold: 0.8}
+pairs_despite: [too_short, hiragana_share, short_sentences, top_2gram, top_3gram, top_4gram]

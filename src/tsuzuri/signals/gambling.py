@@ -21,7 +21,7 @@ def _prepare(_: Setup) -> Measure:
     tone_finder = TermFinder([*lists["money"], *lists["lures"], *lists["reporting"]])
 
     def measure(reading: Reading) -> dict[str, float]:
-        text = folded(f"{reading.document['title']}\n{reading.text}")
+        text = f"{folded(reading.document['title'])}\n{reading.folded}"
         topic = Counter(term for term, _, _ in topic_finder.find(text))
         if not topic:
             return {"gambling_score": 0}

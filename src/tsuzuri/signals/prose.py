@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from tsuzuri.core.documents import CELL_BREAK, Segment, Signals, text_blocks
+from tsuzuri.core.documents import CELL_BREAK, Segment, Signals
 from tsuzuri.signals.family import Family, Reading, ratio
 from tsuzuri.text.prose import prose_sentences
 
@@ -29,9 +29,7 @@ class Prose:
 
 def read_prose(reading: Reading) -> Prose:
     """For `Reading.shared`."""
-    blocks = [
-        each for each in text_blocks(reading.document["segments"] or []) if each["role"] not in ("code", "formula")
-    ]
+    blocks = [each for each in reading.blocks if each["role"] not in ("code", "formula")]
     passages: list[list[str]] = [[]]
     for block in blocks:
         if block["role"] != "heading" and block["linked"] <= _LINK * len(block["text"]):
