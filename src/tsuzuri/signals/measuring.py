@@ -1,14 +1,13 @@
 """A document's text signals: the built-in ones and the user's own."""
 
 from collections.abc import Collection, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tsuzuri.core.documents import Document, Signals, text_segment
 from tsuzuri.signals import catalogue, own
 from tsuzuri.signals.family import Reading, Setup
 from tsuzuri.signals.own import OwnMeasurer, OwnSignal
 from tsuzuri.signals.page import page_signals
-from tsuzuri.storage.user_files import read_terms
 
 
 class Measured(NamedTuple):
@@ -62,14 +61,3 @@ def text_document(paragraphs: list[str], url: str = "") -> Document:
         "segments": list(map(text_segment, paragraphs)),
         "error": None,
     }
-
-
-class DocumentMeasurer:
-    def __init__(self, words: Mapping[str, Any], own_signals: Mapping[str, OwnSignal]) -> None:
-        self._measurer = Measurer(
-            Setup(*read_terms(words)), catalogue.TEXT.keys() - {"quality", "contaminated"}, own_signals
-        )
-        self.names = self._measurer.names
-
-    def measure(self, paragraphs: list[str], url: str) -> Signals:
-        return self._measurer.measure(text_document(paragraphs, url)).signals

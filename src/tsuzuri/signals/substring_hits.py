@@ -39,4 +39,5 @@ FAMILY = Family(
     },
     prepare=SubstringHits,
     libraries=("hojichar",),
+    on_demand=True,
 )

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_MULTIPLIER = 0x9E3779B97F4A7C15
 
 
 def code_points(text: str) -> NDArray[np.uint32]:
@@ -19,13 +19,13 @@ def window_hashes(values: NDArray[Any], width: int) -> NDArray[np.uint64]:
     >>> bool(first == third != second)
     True
     """
-    values = values.astype(np.uint64)
-    count = max(len(values) - width + 1, 0)
-    hashes = np.zeros(count, np.uint64)
-    for offset in range(width):
-        hashes += values[offset : offset + count]
-        hashes *= _MULTIPLIER
-    return hashes
+    if width == 1:
+        return values.astype(np.uint64) * np.uint64(_MULTIPLIER)
+    # A polynomial in the values, put together from those of two shorter runs.
+    last = 1 if width % 2 else width // 2
+    heads = window_hashes(values, width - last)
+    tails = window_hashes(values, last) if width % 2 else heads
+    return heads[:-last] * np.uint64(pow(_MULTIPLIER, last, 1 << 64)) + tails[width - last :]
 
 
 def longest_run(values: NDArray[Any]) -> int:
