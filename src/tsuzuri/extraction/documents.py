@@ -12,7 +12,9 @@ from tsuzuri.extraction.language import JapaneseScorer
 from tsuzuri.extraction.page import OPT_OUT, Engine, parse_page
 
 LANGUAGE_FLOOR = 0.05
-"""A page is not extracted when its title and its body both score less, as one with a lone Japanese link does."""
+"""A page whose body scores less, as one with a lone Japanese link does, is not extracted."""
+SURE_TITLE = 0.9
+"""Unless its title scores this much. A Chinese title often scores in between."""
 _EXCERPT_CHARACTERS = 600
 
 
@@ -87,7 +89,7 @@ class DocumentMaker:
             document["body_japanese"] = body = self._japanese.score(parsed.visible_text)
         document["opted_out"] |= parsed.opted_out
         document["tdm_reserved"] |= parsed.tdm_reserved
-        if max(title, body) >= self._floor:
+        if body >= self._floor or title >= SURE_TITLE:
             with self._phase("main text"):
                 document["segments"], document["markup"] = parsed.segments(), parsed.markup()
         else:

@@ -27,7 +27,7 @@ _FULL_WIDTH = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
 
 
 def pages_in(warc: Readable, limits: Limits) -> Iterator[Page]:
-    return WarcReader(warc, "", Ledger(), max_page_bytes=limits.page_bytes, salvage=True).pages()
+    return WarcReader(warc, "", Ledger(), max_page_bytes=limits.page_bytes).pages()
 
 
 def from_warc_record(entry: Entry, data: bytes, limits: Limits) -> Outcome:
