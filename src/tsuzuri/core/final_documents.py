@@ -32,6 +32,7 @@ class PictureUse(FinalImage):
 
     doc_id: str
     page_url: str
+    title: str
     host: str
     date: str | None
     alt: str

@@ -28,7 +28,7 @@ def final_documents(verdict: FinalVerdict, recipe: RunRecipe, ledger: Ledger | N
         finals.append(
             {
                 **capture_of(head),
-                "title": mask_contacts(head["title"]) if recipe["mask_contacts"] else head["title"],
+                "title": _title(verdict, recipe),
                 "segments": segments,
                 "sentences": sentences,
                 "images": _final_images(accepted, segments, sentences),
@@ -52,9 +52,15 @@ def picture_uses(verdict: FinalVerdict, recipe: RunRecipe) -> Iterator[PictureUs
         return
     head, segments = verdict.page.head, cleaned(verdict.segments, {image.url for image in accepted}, recipe)
     page = {"doc_id": head["doc_id"], "page_url": head["url"], "host": urls.host_of(head["url"]), "date": head["date"]}
+    page["title"] = _title(verdict, recipe)
     alts = {segment["url"]: segment["text"] for segment in reversed(segments) if segment["url"] and segment["text"]}
     for image in _final_images(accepted, segments, []):
         yield cast(PictureUse, {**image, **page, "alt": alts.get(image["url"], "")})
+
+
+def _title(verdict: FinalVerdict, recipe: RunRecipe) -> str:
+    title = verdict.page.head["title"]
+    return mask_contacts(title) if recipe["mask_contacts"] else title
 
 
 def _accepted(verdict: FinalVerdict) -> list[ImageVerdict]:

@@ -27,6 +27,9 @@ UNITS = {
         "Image funnel",
         "The images of documents that passed their filters. Each distinct URL counts once in each document.",
     ),
+    "pairs": Unit("Pairs", "Each accepted picture of each page, on its way to the `pairs` export."),
+    "interleaved_subset": Unit("Interleaved subset", "The interleaved documents, on their way to the training split."),
+    "text_subset": Unit("Text subset", "The text documents, on their way to the training split."),
 }
 READING = ("response", hint_counts.STEP, "html", "kana", "extract", "read")
 """The steps before any filter."""
@@ -53,6 +56,12 @@ FIXED_STEPS = {
     "decode": "reads the bytes as a picture",
     "unchecked": "rejects what a classifier could not score",
     "excluded": "rejects matches to images.exclude",
+    "pair_text": "keeps pictures with a caption or a meaningful alt text",
+    "repeated_text": "rejects texts that a site gives to several pictures",
+    "duplicate_pair": "keeps one of equal pairs",
+    "validation": "sets the validation split apart",
+    "max_per_host": "keeps at most that many documents of a host",
+    "subset": "cuts to the size or the tokens asked for",
 }
 """What each step does that is no criterion of a recipe. A recipe's own may not take these names."""
 
@@ -118,6 +127,7 @@ def funnel(recipe: RunRecipe, ledger: Ledger) -> Iterator[Row]:
         "texts": text_steps(recipe),
         "images": image_steps(recipe) if recipe["with_images"] else [],
     }
-    for unit, steps in order.items():
-        for step in steps:
+    for unit in UNITS:
+        # The exports' own steps are those that they have counted.
+        for step in order.get(unit, list(ledger.steps.get(unit, ()))):
             yield Row(step, unit, ledger.step(unit, step))

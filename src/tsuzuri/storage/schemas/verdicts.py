@@ -173,7 +173,15 @@ FINAL: TableFormat = TableFormat(
 PICTURE_USES = TableFormat(
     "picture-uses",
     1,
-    [("doc_id", TEXT), ("page_url", TEXT), ("host", TEXT), ("date", TEXT), *_FINAL_IMAGE, ("alt", TEXT)],
+    [
+        ("doc_id", TEXT),
+        ("page_url", TEXT),
+        ("title", TEXT),
+        ("host", TEXT),
+        ("date", TEXT),
+        *_FINAL_IMAGE,
+        ("alt", TEXT),
+    ],
     5000,
 )
 """Each accepted image of each page that may give pairs and is no duplicate."""
