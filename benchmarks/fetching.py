@@ -22,7 +22,6 @@ from collections.abc import Callable
 from multiprocessing import get_context
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any
 
 BAR = 0.5
 SIDES = range(150, 650, 10)
@@ -54,12 +53,12 @@ def serve(hosts: int, report: Connection) -> None:
     asyncio.run(run())
 
 
-def run_stage(folder: Path, network: dict[str, Any]) -> None:
+def run_stage(folder: Path, network: dict[str, object]) -> None:
     from tsuzuri.core.job import Job
     from tsuzuri.stages import fetch
 
     os.chdir(folder)
-    settings = {"source": "download", "path": None, "bucket": 0, "buckets": 1, "retry": 0}
+    settings = {"source": "download", "path": None, "bucket": 0, "buckets": 1, "retry": 0, "host_budget": 500_000}
     files = {"wanted": [Path("wanted.parquet")]}, {"fetched": Path("fetched.parquet")}
     fetch.run(Job(settings, *files, runtime={"network": network}))
 
@@ -80,7 +79,7 @@ def measure_stage(wanted: list[str], folder: Path) -> dict[str, float]:
 
     with WANTED_URLS.write(folder / "wanted.parquet") as table:
         for partition, url in sorted((partitions.of_host(urls.host_of(url)), url) for url in wanted):
-            table.add({"partition": partition, "url": url})
+            table.add({"partition": partition, "url": url, "priority": 0})
     network = Network(allow=True, allow_private_addresses=True).model_dump()
     process = get_context("spawn").Process(target=run_stage, args=(folder, network))
     cost = timed(lambda: (process.start(), process.join()))

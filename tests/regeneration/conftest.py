@@ -6,6 +6,15 @@ from tests.exports.readers import jsonl
 from tests.exports.runs import sample_run
 from tsuzuri.commands.main import main
 
+QUICK = {
+    "attempts": 1,
+    "archive_attempts": 1,
+    "backoff_seconds": 0.01,
+    "max_wait_seconds": 0,
+    "host_requests_per_second": 1000,
+    "archive_requests_per_second": 1000,
+}
+
 
 @pytest.fixture(scope="session")
 def run(tmp_path_factory):
@@ -19,11 +28,8 @@ class Regenerator:
         self.input, self.output, self._config = folder / "records.jsonl", folder / "out", folder / "quick.yaml"
         self.configure("")
 
-    def configure(self, more):
-        self._config.write_text(
-            "network: {attempts: 1, archive_attempts: 1, max_wait_seconds: 0, host_requests_per_second: 1000,\n"
-            f"  archive_requests_per_second: 1000}}\n{more}"
-        )
+    def configure(self, more, **network):
+        self._config.write_text(f"network: {json.dumps(QUICK | network)}\n{more}")
 
     def arguments(self, *flags, inputs=None):
         options = ["--output", self.output, "--cores", "1", *flags, "--configfile", self._config]

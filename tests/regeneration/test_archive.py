@@ -8,12 +8,16 @@ import subprocess
 import sys
 import time
 from contextlib import closing, suppress
+from itertools import accumulate
 
 import pytest
 
 from tests.exports.readers import jsonl
 from tests.servers import Server, in_turn, reply, static
+from tsuzuri.regeneration import spans
 from tsuzuri.text.masking import EMAIL_MASK
+
+pytestmark = pytest.mark.slow
 
 
 def files_in(folder):
@@ -21,7 +25,9 @@ def files_in(folder):
 
 
 @pytest.fixture
-def archive(run):
+def archive(run, monkeypatch):
+    """It is asked for each record alone, so that requests count records."""
+    monkeypatch.setattr(spans, "MANY_RECORDS", 1000)
     with Server({f"/{name}": data for name, data in files_in(run / "sample/warcs").items()}) as server:
         server.flags = "--archive", server.url(), "--allow-network"
         yield server
@@ -50,6 +56,21 @@ def test_the_sample_needs_every_kind_of_replay(public, full):
     """Or the test above would prove little."""
     assert any(record["replay"]["removed_lines"] for record in public)
     assert any(EMAIL_MASK in record["text"] for record in full)
+
+
+def test_a_file_with_many_wanted_records_is_streamed_and_resumed(run, regenerate, public, full):
+    warcs = files_in(run / "sample/warcs")
+    starts = dict(zip(warcs, accumulate(map(len, warcs.values()), initial=0), strict=False))
+    joined = [
+        r | {"warc_filename": "all.gz", "warc_offset": starts[r["warc_filename"]] + r["warc_offset"]} for r in public
+    ]
+    regenerate.give([*joined, joined[0]])
+    regenerate.configure("", archive_attempts=2)
+    whole = b"".join(warcs.values())
+    with Server({"/all.gz": in_turn(static(whole, drop_after=10), whole)}) as server:
+        assert regenerate("--archive", server.url(), "--allow-network") == 0
+    assert regenerate.records() == [*full, full[0]]
+    assert len(server.log) == 3  # The stream, its resumption, and the record that is listed twice.
 
 
 def test_common_crawl_paths_need_no_archive_flag(archive, regenerate, public, full, tmp_path):

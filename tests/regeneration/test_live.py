@@ -28,6 +28,7 @@ def momiji_record(site, name):
     return {"docId": name, "url": site.url(f"/{name}"), "image_info": [image], "other": 1}
 
 
+@pytest.mark.slow
 def test_momijis_records_get_their_text_and_the_rest_is_reported(regenerate):
     routes = {
         "/robots.txt": b"User-agent: *\nDisallow: /private",
@@ -75,6 +76,7 @@ def test_momijis_records_get_their_text_and_the_rest_is_reported(regenerate):
         assert set(site.paths()) == {"/robots.txt", "/busy", "/noai"}
 
 
+@pytest.mark.slow
 def test_our_records_are_checked_against_their_hash_and_the_archive_mends_the_rest(run, regenerate):
     public, full = (jsonl(run / "results/default" / export) for export in ("public", "momiji"))
     saved = {each.url: each.payload() for each in all_pages() if each.encoding == "UTF-8"}
