@@ -1,5 +1,7 @@
 """What `regenerate` asks of an archive. The records need not be real for that."""
 
+from itertools import pairwise
+
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -47,7 +49,7 @@ def test_each_record_is_in_one_span_and_none_overlaps_its_neighbour(places):
     located = [Located(offset, length, number) for number, (offset, length) in enumerate(places)]
     found = spans(located)
     assert sorted(record for span in found for record in span) == sorted(located)
-    assert all(before.end <= after.offset for span in found for before, after in zip(span, span[1:], strict=False))
+    assert all(before.end <= after.offset for span in found for before, after in pairwise(span))
 
 
 def test_records_that_lie_far_apart_are_not_worth_a_stream():
