@@ -1,91 +1,59 @@
 # Reads final documents and ledgers. Writes results/<recipe>/: the datasets, their card, the funnel and checksums.
 
 from tsuzuri.exports import layout
+from tsuzuri.exports.export import all_exports
+from tsuzuri.planning.stage import shard_of
+from tsuzuri.stages.export import data_path
 
+EXPORTS = all_exports()
 RELEASE_FILES = [f"results/{{recipe}}/{name}" for name in ("README.md", "funnel.csv", "config.yaml", "SHA256SUMS")]
 RELEASE_LEDGER = ledger("release")
-SUBSET = "work/subset/{recipe}.json"
-
-
-def subset_if_drawn(wildcards):
-    drawn = plan.config.export_options.subset_size and not wildcards.split
-    return SUBSET.format(recipe=wildcards.recipe) if drawn else []
 
 
 wildcard_constraints:
     split="|".join(layout.SPLITS.values()),
+    source="[^/]+",
+    number=r"\d+",
 
 
-rule subset:
-    input:
-        finals=expand(FINAL, shard=wiring.shards, allow_missing=True),
-    output:
-        subset=SUBSET,
-        ledger=ledger("subset"),
-    log:
-        "logs/subset/{recipe}.log",
-    conda:
-        environment("subset")
-    threads: cores("subset")
-    resources:
-        **needs("subset"),
-    params:
-        **settings("subset", "size", "seed", "validation_share", "populations"),
-    shell:
-        stage("subset")
+def export_inputs(wildcards):
+    population = EXPORTS[wildcards.format].takes
+    if population == "pairs":
+        templates = {"source": PICTURE_USES, "chosen": PAIRED, "tokens": None}
+    else:
+        templates = {
+            "source": final_documents(wildcards.recipe, population),
+            # Validation is never cut down, so that subsets of any size are judged on the same documents.
+            "chosen": plan.config.export_options.is_drawn and not wildcards.split and DRAWN,
+            "tokens": "tokenizer" in plan.models and TOKENS,
+        }
+    names = {"recipe": wildcards.recipe, "population": population, "shard": shard_of(dict(wildcards.items()))}
+    return {name: template.format(**names) if template else [] for name, template in templates.items()}
 
 
-rule export:
-    input:
-        final=FINAL,
-        subset=subset_if_drawn,
-    output:
-        data="results/{recipe}/{split}{format}/{shard}.jsonl.gz",
-        ledger=ledger("export"),
-    log:
-        "logs/export/{recipe}/{split}{format}/{shard}.log",
-    wildcard_constraints:
-        format="|".join(layout.JSONL),
-    conda:
-        environment("export")
-    threads: cores("export")
-    resources:
-        **needs("export"),
-    params:
-        **settings("export", "format", "split", "validation_share", "subset", "with_copy", "own"),
-    shell:
-        stage("export")
+for export in EXPORTS:
 
-
-use rule export as export_obelics with:
-    output:
-        data="results/{recipe}/{split}{format}/{shard}.parquet",
-        ledger="work/ledgers/export/{recipe}/{split}{format}/{shard}.json",
-    wildcard_constraints:
-        format="obelics",
-
-
-use rule export as export_webdataset with:
-    output:
-        data="results/{recipe}/{split}{format}/{shard}-0000.tar",
-        ledger="work/ledgers/export/{recipe}/{split}{format}/{shard}.json",
-    wildcard_constraints:
-        format="webdataset",
-
-
-use rule export as export_text with:
-    input:
-        final="work/final/{recipe}/{source}_{number}.parquet",
-        subset=subset_if_drawn,
-    output:
-        data="results/{recipe}/{split}{format}/{source}/{source}_filtered_{number}.parquet",
-        ledger="work/ledgers/export/{recipe}/{split}{format}/{source}_{number}.json",
-    log:
-        "logs/export/{recipe}/{split}{format}/{source}_{number}.log",
-    wildcard_constraints:
-        format="text",
-        source="[^/]+",
-        number=r"\d+",
+    rule:
+        name:
+            f"export_{export}"
+        input:
+            unpack(export_inputs),
+        output:
+            data=data_path(export).replace(export, "{format}", 1),
+            ledger=ledger("export"),
+        log:
+            "logs/export/{recipe}/{split}{format}/{source}_{number}.log",
+        wildcard_constraints:
+            format=export,
+        conda:
+            environment("export")
+        threads: cores("export")
+        resources:
+            **needs("export"),
+        params:
+            **settings("export", "validation_share", "with_copy", "input_files", "of_format"),
+        shell:
+            stage("export")
 
 
 rule release:
@@ -107,7 +75,16 @@ rule release:
         **needs("release"),
     params:
         **settings(
-            "release", "recipe", "takedown", "config", "is_sample", "versions", "models", "sources", "crawl_sizes"
+            "release",
+            "recipe",
+            "takedown",
+            "contents",
+            "config",
+            "is_sample",
+            "versions",
+            "models",
+            "sources",
+            "crawl_sizes",
         ),
     shell:
         stage("release")

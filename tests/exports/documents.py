@@ -1,17 +1,16 @@
 """Final documents made to order, and written through the real writers."""
 
 import hashlib
-import importlib
 import io
 import uuid
 
 from PIL import Image
 
 from tsuzuri.core.documents import image_urls
-from tsuzuri.exports.writing import Target
-from tsuzuri.judging.assembly import sentences_of
+from tsuzuri.exports.export import Target, export_named
+from tsuzuri.judging.cleaning import sentences_of
 
-SETTINGS = {"pickles": True, "jpeg_max_side": None, "tar_bytes": 10**9}
+SETTINGS = {"vila_pickles": True, "text_format": "plain", "jpeg_max_side": None, "tar_bytes": 10**9}
 
 
 def picture(size=(8, 6), kind="JPEG", **options):
@@ -31,18 +30,20 @@ def document(segments, image=None, number=0):
     return {
         "doc_id": str(uuid.UUID(int=number)),
         "url": f"https://a.example/{number}",
+        "title": "題",
+        "date": "2024-03-01T00:00:00Z",
+        "perplexity": 9.0,
         "warc_filename": "a.warc.gz",
         "warc_offset": 0,
         "warc_length": 1,
         "segments": segments,
         "sentences": sentences_of(segments),
-        "images": [image | {"url": url} for url in dict.fromkeys(image_urls(segments))],
+        "images": [{"similarities": None, "url": url} | image for url in dict.fromkeys(image_urls(segments))],
     }
 
 
-def write(folder, export, documents, **settings):
-    with importlib.import_module(f"tsuzuri.exports.{export}").writer(
-        Target(folder, "s_0000", SETTINGS | settings)
-    ) as add:
-        for each in documents:
-            add(each)
+def write(folder, name, documents, input_files=1, **settings):
+    export = export_named(name)
+    export.write(
+        Target(folder, "s_0000", folder / export.file_of("s_0000"), SETTINGS | settings, input_files), documents
+    )

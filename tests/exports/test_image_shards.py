@@ -9,7 +9,7 @@ from tests.exports.documents import document, picture, stored, write
 from tests.exports.readers import tar_samples, vila_loader
 from tsuzuri.core.documents import image_segment, text_segment
 from tsuzuri.core.errors import TsuzuriError
-from tsuzuri.exports.vila import PICKLE_DOCUMENTS
+from tsuzuri.exports.formats.vila import PICKLE_DOCUMENTS
 
 PAGE = [text_segment("猫。"), image_segment("http://a.example/cat")]
 

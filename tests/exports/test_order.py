@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from tests.exports.documents import document, picture, stored, write
 from tests.exports.readers import flat, jsonl, orders
 from tsuzuri.core.documents import image_segment, text_segment
-from tsuzuri.exports import momiji, vila
+from tsuzuri.exports.formats import momiji, vila
 
 LOOK_ALIKES = {"<image001>": "＜image001＞", "<image002>": "＜image002＞", "<image>": "＜image＞"}
 WORDS = [

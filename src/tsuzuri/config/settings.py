@@ -1,6 +1,6 @@
 """The config file, section by section."""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field, Tag
 
@@ -14,8 +14,12 @@ from tsuzuri.config.network import Network
 from tsuzuri.config.own_signals import OwnSignals
 from tsuzuri.config.recipe import Recipe
 from tsuzuri.config.words import FORM, Entries, Text, Words
+from tsuzuri.core.locations import export_names
 
-Export = Literal["momiji", "text", "vila", "obelics", "webdataset", "public"]
+if TYPE_CHECKING:
+    Export = str
+else:
+    Export = Literal[tuple(export_names())]
 
 
 RecipeEntry = Annotated[Text | Annotated[Recipe, Tag("(other)")], FORM]
@@ -40,7 +44,7 @@ class Config(Section):
     recipes: Many[RecipeEntry] = Field(default=["default"], min_length=1)
     """`default`, `momiji`, `abeja`, the path of a recipe's YAML file, or a recipe written in place."""
     exports: Many[Export] = Field(default=["momiji", "text"], min_length=1)
-    """`momiji`, `text`, `vila`, `obelics`, `webdataset`, `public`. For Parquet input the default is `text` alone."""
+    """The formats to write; see docs/outputs.md. For Parquet input the default is `text` alone."""
     export_options: ExportOptions = ExportOptions()
     images: Images = Images()
     dedup: Dedup = Dedup()

@@ -13,7 +13,6 @@ from typing import Any, Generic, TypedDict, TypeVar, cast
 from tsuzuri.core.headway import Headway
 from tsuzuri.core.ledger import Ledger
 
-PROGRESS_SECONDS = 30
 T = TypeVar("T")
 S = TypeVar("S", bound=Mapping[str, object])
 Wildcards = Mapping[str, str]

@@ -1,5 +1,6 @@
 """Where the workflow's own files, and the data files inside other packages, are installed."""
 
+import pkgutil
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -18,3 +19,8 @@ def package_file(package: str, name: str) -> Path:
     if spec is None or spec.origin is None:
         raise ModuleNotFoundError(package)
     return Path(spec.origin).parent / name
+
+
+def export_names() -> list[str]:
+    """A format is known by its module, which the config has no need to import."""
+    return sorted(module.name for module in pkgutil.iter_modules([str(PACKAGE / "exports/formats")]))

@@ -1,1 +1,1 @@
-"""The dataset formats: one small writer each, over the same final documents."""
+"""From final documents to a release: its formats, its splits and subsets, and its card."""

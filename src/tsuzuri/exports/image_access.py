@@ -8,7 +8,7 @@ from itertools import count, groupby, takewhile
 from pathlib import Path
 
 from tsuzuri.core.errors import TsuzuriError
-from tsuzuri.exports import layout
+from tsuzuri.exports.tars import tar_file
 from tsuzuri.exports.writing import Record, jpeg_of
 from tsuzuri.storage.image_bytes import read_image
 from tsuzuri.storage.schemas.verdicts import FINAL
@@ -24,7 +24,7 @@ def with_images(path: str | Path, *, originals: bool = False) -> Iterator[tuple[
     shard, folder = path.name.removesuffix(".jsonl.gz"), path.parent.parent
     with gzip.open(path, "rb") as lines:
         records = map(json.loads, lines)
-        if not originals and (folder / layout.tar_file(shard, 0)).exists():
+        if not originals and (folder / tar_file("webdataset", shard, 0)).exists():
             yield from _from_tars(records, folder, shard)
         else:
             yield from _from_run(records, path, shard, originals)
@@ -49,7 +49,7 @@ def _from_tars(records: Iterator[Record], folder: Path, shard: str) -> Iterator[
 
 def _samples(folder: Path, shard: str) -> Iterator[tuple[str, dict[str, bytes]]]:
     """Each sample's URL, and its JPEGs by URL."""
-    for path in takewhile(Path.exists, (folder / layout.tar_file(shard, part) for part in count())):
+    for path in takewhile(Path.exists, (folder / tar_file("webdataset", shard, part) for part in count())):
         with tarfile.open(path, "r:") as tar:
             for key, members in groupby(tar, lambda member: member.name.partition(".")[0]):
                 files = {member.name: file.read() for member in members if (file := tar.extractfile(member))}

@@ -4,11 +4,21 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, groupby
+from typing import NamedTuple
 
-from tsuzuri.core.documents import Segment
+from tsuzuri.core.documents import Segment, captions, plain_text
 from tsuzuri.core.final_documents import FinalDocument, FinalImage
+from tsuzuri.exports.export import TextFormat
+from tsuzuri.text.markdown import as_markdown, to_markdown
 
 _LOOKS_LIKE_PLACEHOLDER = re.compile(r"<(image\d*)>", re.IGNORECASE)
+_UNBROKEN_IN_MARKDOWN = ("code", "table_row", "formula")
+
+
+class Sentence(NamedTuple):
+    text: str
+    covers: range
+    """Its place among the document's plain sentences. A block of Markdown can stand for several."""
 
 
 @dataclass
@@ -16,7 +26,7 @@ class Passage:
     """All the text between two images."""
 
     text: str
-    sentences: list[str]
+    sentences: list[Sentence]
     gap: str
     """What stands before it in running text."""
 
@@ -25,7 +35,13 @@ class Passage:
 class Picture:
     url: str
     alt: str
+    caption: str | None
     gap: str = "\n"
+
+
+def text_of(segments: list[Segment], text_format: TextFormat) -> str:
+    """Without images."""
+    return to_markdown(segments) if text_format == "markdown" else plain_text(segments)
 
 
 def defused(text: str) -> str:
@@ -37,14 +53,23 @@ def defused(text: str) -> str:
     return _LOOKS_LIKE_PLACEHOLDER.sub(r"＜\1＞", text)
 
 
-def interleave(segments: list[Segment], sentences: list[list[str]]) -> list[Passage | Picture]:
+def interleave(
+    segments: list[Segment], sentences: list[list[str]], text_format: TextFormat = "plain"
+) -> list[Passage | Picture]:
     """No passage follows another. A piece's index is its position in `obelics` and `webdataset`."""
+    described = captions(segments)
+    written: list[Segment] = [each if each["url"] else {**each, "text": defused(each["text"])} for each in segments]
+    starts = accumulate(map(len, sentences), initial=0)
+    split = [list(_cut_like(*each)) for each in zip(written, sentences, starts, strict=False)]
+    if text_format == "markdown":
+        written = as_markdown(written)
+        split = list(map(_cut_markdown, written, split))
     pieces: list[Passage | Picture] = []
     waiting: list[Picture] = []
-    shown = (pair for pair in zip(segments, sentences, strict=True) if pair[0]["url"] or pair[0]["text"].strip())
+    shown = (pair for pair in zip(written, split, strict=True) if pair[0]["url"] or pair[0]["text"].strip())
     for is_text, group in groupby(shown, lambda pair: not pair[0]["url"]):
         if not is_text:
-            waiting = [Picture(str(segment["url"]), segment["text"]) for segment, _ in group]
+            waiting = [Picture(url, each["text"], described.get(url)) for each, _ in group if (url := each["url"])]
             pieces += waiting
             continue
         passage = _passage(list(group))
@@ -55,8 +80,14 @@ def interleave(segments: list[Segment], sentences: list[list[str]]) -> list[Pass
     return pieces
 
 
-def pieces_of(document: FinalDocument) -> list[Passage | Picture]:
-    return interleave(document["segments"], document["sentences"])
+def pieces_of(document: FinalDocument, text_format: TextFormat) -> list[Passage | Picture]:
+    return interleave(document["segments"], document["sentences"], text_format)
+
+
+def texts_of(pieces: list[Passage | Picture], text_format: TextFormat) -> list[str | None]:
+    """For formats in which each passage stands alone, and so needs no blank line to set it off."""
+    blank = "\n" if text_format == "markdown" else ""
+    return [piece.text.strip(blank) if isinstance(piece, Passage) else None for piece in pieces]
 
 
 def images_by_url(document: FinalDocument) -> dict[str, FinalImage]:
@@ -68,14 +99,26 @@ def image_name(document: FinalDocument, position: int) -> str:
     return f"{document['doc_id']}.{position}.jpg"
 
 
-def _passage(paragraphs: list[tuple[Segment, list[str]]]) -> Passage:
-    texts = [defused(segment["text"]) for segment, _ in paragraphs]
-    sentences = [s for text, (_, split) in zip(texts, paragraphs, strict=True) for s in _cut_like(text, split) if s]
-    joiner = paragraphs[0][0]["joiner"]
-    return Passage("\n".join(texts), sentences, "\n" if joiner is None else joiner)
+def _passage(paragraphs: list[tuple[Segment, list[Sentence]]]) -> Passage:
+    text, joiner = "\n".join(segment["text"] for segment, _ in paragraphs), paragraphs[0][0]["joiner"]
+    return Passage(text, [each for _, split in paragraphs for each in split], "\n" if joiner is None else joiner)
 
 
-def _cut_like(text: str, sentences: list[str]) -> Iterator[str]:
+def _cut_like(segment: Segment, sentences: list[str], first: int) -> Iterator[Sentence]:
     # A sentence can end inside a look-alike, as in "(^_^)<image001>", so they cannot be defused one by one.
-    for sentence, end in zip(sentences, accumulate(map(len, sentences)), strict=True):
-        yield text[end - len(sentence) : end].strip()
+    for index, (sentence, end) in enumerate(zip(sentences, accumulate(map(len, sentences)), strict=True), first):
+        if text := segment["text"][end - len(sentence) : end].strip():
+            yield Sentence(text, range(index, index + 1))
+
+
+def _cut_markdown(segment: Segment, plain: list[Sentence]) -> list[Sentence]:
+    """A block stays whole where cutting it would break its markup."""
+    from tsuzuri.text.sentences import split_sentences
+
+    if not plain:
+        return []
+    text = segment["text"].strip("\n")
+    split = [] if segment["role"] in _UNBROKEN_IN_MARKDOWN or len(plain) == 1 else split_sentences(text)
+    if len(split) == len(plain):
+        return [Sentence(part.rstrip(), sentence.covers) for part, sentence in zip(split, plain, strict=True)]
+    return [Sentence(text, range(plain[0].covers.start, plain[-1].covers.stop))]

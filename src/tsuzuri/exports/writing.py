@@ -1,36 +1,35 @@
-"""What the writers share. Each format's module has `FIELDS`, its records' schema, and `writer(target)`."""
+"""What the formats' writers share."""
+
+from __future__ import annotations
 
 import gzip
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypedDict, TypeVar
 
 from tsuzuri.core.errors import ItemError, TsuzuriError
-from tsuzuri.core.final_documents import FinalDocument, FinalImage
+from tsuzuri.core.final_documents import FinalImage
+from tsuzuri.exports.record_types import columns_of
 from tsuzuri.storage.atomic import atomic_path
 from tsuzuri.storage.image_bytes import read_image
 
+if TYPE_CHECKING:
+    from tsuzuri.exports.export import Release, Target, TextFormat
+
 Record = dict[str, Any]
-AddDocument = Callable[[FinalDocument], Record]
-"""Writes one document, and returns the record that it became."""
+"""One that was read back from a file, which may be another publisher's."""
+R = TypeVar("R", bound=Mapping[str, object])
+_PARQUET_GROUP_ROWS = 5000
 
 
-@dataclass
-class Target:
-    """One shard of one split."""
+class TextSettings(TypedDict):
+    text_format: TextFormat
 
-    folder: Path
-    shard: str
-    settings: Mapping[str, Any]
-    files: list[Path] = field(default_factory=list)
 
-    def file(self, name: str) -> Path:
-        """The path of a file that is about to be written."""
-        self.files.append(self.folder / name)
-        return self.files[-1]
+def text_settings(release: Release) -> TextSettings:
+    return {"text_format": release.options.text_format}
 
 
 def to_json(value: object) -> str:
@@ -38,15 +37,34 @@ def to_json(value: object) -> str:
 
 
 @contextmanager
-def jsonl_writer(path: Path) -> Iterator[Callable[[Record], Record]]:
+def jsonl_writer(path: Path) -> Iterator[Callable[[R], R]]:
     """Gzip with neither a name nor a time in its header, so that equal records give equal bytes."""
     with atomic_path(path) as partial, partial.open("wb") as raw, gzip.GzipFile("", "wb", 4, raw, mtime=0) as stream:
 
-        def add(record: Record) -> Record:
+        def add(record: R) -> R:
             stream.write(to_json(record).encode() + b"\n")
             return record
 
         yield add
+
+
+def write_jsonl(target: Target[Any], records: Iterable[R]) -> None:
+    add: Callable[[R], R]
+    with jsonl_writer(target.first_file) as add:
+        for record in records:
+            add(record)
+
+
+def write_parquet(
+    target: Target[Any], name: str, version: int, kind: type[R], records: Iterable[R], characters: Callable[[R], int]
+) -> None:
+    """`characters` says about how large a record is, which bounds the memory of a row group."""
+    from tsuzuri.storage.tables import TableFormat
+
+    with TableFormat(name, version, columns_of(kind), _PARQUET_GROUP_ROWS).write(target.first_file) as table:
+        for record in records:
+            table.add(record, size=2 * characters(record))
+            target.copy(record)
 
 
 def jpeg_of(image: FinalImage, max_side: int | None) -> bytes:

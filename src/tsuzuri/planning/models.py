@@ -1,5 +1,6 @@
 """Where each model comes from, and the checksum that stands for it in the settings of the rules that use it."""
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -43,6 +44,8 @@ DOWNLOADS = {
     ),
 }
 """By their path under models/."""
+TOKENIZER_FILE = "models/tokenizers/{tokenizer}.json"
+_HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
 FIVE_CLASS_ONNX = "models/five-class.onnx"
 
 _PUBLISHED = {
@@ -56,7 +59,7 @@ _PUBLISHED = {
 @dataclass
 class Model:
     origin: str
-    """`publisher`, `bundled` or `local`."""
+    """`publisher`, `bundled`, `hub` or `local`."""
     path: str
     checksum: str
     """SHA-256 of a single file; for several, a digest of theirs."""
@@ -65,7 +68,16 @@ class Model:
 
     @property
     def is_at_hand(self) -> bool:
-        return all(Path(file).exists() for file in self.downloads)
+        return all(map(_is_at_hand, self.downloads))
+
+
+def _is_at_hand(file: str) -> bool:
+    if Path(file).exists():
+        return True
+    from tsuzuri.net.model_cache import cache_folder
+
+    pinned = DOWNLOADS.get(file.removeprefix("models/"))
+    return pinned is not None and (cache_folder() / pinned.sha256).exists()
 
 
 def bundled_path(name: str) -> Path:
@@ -98,6 +110,15 @@ def locate(name: str, settings: Models, stamps: Stamps | None) -> Model:
     origin = "bundled" if choice == "bundled" else "local"
     checksum = _combined([stamps.checksum(part) for part in parts]) if stamps else ""
     return Model(origin, str(path), checksum, bytes=sum(part.stat().st_size for part in parts))
+
+
+def locate_tokenizer(choice: str, stamps: Stamps) -> Model:
+    path = Path(choice).expanduser()
+    if not path.exists() and _HUB_NAME.fullmatch(choice) and path.suffix != ".json":
+        file = TOKENIZER_FILE.format(tokenizer=choice)
+        return Model("hub", file, choice, [file])
+    path = existing(str(path / "tokenizer.json") if path.is_dir() else choice, "export_options.tokenizer")
+    return Model("local", str(path), stamps.checksum(path))
 
 
 def _combined(checksums: list[str]) -> str:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from tsuzuri.config.settings import Config
-from tsuzuri.config.validation import validate
+from tsuzuri.config.validation import suggestion, validate
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.core.secrets import lend_secrets
 from tsuzuri.core.urls import without_secrets
@@ -14,9 +14,10 @@ from tsuzuri.planning.plan import ImageInputs, Plan, Shard
 from tsuzuri.planning.recipes import flat_recipes, for_run
 from tsuzuri.planning.sample import with_sample
 from tsuzuri.planning.stamps import Stamps
+from tsuzuri.signals import catalogue
 from tsuzuri.storage.checksums import fingerprint
 from tsuzuri.storage.ledgers import read_record
-from tsuzuri.storage.paths import distinct, existing, expand
+from tsuzuri.storage.paths import distinct, expand
 
 IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".gif", ".avif", ".bmp")
 
@@ -44,8 +45,11 @@ def make_plan(written: Written, *, dry: bool = False) -> Plan:
     known_names = {source["location"]: source["name"] for members in remembered.values() for source in members}
     inputs = sources.named_sources(config.input, "sample" if is_sample else "warcs", known_names)
     _check_tables(config, inputs)
+    _check_exports(plan)
     _check_takedown_reaches_all_results(plan)
     plan.models = {name: models.locate(name, config.models, stamps) for name in _needed_models(plan)}
+    if config.export_options.tokenizer:
+        plan.models["tokenizer"] = models.locate_tokenizer(config.export_options.tokenizer, stamps)
     plan.images = _image_inputs(config, stamps) if plan.with_images else ImageInputs()
     _check_network(plan, inputs)
 
@@ -86,6 +90,15 @@ def _check_tables(config: Config, inputs: list[sources.Source]) -> None:
                 return  # The first stands for the others, which their own jobs check.
 
 
+def _check_exports(plan: Plan) -> None:
+    config, signal = plan.config, plan.config.export_options.subset_signal
+    if "pairs" in config.exports and not plan.with_images:
+        raise TsuzuriError("`exports`: `pairs` needs WARC input, and an `images.source` other than `none`.")
+    known = {"perplexity", *catalogue.PAGE, *catalogue.TEXT, *catalogue.PERPLEXITY, *config.signals}
+    if signal and signal not in known:
+        raise TsuzuriError(f"`export_options.subset_by`: there is no signal `{signal}`.{suggestion(signal, known)}")
+
+
 def _check_takedown_reaches_all_results(plan: Plan) -> None:
     current = fingerprint(plan.lists["takedown"])
     for ledger in sorted(Path("work/ledgers/release").glob("*.json")) if plan.lists["takedown"] else []:
@@ -104,8 +117,6 @@ def _image_inputs(config: Config, stamps: Stamps) -> ImageInputs:
     if images.source in ("manifest", "webdataset"):
         from tsuzuri.images.sources.local import source_files
 
-        if images.source == "manifest":
-            existing(str(images.path), "images.path")
         found.source_stamp = stamps.of_many(source_files(images.source, images.path))
     return found
 
@@ -121,7 +132,7 @@ def _check_network(plan: Plan, inputs: list[sources.Source]) -> None:
         *(["the URLs in input.warcs"] if "url" in kinds else []),
         *(["the paths of Common Crawl in input.warc_lists"] if "crawl" in kinds else []),
         *([f"images.source: {config.images.source}"] if plan.with_images and not plan.images.source_stamp else []),
-        *(f"models.{name}" for name in missing),
+        *("export_options.tokenizer" if name == "tokenizer" else f"models.{name}" for name in missing),
     ]
     if needs:
         trial = " For a trial, config/offline.yaml (`tsuzuri run --offline`) selects small bundled models."

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import PackageNotFoundError, version
@@ -25,10 +26,21 @@ def provenance(plan: Plan) -> Provenance:
         "models": {
             name: {"origin": model.origin, "file": Path(model.path).name, "checksum": model.checksum}
             for name, model in plan.models.items()
+        }
+        | {
+            name: {"origin": "local", "file": Path(path).name, "checksum": sha256}
+            for name, path, sha256 in _own_files(plan)
         },
         "sources": sorted({shard.group for shard in plan.shards.values()}),
         "crawl_sizes": plan.crawl_sizes,
     }
+
+
+def _own_files(plan: Plan) -> Iterator[tuple[str, str, str]]:
+    if quality := plan.lists["quality"]:
+        yield "quality", quality["file"], quality["sha256"]
+    for number, (path, sha256) in enumerate(plan.lists["benchmarks"].items(), 1):
+        yield f"benchmark {number}", path, sha256
 
 
 @cache

@@ -7,8 +7,6 @@ from pathlib import Path
 
 from tsuzuri.storage.atomic import write_text
 from tsuzuri.storage.checksums import fingerprint, sha256_of_file
-from tsuzuri.storage.paths import existing
-from tsuzuri.storage.user_files import read_list
 
 STAMPS = Path("work/stamps.json")
 LARGEST_READ = 64 << 20
@@ -36,14 +34,6 @@ class Stamps:
             return before[1] if before and same_size and is_as_last_read() else status
 
         return self._stamp(path, renew)
-
-    def of_entries(self, value: list[str] | str, key: str) -> list[str] | dict[str, str]:
-        """A list setting as jobs receive it; `read_entries` reads it."""
-        if isinstance(value, list):
-            return sorted({entry.strip() for entry in value} - {""})
-        path = existing(value, key)
-        read_list(path)
-        return {"file": str(path), "sha256": self.checksum(path)}
 
     def of_many(self, paths: Iterable[Path]) -> str:
         return fingerprint([self._of_one(path) for path in paths])

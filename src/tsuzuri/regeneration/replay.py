@@ -10,7 +10,7 @@ from tsuzuri.core.captures import Page
 from tsuzuri.core.documents import Segment, image_urls, plain_text
 from tsuzuri.core.errors import ItemError
 from tsuzuri.core.ledger import Ledger
-from tsuzuri.exports import momiji, public
+from tsuzuri.exports.formats import momiji, public
 from tsuzuri.exports.interleaving import interleave
 from tsuzuri.exports.writing import Record
 from tsuzuri.extraction.documents import time_limit

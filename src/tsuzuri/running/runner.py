@@ -1,5 +1,6 @@
 """Running one stage as a job: its log, its cost, its ledger and its failure."""
 
+import gc
 import json
 import resource
 import sys
@@ -59,11 +60,13 @@ def run_stage(stage: str, log: Path, told: TextIO) -> int:
         return 1
     finally:
         job.headway.end()
+        gc.freeze()  # Spares a last collection of all that was imported.
     return 0
 
 
 def _run(stage: str, job: Job[Any], ledger_path: Path | None, made_with: str) -> None:
     lock_job(job.name)
+    gc.set_threshold(200_000, 50, 100)  # Rows are many small containers without cycles.
     started = time.perf_counter()
     stage_named(stage).run(job)
     if ledger_path is None:

@@ -1,71 +1,53 @@
-"""Subset: where the seeded draw of one recipe's training documents ends."""
+"""Subset: over the whole run, which of a recipe's training documents are exported."""
 
 from __future__ import annotations
 
-import json
-from collections.abc import Iterator
-from functools import partial
-from typing import TYPE_CHECKING, TypedDict
+from typing import TYPE_CHECKING
 
 from tsuzuri.core.job import Job, Wildcards
-from tsuzuri.exports import layout
-from tsuzuri.planning.stage import Needs, Stage, once
-from tsuzuri.storage.atomic import write_text
+from tsuzuri.exports.draw import Draw, draw_of
+from tsuzuri.exports.export import populations
+from tsuzuri.planning.stage import Needs, Stage
 
 if TYPE_CHECKING:
-    from tsuzuri.exports.sampling import Place
+    from tsuzuri.judging.recipe import RunRecipe
     from tsuzuri.planning.plan import Plan
 
 
-class Settings(TypedDict):
-    size: int
-    seed: int
-    validation_share: float
-    populations: list[str]
+def settings(plan: Plan, wildcards: Wildcards) -> Draw:
+    return draw_of(plan.config.export_options, plan.recipes[wildcards["recipe"]])
 
 
-def settings(plan: Plan, wildcards: Wildcards) -> Settings:
-    options = plan.config.export_options
-    return {
-        "size": options.subset_size or 0,
-        "seed": options.subset_seed,
-        "validation_share": options.validation_share,
-        "populations": sorted({layout.population(export) for export in plan.config.exports}),
-    }
+def run(job: Job[Draw]) -> None:
+    from tsuzuri.exports.subsets import documents_of, draw_subset
+    from tsuzuri.storage.scratch import scratch_database
+
+    population, finals = job.wildcards["population"], job.inputs["finals"]
+    tokens = {path.stem: path for path in job.inputs["tokens"]}
+    documents = (
+        document
+        for final in job.progress(finals, "shards", len(finals))
+        for document in documents_of(final, tokens.get(final.stem), population, job.settings)
+    )
+    with scratch_database(job, 0) as db:
+        draw_subset(db, documents, job.settings, job.outputs["drawn"], job.ledger, f"{population}_subset")
+    if (step := job.ledger.steps[f"{population}_subset"].get("subset")) and not step.rejected:
+        job.say(f"there are only {step.kept:,} {population} training documents, so the subset takes them all")
 
 
-def run(job: Job[Settings]) -> None:
-    from tsuzuri.exports.sampling import last_drawn
-
-    size, ends = job.settings["size"], {}
-    for population in job.settings["populations"]:
-        ends[population], available = last_drawn(partial(_places, job, population), size)
-        if available < size:
-            kind = population.removeprefix("in_")
-            job.say(f"there are only {available:,} {kind} training documents, so the subset of {size:,} takes them all")
-    write_text(job.outputs["subset"], json.dumps({"format": "subset/1", "last": ends}))
-
-
-def _places(job: Job[Settings], population: str) -> Iterator[Place]:
-    from tsuzuri.exports.sampling import place_of, split_of
-    from tsuzuri.storage.schemas.verdicts import FINAL
-
-    share, seed = job.settings["validation_share"], job.settings["seed"]
-    for path in job.progress(job.inputs["finals"], "shards", len(job.inputs["finals"])):
-        shard = path.stem
-        for row, document in enumerate(FINAL.read(path, ["doc_id", "url", population])):
-            if document[population] and split_of(document["url"], share) == "train":
-                yield place_of(document["doc_id"], shard, row, seed)
+def _jobs(plan: Plan, recipe: RunRecipe) -> list[Wildcards]:
+    drawn = populations(plan.config.exports) if plan.config.export_options.is_drawn else []
+    return [{"recipe": recipe["name"], "population": population} for population in drawn]
 
 
 STAGE = Stage(
     run=run,
     settings=settings,
-    revision=1,
-    tools=["pyarrow", "numpy", "pyyaml", "ada-url", "jinja2"],
-    environment="export",
-    needs=Needs(1000, 0.002, "run"),
-    after=["assemble"],
-    ledger="subset/{recipe}",
-    jobs=lambda plan, recipe: once(plan, recipe) if plan.config.export_options.subset_size else [],
+    revision=2,
+    tools=["pyarrow", "numpy", "duckdb", "ada-url"],
+    environment="tables",
+    needs=Needs(lambda plan: 4000 * min(4, 1 + plan.size // 10_000), 0.002, "run", threads=4),
+    after=["count_tokens"],
+    ledger="subset/{recipe}/{population}",
+    jobs=_jobs,
 )

@@ -114,7 +114,7 @@ class TableFormat:
             starts = list(accumulate(sizes, initial=0))
         groups = sorted({bisect_right(starts, row) - 1 for row in rows})
         return {
-            row: batch.slice(row - starts[group], 1).to_pylist(maps_as_pydicts="strict")[0]
+            row: _rows_of(batch.slice(row - starts[group], 1))[0]
             for group, batch in zip(groups, self.batches(path, groups=groups), strict=True)
             for row in rows
             if starts[group] <= row < starts[group + 1]
@@ -125,8 +125,17 @@ class TableFormat:
     ) -> Iterator[Any]:
         """Rows as dictionaries. `where=(column, value)` is quick on a table that is sorted by that column."""
         for batch in self.batches(path, columns, where and (*where, where[1])):
-            rows = batch.to_pylist(maps_as_pydicts="strict")
+            rows = _rows_of(batch)
             yield from rows if where is None else (row for row in rows if row[where[0]] == where[1])
+
+
+def _rows_of(batch: pa.Table) -> list[dict[str, Any]]:
+    """Column by column, as asking for maps as dictionaries makes Arrow five times as slow."""
+    columns = [
+        column.to_pylist(maps_as_pydicts="strict" if "map<" in str(column.type) else None) for column in batch.columns
+    ]
+    names = batch.column_names
+    return [dict(zip(names, values, strict=True)) for values in zip(*columns, strict=True)]
 
 
 def _may_hold(group: pq.RowGroupMetaData, column: str, low: Any, high: Any) -> bool:

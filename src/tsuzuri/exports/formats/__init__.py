@@ -1,0 +1,1 @@
+"""One module for each format, which declares all that is known about it as `EXPORT`."""

@@ -1,0 +1,103 @@
+"""The `momiji` export: gzip JSONL with placeholders."""
+
+from collections.abc import Iterable, Mapping
+from typing import TypedDict
+
+from tsuzuri.core.final_documents import FinalDocument
+from tsuzuri.exports.export import Export, Release, Target, TextFormat
+from tsuzuri.exports.interleaving import Passage, Picture, images_by_url, pieces_of
+from tsuzuri.exports.writing import TextSettings, text_settings, write_jsonl
+
+
+class ListedImage(TypedDict):
+    placeholder: str
+    url: str
+    original_width: int
+    original_height: int
+
+
+class ImageInfo(ListedImage):
+    alt: str
+    caption: str | None
+
+
+class Content(TypedDict):
+    text: str
+    text_list: list[str]
+    image_info: list[ImageInfo]
+
+
+class _Head(TypedDict):
+    docId: str
+    url: str
+
+
+class MomijiRecord(_Head, Content):
+    title: str
+    date: str | None
+
+
+def listed_images(document: FinalDocument) -> dict[str, ListedImage]:
+    return {
+        url: {
+            "placeholder": f"<image{number:03d}>",
+            "url": url,
+            "original_width": image["width"],
+            "original_height": image["height"],
+        }
+        for number, (url, image) in enumerate(images_by_url(document).items(), 1)
+    }
+
+
+def record(document: FinalDocument, text_format: TextFormat = "plain") -> MomijiRecord:
+    return {
+        "docId": document["doc_id"],
+        "url": document["url"],
+        **content(pieces_of(document, text_format), listed_images(document)),
+        "title": document["title"],
+        "date": document["date"],
+    }
+
+
+def content(pieces: list[Passage | Picture], listed: Mapping[str, ListedImage]) -> Content:
+    """`listed` has each image's entry by URL, and the page adds its `alt` and `caption`."""
+    text: list[str] = []
+    items: list[str] = []
+    image_info: dict[str, ImageInfo] = {}
+    for piece in pieces:
+        if isinstance(piece, Picture):
+            image = image_info.setdefault(piece.url, {**listed[piece.url], "alt": piece.alt, "caption": piece.caption})
+            text += [piece.gap, image["placeholder"]]
+            items.append(image["placeholder"])
+        else:
+            text += [piece.gap, piece.text]
+            items += (sentence.text for sentence in piece.sentences)
+    return {"text": "".join(text[1:]), "text_list": items, "image_info": list(image_info.values())}
+
+
+def write(target: Target[TextSettings], documents: Iterable[FinalDocument]) -> None:
+    write_jsonl(target, (record(document, target.settings["text_format"]) for document in documents))
+
+
+def how_to_get_images(release: Release) -> str:
+    if not release.recipe["with_images"]:
+        return ""
+    where = (
+        "from `webdataset/`. There, `sample_id` is the `docId`, `image_urls` lies parallel to `images`, and a file's "
+        "name is VILA's `image_name`."
+        if "webdataset" in release.exports
+        else "while this folder lies in its run folder. The release itself has them only with the `webdataset` export."
+    )
+    return (
+        "`momiji` and `vila` records name their images. `tsuzuri.exports.image_access.with_images(FILE)` gives each "
+        f"record with its JPEGs {where}"
+    )
+
+
+EXPORT = Export(
+    file="momiji/{source}_{number}.jsonl.gz",
+    record=MomijiRecord,
+    settings=text_settings,
+    write=write,
+    card=how_to_get_images,
+)

@@ -1,0 +1,64 @@
+"""The `webdataset` export: tar files of a bounded size, with each document's JSON and then its JPEGs."""
+
+from collections.abc import Iterable
+from contextlib import ExitStack
+from typing import TypedDict
+
+from tsuzuri.core.final_documents import FinalDocument
+from tsuzuri.exports.export import Export, Release, Target, TextFormat
+from tsuzuri.exports.interleaving import Picture, image_name, images_by_url, pieces_of, texts_of
+from tsuzuri.exports.tars import TarSeries, TarSettings, tar_settings
+from tsuzuri.exports.writing import TextSettings, jpeg_of, text_settings, to_json
+
+
+class Settings(TarSettings, TextSettings):
+    pass
+
+
+class Sample(TypedDict):
+    sample_id: str
+    url: str
+    texts: list[str | None]
+    images: list[str | None]
+    image_urls: list[str | None]
+    captions: list[str | None]
+    title: str
+    date: str | None
+
+
+class CopiedSample(Sample):
+    tar: str
+
+
+def record(document: FinalDocument, text_format: TextFormat) -> Sample:
+    pieces = pieces_of(document, text_format)
+    pictures = [piece if isinstance(piece, Picture) else None for piece in pieces]
+    return {
+        "sample_id": document["doc_id"],
+        "url": document["url"],
+        "texts": texts_of(pieces, text_format),
+        "images": [image_name(document, position) if each else None for position, each in enumerate(pictures)],
+        "image_urls": [each.url if each else None for each in pictures],
+        "captions": [each.caption if each else None for each in pictures],
+        "title": document["title"],
+        "date": document["date"],
+    }
+
+
+def settings(release: Release) -> Settings:
+    return {**tar_settings(release), **text_settings(release)}
+
+
+def write(target: Target[Settings], documents: Iterable[FinalDocument]) -> None:
+    with ExitStack() as open_file:
+        tars = TarSeries(target, target.settings["tar_bytes"], open_file)
+        for document in documents:
+            sample, max_side = record(document, target.settings["text_format"]), target.settings["jpeg_max_side"]
+            jpegs = {url: jpeg_of(image, max_side) for url, image in images_by_url(document).items()}
+            named = zip(sample["images"], sample["image_urls"], strict=True)
+            members = {f"{sample['sample_id']}.json": to_json(sample).encode()}
+            members |= {name: jpegs[url] for name, url in named if name and url}
+            target.copy({**sample, "tar": tars.add(sample["sample_id"], members)})
+
+
+EXPORT = Export(file="webdataset/{source}_{number}-0000.tar", record=CopiedSample, settings=settings, write=write)

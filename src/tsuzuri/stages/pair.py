@@ -1,0 +1,37 @@
+"""Pair: over the whole run, which pictures make an image-text pair, and with which text."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, TypedDict
+
+from tsuzuri.core.job import Job
+from tsuzuri.planning.stage import Needs, Stage, once
+
+if TYPE_CHECKING:
+    pass
+
+
+class Settings(TypedDict):
+    pass
+
+
+def run(job: Job[Settings]) -> None:
+    from tsuzuri.exports.pairing import choose_pairs
+    from tsuzuri.storage.scratch import scratch_database
+
+    tables = job.inputs["picture_uses"]
+    with scratch_database(job, 0) as db:
+        choose_pairs(db, job.progress(tables, "shards", len(tables)), job.outputs["paired"], job.ledger)
+
+
+STAGE = Stage(
+    run=run,
+    settings=lambda plan, wildcards: {},
+    revision=1,
+    tools=["pyarrow", "numpy", "duckdb", "xxhash"],
+    environment="tables",
+    needs=Needs(lambda plan: 4000 * min(4, 1 + plan.size // 10_000), 0.005, "run", threads=4),
+    after=["assemble"],
+    ledger="pair/{recipe}",
+    jobs=lambda plan, recipe: once(plan, recipe) if recipe["with_pairs"] else [],
+)
