@@ -20,31 +20,29 @@ NAMED_FAULTS = {"language", "gambling", "legal_text", "error_page", "dummy_text"
 
 
 @cache
-def explainer():
-    return PageExplainer(Config(), "default")
+def learned_criteria():
+    return [each for each in PageExplainer(Config(), "default").recipe["documents"] if each["signal"] in INPUTS]
+
+
+@cache
+def rules_alone():
+    left_out = ["perplexity", *(criterion["name"] for criterion in learned_criteria())]
+    return PageExplainer(Config(recipes=[{"name": "rules", "extends": "default", "remove": left_out}]), "rules")
 
 
 @dataclass
 class Page:
     source: str
     site: str
-    sha256: str
     good: bool
     listing: bool
     signals: dict
-    has_picture: bool
-
-    def failed(self, scores):
-        criteria = explainer().recipe["documents"] + ([] if self.has_picture else explainer().recipe["texts"])
-        return failed_criteria([each for each in criteria if each["name"] != "perplexity"], self.signals | scores)
+    passes_rules: bool
+    rejected_outright: bool
+    """For a fault that the models need not learn."""
 
     def is_kept(self, scores):
-        return not self.failed(scores)
-
-    @property
-    def rejected_outright(self):
-        """For a fault that the models need not learn."""
-        return not NAMED_FAULTS.isdisjoint(self.failed(dict.fromkeys(INPUTS)))
+        return self.passes_rules and not failed_criteria(learned_criteria(), scores)
 
 
 def judged_pages(labelled_pages, web_sample, sites):
@@ -60,10 +58,10 @@ def judged_pages(labelled_pages, web_sample, sites):
 
 
 def measured(source, label, body, listing):
-    found = explainer().explain(body, URL)
-    has_picture = any(not image["rejected_by"] for image in found["images"])
-    good = label["use"].startswith("good")
-    return Page(source, label["site"], checksum(body), good, listing, found["signals"], has_picture)
+    found = rules_alone().explain(body, URL)
+    good, passes = label["use"].startswith("good"), found["in_text"] or found["in_interleaved"]
+    outright = not NAMED_FAULTS.isdisjoint(found["rejected_by"])
+    return Page(source, label["site"], good, listing, found["signals"], passes, outright)
 
 
 def further_bodies(web_sample, sites):
