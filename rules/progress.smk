@@ -37,7 +37,7 @@ class Progress(logging.Handler):
 
     def is_shown(self, record):
         event, text = getattr(record, "event", None), str(record.msg)
-        self.is_executing |= event == LogEvent.WORKFLOW_STARTED and not workflow.dryrun
+        self.is_executing |= event == LogEvent.WORKFLOW_STARTED and not workflow.output_settings.dryrun
         if not self.is_executing:
             return True
         if record.levelno >= logging.WARNING:

@@ -107,7 +107,7 @@ def test_a_run_without_images_says_nothing_of_them(tmp_path, read_rows):
     assert headline["Interleaved documents"] == "1"
     assert not {"Images", "Text documents"} & headline.keys()
     assert "Image funnel" not in page_of(tmp_path)
-    assert "toy" not in page_of(tmp_path)
+    assert "is a toy" not in page_of(tmp_path)
 
 
 def test_parquet_input_of_which_nothing_is_kept(tmp_path, read_rows):

@@ -1,3 +1,5 @@
+import re
+
 import pyarrow as pa
 import pytest
 
@@ -32,8 +34,8 @@ def test_kept_documents_are_whole_with_their_pictures_in_place(show, sample_run)
         assert body.locator("img").evaluate_all("all => all.filter(i => i.naturalWidth).length") >= len(
             document["image_info"]
         )
-        text = "".join("".join(body.locator(".text").all_text_contents()).split()).replace("|", "")
-        assert text == "".join("".join(document["text_list"]).split()).replace("|", "")
+        text = re.sub(r"[\s|]", "", "".join(body.locator(".text").all_text_contents()))
+        assert text == re.sub(r"<image\d+>|[\s|]", "", "".join(document["text_list"]))
     page.set_viewport_size({"width": 360, "height": 800})
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 

@@ -3,16 +3,17 @@
 import math
 import re
 from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
 
 from tsuzuri.report.table import Table, one_line
 
 TEXT_WIDTH, TEXT_HEIGHT = 345, 520
 """In points: those of the article class at 10 pt, which has less room than most journals and conferences."""
 
-# The command, then in points the font's size, the height of a line and the padding on each side of a cell.
-_SIZES = (("", 10.0, 12.0, 6), (r"\footnotesize", 8.5, 9.5, 3), (r"\scriptsize", 7.9, 8.0, 3))
 # Where a URL, a checksum or Japanese may wrap.
 _PIECE = re.compile(r"[!-~]{1,10}?(?:[/_&=]|(?![!-~]))|[!-~]{10}|[^ -~]{1,3}| ")
+_WIDE = re.compile("[A-Zmw%&@#<>=+]")
 _ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "#$%&_{}"}
     # At the start of a row, the line break before would take these as its own arguments.
@@ -28,26 +29,38 @@ _ESCAPES = str.maketrans(
 )
 
 
+class _Size(NamedTuple):
+    command: str
+    points: float
+    """In an em, at the most."""
+    line_height: float
+    padding: int
+
+
+_NORMAL, _SMALL, _SMALLEST = (
+    _Size("", 10, 12, 6),
+    _Size(r"\footnotesize", 8.5, 9.5, 3),
+    _Size(r"\scriptsize", 7.9, 8, 3),
+)
+
+
+class _Layout(NamedTuple):
+    size: _Size
+    widths: list[float | None]
+    """As shares of the line, for the columns that wrap."""
+    is_long: bool
+
+
 def as_latex(table: Table) -> str:
     """In the largest size that fits a page. Text wraps where it must, and a table that is still too long breaks."""
     cells = [list(map(one_line, row)) for row in (table.columns, *table.rows)]
-    ems = [list(map(_ems, row)) for row in cells]
-    widest = [max(column) for column in zip(*ems, strict=True)]
-    for size in _SIZES:
-        command, points, line_height, padding = size
-        cap = _cap(widest, (TEXT_WIDTH - 2 * padding * len(widest)) / points)
-        # A wrapped line is seldom full.
-        lines = sum(1 if max(row) <= cap else math.ceil(1.2 * max(row) / cap) for row in ems)
-        is_long = lines * line_height > TEXT_HEIGHT
-        if not is_long and (command or cap >= max(widest)):
-            break
+    (command, _, _, padding), widths, is_long = _fitted(cells, table.numeric)
     environment = "longtable" if is_long else "tabular"
-    wraps = [width > cap for width in widest]
     layout = "".join(
-        f"p{{{cap * points / TEXT_WIDTH - 0.0005:.3f}\\linewidth}}" if wrapped else "r" if numeric else "l"
-        for numeric, wrapped in zip(table.numeric, wraps, strict=True)
+        f"p{{{width:.3f}\\linewidth}}" if width else "r" if numeric else "l"
+        for numeric, width in zip(table.numeric, widths, strict=True)
     )
-    head, *body = (_row(row, wraps) for row in cells)
+    head, *body = map(partial(_row, widths=widths, numeric=table.numeric), cells)
     source = [
         f"% Needs \\usepackage{{booktabs{',longtable' if is_long else ''}}}. Japanese text needs luatexja or upLaTeX.",
         *([rf"\begingroup{command}\setlength{{\tabcolsep}}{{{padding}pt}}%"] if command else []),
@@ -62,31 +75,58 @@ def as_latex(table: Table) -> str:
     return "\n".join(source) + "\n"
 
 
-def _cap(widths: Sequence[float], room: float) -> float:
-    """The width to which the widest columns must be cut for all to fit."""
-    ordered = sorted(widths)
-    for index, width in enumerate(ordered):
-        if width > (share := room / (len(ordered) - index)):
-            return max(share, 2)
-        room -= width
-    return math.inf
+def _fitted(cells: list[list[str]], numeric: Sequence[bool]) -> _Layout:
+    ems = [list(map(_ems, row)) for row in cells]
+    widest = [max(column) for column in zip(*ems, strict=True)]
+    # A number stays whole. A long column is judged by its head, as every piece has a short limit.
+    narrowest = [
+        max(_ems(piece) for cell in column[: None if whole else 200] for piece in _pieces(cell, whole) or [""])
+        for column, whole in zip(zip(*cells, strict=True), numeric, strict=True)
+    ]
+
+    def in_size(size: _Size) -> _Layout:
+        room, cap = (TEXT_WIDTH - 2 * size.padding * len(widest)) / size.points, TEXT_WIDTH / size.points
+        while True:
+            widths = [min(most, max(least, cap)) for least, most in zip(narrowest, widest, strict=True)]
+            if sum(widths) <= room or cap < 1:
+                break
+            cap -= 0.25
+        # A wrapped line is seldom full.
+        lines = sum(
+            max(1 if em <= width else math.ceil(1.2 * em / width) for em, width in zip(row, widths, strict=True))
+            for row in ems
+        )
+        shares = [w * size.points / TEXT_WIDTH if w < most else None for w, most in zip(widths, widest, strict=True)]
+        return _Layout(size, shares, lines * size.line_height > TEXT_HEIGHT)
+
+    normal = in_size(_NORMAL)
+    if not normal.is_long and not any(normal.widths):
+        return normal
+    small = in_size(_SMALL)
+    return in_size(_SMALLEST) if small.is_long else small
+
+
+def _pieces(cell: str, whole_words: bool) -> list[str]:
+    return re.findall("[^ ]+| ", cell) if whole_words else _PIECE.findall(cell)
 
 
 def _ems(text: str) -> float:
     """A little more than the text's width in Computer Modern."""
-    wide = sum(1 for character in text if character.isupper() or character in "mw%&@#<>=+")
+    wide = len(_WIDE.findall(text))
     return 0.52 * len(text) + 0.28 * wide + 0.48 * (len(text) - len(text.encode("ascii", "ignore")))
 
 
-def _row(row: Sequence[str], wraps: Sequence[bool]) -> str:
-    cells = (_wrapping(cell) if wrapped else _escaped(cell) for cell, wrapped in zip(row, wraps, strict=True))
+def _row(row: Sequence[str], widths: Sequence[float | None], numeric: Sequence[bool]) -> str:
+    columns = zip(row, widths, numeric, strict=True)
+    cells = (_wrapping(cell, is_number) if width else _escaped(cell) for cell, width, is_number in columns)
     # \raggedright redefines the usual end of a row.
-    return " & ".join(cells) + (r" \tabularnewline" if wraps[-1] else r" \\")
+    return " & ".join(cells) + (r" \tabularnewline" if widths[-1] else r" \\")
 
 
-def _wrapping(cell: str) -> str:
-    text = r"\allowbreak{}".join(map(_escaped, _PIECE.findall(cell)))
-    return r"\raggedright{}" + text.replace(r"\allowbreak{} ", " ").replace(r" \allowbreak{}", " ")
+def _wrapping(cell: str, is_number: bool) -> str:
+    text = r"\allowbreak{}".join(map(_escaped, _pieces(cell, is_number)))
+    text = text.replace(r"\allowbreak{} ", " ").replace(r" \allowbreak{}", " ")
+    return (r"\raggedleft{}" if is_number else r"\raggedright{}") + text
 
 
 def _escaped(text: str) -> str:
