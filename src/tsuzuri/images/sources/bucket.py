@@ -52,7 +52,7 @@ def _wanted(job: Job[FetchSettings]) -> Iterator[tuple[int, str, int]]:
     bucket = partitions.in_bucket(job.settings["bucket"], job.settings["buckets"])
     for path in job.inputs["wanted"]:
         for batch in WANTED_URLS.batches(path, between=("partition", bucket[0], bucket[-1])):
-            rows = ((row["partition"], row["url"], row.get("priority", 0)) for row in batch.to_pylist())
+            rows = ((row["partition"], row["url"], row["priority"]) for row in batch.to_pylist())
             yield from (row for row in rows if row[0] in bucket)
 
 
