@@ -1,11 +1,11 @@
 """A rehearsal of the stages over the whole run, on synthetic tables: python -m benchmarks.whole_run FOLDER MILLIONS...
 
-For each number of image uses in millions, it prints the time, memory and disk that index, gather and choose take. Each is
-a process of its own with one thread, and is told that it has MEMORY_MB.
+For each number of image uses in millions, it prints the time, memory and disk that index, gather and choose take.
+Each is a process of its own with one thread, and is told that it has MEMORY_MB.
 
-Two pages in three pass their recipe. Every page has 10 lines, two of which its host repeats, and 5 images: its host's
-banner, and four of its own. One blog platform holds a third of the images, and a tenth of all URLs are dead. A tenth of the
-pages that pass nearly copy an earlier one.
+Two pages in three pass their recipe. Every page has 10 lines, two of which its host repeats, and 5 images: its
+host's banner, and four of its own. One blog platform holds a third of the images, and a tenth of all URLs are dead.
+A tenth of the pages that pass nearly copy another.
 """
 
 import json
@@ -67,13 +67,15 @@ def write_candidates(shards):
                    [101 FOR line IN range(10)] AS line_lengths,
                    [{{
                        url: if(image = 0, 'https://' || host || '/images/common/campaign.png',
-                               'https://' || image_host || '/wp-content/uploads/2024/03/' || hash(5 * n + image) || '.jpg'),
-                       occurrences: 1, judged: passed, partition: if(passed, hash(if(image = 0, host, image_host)) % 256, NULL)
+                               'https://' || image_host || '/wp-content/uploads/2024/03/'
+                               || hash(5 * n + image) || '.jpg'),
+                       occurrences: 1, judged: passed,
+                       partition: if(passed, hash(if(image = 0, host, image_host)) % 256, NULL)
                    }} FOR image IN range(5)] AS images,
                    if(passed, '{{"characters": 1010, "steps": [1, 3, 5, 7, 9]}}', NULL) AS layout
             FROM (
-                SELECT *, (hash(n) % {hosts})::BIGINT AS site, 'www.site' || site || '.example' AS host, row % 3 > 0 AS passed,
-                       host || '/archives/2024/' || n || '.html' AS url_key,
+                SELECT *, (hash(n) % {hosts})::BIGINT AS site, 'www.site' || site || '.example' AS host,
+                       row % 3 > 0 AS passed, host || '/archives/2024/' || n || '.html' AS url_key,
                        if(site % 3 = 0, 'img.blogs.example', host) AS image_host
                 FROM pages
             )
@@ -105,8 +107,8 @@ def write_images():
             """)
             fetched.add_batch(db.sql("FROM found").to_arrow_table())
             picture = "printf('%016x', if(lot % 50 = 1, hash(lot % 5000), lot))"
-            query = f"SELECT sha256, NULL::VARCHAR AS error, {picture} AS picture, {values} FROM found WHERE sha256 NOT NULL"
-            inspected.add_batch(db.sql(query).to_arrow_table())
+            columns = f"sha256, NULL::VARCHAR AS error, {picture} AS picture, {values}"
+            inspected.add_batch(db.sql(f"SELECT {columns} FROM found WHERE sha256 NOT NULL").to_arrow_table())
     return {}
 
 
@@ -161,7 +163,7 @@ def rehearse(folder, millions):
 
 
 def at_scale(_, scratch):
-    return {millions: rehearse(scratch / "rehearsal", millions) for millions in (3, 10, 30)}
+    return {millions: rehearse(scratch / "rehearsal", millions) for millions in (5, 30)}
 
 
 if __name__ == "__main__":

@@ -88,10 +88,8 @@ class Results:
     funnel: dict
 
 
-def run_spine(folder, pages, shards=1, recipe=RECIPE, exports=("momiji", "text"), **settings):
-    config = Config(**{"input": {"warcs": ["x"]}, "recipes": [recipe]} | settings).model_copy(
-        update={"exports": exports}
-    )
+def run_spine(folder, pages, shards=1, recipe=RECIPE, **settings):
+    config = Config(**{"input": {"warcs": ["x"]}, "recipes": [recipe]} | settings)
     flat = for_run(flat_recipes(config)[0], config)
     plan, ledger = SimpleNamespace(recipes={flat["name"]: flat}, lists=stamp_lists(config, Stamps())), Ledger()
     names = [f"s_{number:04d}" for number in range(shards)]

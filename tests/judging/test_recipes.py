@@ -5,6 +5,7 @@ import pytest
 from tsuzuri.config.settings import Config
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.judging.criteria import failed_criteria
+from tsuzuri.judging.funnel import FIXED_STEPS
 from tsuzuri.planning.recipes import flat_recipes, for_run
 
 BOTH = {"input": {"warcs": ["x"]}, "images": {"classifiers": ["five_class", "open_nsfw"]}}
@@ -47,7 +48,7 @@ BOUNDARIES = {
         ("nsfw_porn", "porn", 0.85, UP, False),
         ("nsfw_sexy", "sexy", 1.0, UP, False),
     ],
-    "default": [
+    "default-0.1": [
         *SHARED,
         ("language", "body_japanese", 0.5, DOWN, False),
         *((f"words_{name}", f"{name}_score", 1, UP, True) for name in ("adult", "discrimination", "violence")),
@@ -120,6 +121,8 @@ def test_recipes_extend_files_and_one_another(tmp_path):
             [{"name": "a", "documents": [{"signal": "characters", "reject_if": op, "threshold": 1} for op in "<>"]}],
             "two steps",
         ),
+        ([{"name": "a", "images": [{"signal": "similarity", "reject_if": "<", "threshold": 0}]}], "models.similarity"),
+        ([{"name": "a", "texts": [{"signal": "quality", "reject_if": "<", "threshold": 0}]}], "models.quality"),
         (["default", {"name": "default", "extends": "momiji"}], "two different recipes"),
         ([{"name": "a", "extends": "default", "remove": ["nsfw", "nsfw_open"]}], "would go unchecked"),
     ],
@@ -127,3 +130,17 @@ def test_recipes_extend_files_and_one_another(tmp_path):
 def test_mistakes_are_named(recipes, words):
     with pytest.raises(TsuzuriError, match=words):
         resolved(*recipes)
+
+
+def test_released_names_can_still_be_set_replaced_or_removed():
+    released = {each["name"]: each for each in criteria(resolved("default-0.1"))}
+    names = [name for name in released if name not in FIXED_STEPS]
+    mine = {"name": "mine", "extends": "default"}
+    tuned = criteria(resolved(mine | {"thresholds": dict.fromkeys(names, 7)}))
+    assert {each["name"] for each in tuned if each["threshold"] == 7} == set(names)
+    removed = [name for name in names if name != "nsfw"]
+    assert not {each["name"] for each in criteria(resolved(mine | {"remove": removed}))} & set(removed)
+    moved = resolved(mine | {"texts": [released["too_short"]], "documents": [released["top_2gram"]]})
+    assert released["too_short"] in moved["texts"]
+    assert released["top_2gram"] in moved["documents"]
+    assert "too_short" not in [each["name"] for each in moved["documents"]]

@@ -19,7 +19,7 @@ from tsuzuri.judging.picture_loss import layout, picture_signals
 from tsuzuri.judging.stored_pages import StoredPage, pages_of
 from tsuzuri.planning.lists import stamp_lists
 from tsuzuri.planning.models import bundled_path, locate
-from tsuzuri.planning.recipes import flat_recipes, for_run
+from tsuzuri.planning.recipes import flat_recipes, for_run, wants_images
 from tsuzuri.planning.stamps import Stamps
 from tsuzuri.signals import catalogue
 from tsuzuri.signals.measuring import Measurer
@@ -63,8 +63,7 @@ class PageExplainer:
             recipes = {recipe_name: flat_recipes(config.model_copy(update={"recipes": [recipe_name]}))[0]}
         written = recipes[recipe_name or next(iter(recipes))]
         # A saved page is judged as one from a WARC file, whatever the config's input is.
-        with_images = config.images.source != "none" and any(export != "text" for export in config.exports)
-        self.recipe = for_run(written, config, with_images)
+        self.recipe = for_run(written, config, wants_images(config))
         self._url_criteria = for_run(written, config, with_images=True)["image_urls"]
         lists = stamp_lists(config, Stamps())
         self._judge = PageJudge(self.recipe, lists, store=False)

@@ -39,7 +39,9 @@ def assemble(job: Job[RecipeSettings]) -> None:
                 identity = {"doc_id": verdict.page.head["doc_id"], "url": image.url, "sha256": image.facts["sha256"]}
                 images.add({**identity, **image.signals, "rejected_by": image.rejected_by})
             for final in finals:
-                exported.add(final, size_of(final))
+                # With images, the documents of `text` are those that assemble_text wrote without waiting for them.
+                if final["in_interleaved"] or not recipe["with_images"]:
+                    exported.add(final, size_of(final))
             if uses:
                 for use in picture_uses(verdict, recipe):
                     uses.add(use)

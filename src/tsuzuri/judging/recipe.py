@@ -1,8 +1,9 @@
 """A recipe as jobs apply it: flat, and fitted to the run's exports and models. `planning.recipes.for_run` makes it."""
 
-from typing import Any, Literal, TypedDict, cast
+from typing import Literal, TypedDict, cast
 
 from tsuzuri.judging.criteria import Criterion
+from tsuzuri.signals.sources import Entries, Words
 
 Population = Literal["interleaved", "text"]
 """The documents of the interleaved exports, or those of `text`."""
@@ -94,9 +95,9 @@ def text_alone(recipe: RunRecipe) -> RunRecipe:
 class UserLists(TypedDict):
     """Each list is written out, or names its file."""
 
-    words: dict[str, Any]
-    block_hosts: list[str] | dict[str, str]
-    takedown: list[str] | dict[str, str]
+    words: Words
+    block_hosts: Entries
+    takedown: Entries
 
 
 class PageSettings(UserLists):

@@ -10,6 +10,7 @@ from tsuzuri.config.settings import Config
 from tsuzuri.config.validation import suggestion, validate
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.core.locations import workflow_folder
+from tsuzuri.exports.export import export_named
 from tsuzuri.judging import recipe as run_recipe
 from tsuzuri.judging.criteria import Criterion, failed_criteria
 from tsuzuri.judging.funnel import FIXED_STEPS, names
@@ -73,6 +74,7 @@ def _flatten(recipe: Recipe, siblings: list[Recipe], children: tuple[Recipe, ...
             for name, criterion in by_name.items()
             if name not in (*recipe.remove, *moved)
         ]
+    flat["pairs_despite"] = [name for name in flat["pairs_despite"] if name not in recipe.remove]
     return Recipe(**flat)
 
 
@@ -111,13 +113,17 @@ def _flag(name: str, signal: str | None = None, reject_if: str = "==") -> Criter
     return {"name": name, "signal": signal or name, "reject_if": reject_if, "threshold": 1.0}
 
 
+def wants_images(config: Config) -> bool:
+    return config.images.source != "none" and any(export_named(name).takes != "text" for name in config.exports)
+
+
 def for_run(recipe: Recipe, config: Config, with_images: bool | None = None) -> RunRecipe:
     """Add the steps that every recipe has, and leave out those that this run's exports and models do not reach."""
     _check_signals(recipe, config)
-    exports = set[str](config.exports)
-    with_text, with_pairs, interleaved = "text" in exports, "pairs" in exports, bool(exports - {"text", "pairs"})
+    takes = {export_named(name).takes for name in config.exports}
+    with_text, with_pairs, interleaved = "text" in takes, "pairs" in takes, "interleaved" in takes
     if with_images is None:
-        with_images = (interleaved or with_pairs) and config.images.source != "none" and config.input.has_warcs
+        with_images = wants_images(config) and config.input.has_warcs
     blocking = [_flag("blocked_host")] if config.words.block_hosts else []
     written, alone, images = (_enabled(each) for each in (recipe.documents, recipe.without_pictures, recipe.images))
     alone += [_flag("mostly_captions")] if recipe.drop_captions else []
@@ -135,7 +141,7 @@ def for_run(recipe: Recipe, config: Config, with_images: bool | None = None) -> 
     duplicates = recipe.duplicates if config.dedup.enabled else Duplicates()
     deduplicates = any((duplicates.urls, duplicates.texts, duplicates.near))
     finds_copies = deduplicates or bool(duplicates.recurring_line_pages or config.takedown)
-    used = {criterion["signal"] for criterion in documents + texts}
+    used = {criterion["signal"] for criterion in documents + texts} | {config.export_options.subset_signal}
     return {
         "name": recipe.name,
         "description": recipe.description,
