@@ -16,7 +16,7 @@ from tsuzuri.report.routes import Routes, routes
 from tsuzuri.report.settings import ReportSettings
 from tsuzuri.report.slow_hosts import slow_hosts_table
 from tsuzuri.report.steps import Groups, ShownStep, grouped_steps, largest_losses, step_tables
-from tsuzuri.report.summary import documents_read, error_count, left_over, why_empty
+from tsuzuri.report.summary import documents_read, error_count, left_over, subset_sizes, why_empty
 from tsuzuri.report.table import Cell, Table, counted, duration, percent, size
 from tsuzuri.report.totals import Totals, tally
 from tsuzuri.report.unread import unread_notices, unread_tables
@@ -115,6 +115,7 @@ def _headline(recipe: RunRecipe, ledger: Ledger) -> Table:
         "Text documents": kept["text_documents"] if recipe["with_text"] else None,
         "Image-text pairs": kept["pairs"] if recipe["with_pairs"] else None,
         f"Characters ({fullest})": kept[f"{fullest}_characters"] or None,
+        **{name.capitalize(): count for name, count in subset_sizes(recipe, ledger).items()},
         "Tokens (interleaved)": kept.get("interleaved_tokens"),
         "Tokens (text)": kept.get("text_tokens"),
         "Errors": error_count(ledger),

@@ -15,6 +15,7 @@ from tsuzuri.core.locations import package_file
 from tsuzuri.judging.funnel import Row
 from tsuzuri.report.contents import Contents
 from tsuzuri.report.distributions import Distribution
+from tsuzuri.report.routes import noun_of
 from tsuzuri.report.table import short, shown
 
 WIDTH = 6.5 * 72
@@ -82,9 +83,10 @@ def figure_files(contents: Contents) -> Iterator[tuple[str, bytes]]:
 
 
 def _figures(contents: Contents) -> Iterator[tuple[str, _Sheet]]:
-    shared, branches = contents.routes
+    shared, branches, cuts = contents.routes
+    subsets = {name: rows for name, rows in cuts.items() if noun_of(rows[0].unit) == "document"}
     if shared[0].counts.entered:
-        yield "funnel_documents", _funnel({"": shared, **branches}, "Documents")
+        yield "funnel_documents", _funnel({"": shared, **branches, **subsets}, "Documents")
     images = [Row(step.name, step.unit, step.counts) for step in contents.groups.get("images", [])]
     if images and images[0].counts.entered:
         yield "funnel_images", _funnel({"": images}, "Images")
@@ -95,7 +97,7 @@ def _figures(contents: Contents) -> Iterator[tuple[str, _Sheet]]:
 
 
 def _funnel(sections: dict[str, list[Row]], unit: str) -> _Sheet:
-    """A section with a name is a branch, which starts from what the first section kept."""
+    """A section with a name is a branch, which starts from what an earlier one kept."""
     rows = [row for section in sections.values() for row in section]
     sheet = _Sheet(34 + _ROW * (len(rows) + 1.3 * (len(sections) - 1)))
     left = 6 + min(WIDTH / 2, max(stringWidth(row.step, _FONT, _FONT_SIZE) for row in rows))
@@ -108,7 +110,9 @@ def _funnel(sections: dict[str, list[Row]], unit: str) -> _Sheet:
     for name, section in sections.items():
         if name:
             sheet.line(2, y - 0.35 * _ROW, WIDTH - 2, y - 0.35 * _ROW)
-            sheet.text(left, y + 0.3 * _ROW, f"For {name}, from the {shown(section[0].counts.entered)} that are left")
+            sheet.text(
+                left, y + 0.3 * _ROW, f"For the {name}, from the {shown(section[0].counts.entered)} that are left"
+            )
             y += 1.3 * _ROW
         for step, _, counts in section:
             sheet.text(left - 4, y, step, "right", room=left - 6)

@@ -3,31 +3,36 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tsuzuri.judging.funnel import READING, UNITS, Row, picture_steps
+from tsuzuri.judging.funnel import READING, UNITS, Row, criteria_by_unit, picture_steps
 from tsuzuri.judging.recipe import RunRecipe
+
+_NOUNS = {"records": "record", "images": "image", "pairs": "picture"}
 
 
 class Routes(NamedTuple):
     shared: list[Row]
     """The filters that every document meets."""
     branches: dict[str, list[Row]]
-    """What follows them, by the export that it leads to."""
+    """The filters that follow them, by the export that they lead to."""
+    cuts: dict[str, list[Row]]
+    """What the exports themselves then leave out, by the title of its unit."""
 
 
 def routes(recipe: RunRecipe, rows: Sequence[Row]) -> Routes:
-    pictured = picture_steps(recipe)
+    pictured, judged = picture_steps(recipe), criteria_by_unit(recipe)
     documents = [row for row in rows if row.unit == "documents" and row.step not in READING]
-    branches = {
-        "the interleaved exports": [row for row in documents if row.step in pictured],
-        **{
-            f"the {unit.title.lower()}": [row for row in rows if row.unit == name]
-            for name, unit in UNITS.items()
-            if unit.branches
-        },
-    }
-    return Routes([row for row in documents if row.step not in pictured], {k: v for k, v in branches.items() if v})
+    found = Routes([row for row in documents if row.step not in pictured], {}, {})
+    for row in rows:
+        unit = UNITS[row.unit]
+        if row.unit == "documents" and row.step in pictured:
+            found.branches.setdefault("interleaved exports", []).append(row)
+        elif unit.branches:
+            found.branches.setdefault(unit.title.lower(), []).append(row)
+        elif row.unit not in judged and row.step not in READING:
+            found.cuts.setdefault(unit.title.lower(), []).append(row)
+    return found
 
 
 def noun_of(unit: str) -> str:
     """What a unit's steps count."""
-    return "document" if unit == "documents" or UNITS[unit].branches else unit.removesuffix("s")
+    return _NOUNS.get(unit, "document")

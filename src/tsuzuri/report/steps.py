@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from tsuzuri.core.ledger import Example, Ledger, Step
 from tsuzuri.judging.criteria import Criterion
-from tsuzuri.judging.funnel import FIXED_STEPS, READING, criteria_by_unit, funnel
+from tsuzuri.judging.funnel import FIXED_STEPS, READING, UNITS, criteria_by_unit, funnel
 from tsuzuri.judging.recipe import RunRecipe
 from tsuzuri.report.routes import noun_of
 from tsuzuri.report.table import Table, percent, shown
@@ -67,9 +67,14 @@ def grouped_steps(recipe: RunRecipe, ledger: Ledger) -> Groups:
     return groups
 
 
+def _filters(steps: list[ShownStep]) -> bool:
+    """As opposed to the steps that read the input, or that cut an export down as the config asks."""
+    return any(step.criterion for step in steps) or UNITS[steps[0].unit].branches
+
+
 def largest_losses(groups: Groups) -> list[ShownStep]:
     """The filters that lost most documents, then the one that lost most images."""
-    steps = [step for group, members in groups.items() if group != "reading" for step in members if step.counts.lost]
+    steps = [step for members in groups.values() if _filters(members) for step in members if step.counts.lost]
     steps.sort(key=lambda step: -step.counts.lost)
     documents, images = ([step for step in steps if step.noun == noun] for noun in ("document", "image"))
     return documents[:LARGEST_LOSSES] + images[:1]
@@ -100,7 +105,7 @@ def step_tables(groups: Groups) -> list[Table]:
 
 
 def _funnel_table(group: str, steps: list[ShownStep]) -> Table:
-    columns = ["Step", "Entered", "Rejected", "Errors", "Kept", *([] if group == "reading" else ["Fail", "Alone"])]
+    columns = ["Step", "Entered", "Rejected", "Errors", "Kept", *(["Fail", "Alone"] if _filters(steps) else [])]
     rows = [
         (step.name, counts.entered, counts.rejected, counts.errors, counts.kept, counts.failed, counts.failed_alone)
         for step in steps

@@ -25,15 +25,20 @@ def why_empty(recipe: RunRecipe, ledger: Ledger) -> list[str]:
     if not documents_read(ledger):
         return ["No document was kept: the input holds no page that can be read."]
     rows = list(funnel(recipe, ledger))
-    shared, branches = routes(recipe, rows)
+    shared, branches, cuts = routes(recipe, rows)
     if not shared[-1].counts.kept:
         reading = [row for row in rows if row.step in READING and row.unit == "documents"]
         return [f"No document was kept: {_running_out(shared if shared[0].counts.entered else reading)}."]
     images = [row for row in rows if row.unit == "images"]
     return [
-        f"No document was kept for {name}: {_running_out([*shared, *own], images)}."
+        f"No document was kept for the {name}: {_running_out([*shared, *own], images)}."
         for name, own in branches.items()
         if not own[-1].counts.kept
+    ] + [
+        f"Nothing is left for the {name}: {_running_out(own)}."
+        for name, own in cuts.items()
+        # A subset of nothing has been explained above.
+        if not own[-1].counts.kept and (own[0].counts.entered or noun_of(own[0].unit) != "document")
     ]
 
 
@@ -56,6 +61,11 @@ def _running_out(route: list[Row], images: list[Row] | None = None) -> str:
     return words
 
 
+def subset_sizes(recipe: RunRecipe, ledger: Ledger) -> dict[str, int]:
+    cuts = routes(recipe, list(funnel(recipe, ledger))).cuts
+    return {name: rows[-1].counts.kept for name, rows in cuts.items() if noun_of(rows[0].unit) == "document"}
+
+
 def outcome(recipe: RunRecipe, ledger: Ledger) -> str:
     kept, parts = tally(ledger, "kept"), []
     if kept["interleaved_documents"]:
@@ -66,6 +76,7 @@ def outcome(recipe: RunRecipe, ledger: Ledger) -> str:
     if kept["pairs"]:
         parts.append(counted(kept["pairs"], "image-text pair"))
     sentences = [f"read {counted(documents_read(ledger), 'page')}, kept {' and '.join(parts) or 'nothing'}."]
+    sentences += [f"The {name} holds {count:,}." for name, count in subset_sizes(recipe, ledger).items()]
     sentences += why_empty(recipe, ledger)
     if errors := error_count(ledger):
         sentences.append(f"{counted(errors, 'item')} ended in an error.")
