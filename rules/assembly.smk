@@ -61,7 +61,7 @@ rule assemble:
         chosen=only_if("with_choice", CHOSEN),
         image_facts=only_if("with_images", IMAGE_FACTS),
     output:
-        **({"picture_uses": PICTURE_USES} if "pairs" in plan.config.exports else {}),
+        **({"picture_uses": PICTURE_USES} if any(recipe["with_pairs"] for recipe in plan.recipes.values()) else {}),
         final=FINAL,
         verdicts="results/{recipe}/verdicts/{shard}.parquet",
         image_verdicts="results/{recipe}/image_verdicts/{shard}.parquet",

@@ -19,8 +19,8 @@ def jsonl(folder):
     return [json.loads(line) for file in files for line in gzip.decompress(file.read_bytes()).splitlines()]
 
 
-def tar_samples(folder):
-    tars = sorted(map(str, (folder / "webdataset").glob("*.tar")))
+def tar_samples(folder, export="webdataset"):
+    tars = sorted(map(str, (folder / export).glob("*.tar")))
     return list(webdataset.WebDataset(tars, shardshuffle=False, empty_check=False).decode("pil"))
 
 

@@ -5,7 +5,7 @@ from functools import cache
 
 from tests.workflow.running import run_workflow
 
-EXPORTS = ["momiji", "text", "vila", "obelics", "webdataset", "public"]
+EXPORTS = ["momiji", "text", "vila", "obelics", "webdataset", "public", "pairs"]
 TAR_BYTES = 52_000
 CONFIG = {
     "recipes": ["default", "momiji"],

@@ -7,11 +7,19 @@ import pytest
 from warcio.warcwriter import WARCWriter
 
 from tests.exports.readers import jsonl, tar_samples, vila_loader
-from tests.exports.runs import CONFIG, EXPORTS, release
+from tests.exports.runs import CONFIG, release
 from tests.workflow.running import read_checksums
 
+pytestmark = pytest.mark.slow
+
+EXPORTS = [name for name in CONFIG["exports"] if name != "pairs"]
 NOTHING = {"name": "nothing", "extends": "momiji", "thresholds": {"too_short": 10**9}}
-NO_IMAGES = CONFIG | {"input": {"warcs": ["*.warc.gz"]}, "recipes": ["momiji", NOTHING], "images": {"source": "none"}}
+NO_IMAGES = CONFIG | {
+    "exports": EXPORTS,
+    "input": {"warcs": ["*.warc.gz"]},
+    "recipes": ["momiji", NOTHING],
+    "images": {"source": "none"},
+}
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +39,14 @@ def test_an_empty_first_shard_breaks_no_reader(results, load):
     records = jsonl(folder / "momiji")
     assert records and not any(record["image_info"] for record in records)
     assert pd.read_json(folder / "momiji/warcs_0000.jsonl.gz", lines=True).empty
-    assert list(pd.read_parquet(folder / "text/warcs/warcs_filtered_0000.parquet")) == ["url", "content", "perplexity"]
+    assert list(pd.read_parquet(folder / "text/warcs/warcs_filtered_0000.parquet")) == [
+        "url",
+        "content",
+        "perplexity",
+        "id",
+        "title",
+        "date",
+    ]
     assert len(pd.read_parquet(folder / "obelics")) == len(tar_samples(folder)) == len(records)
     assert vila_loader(folder / "vila_pickles")[0] == len(records)
     assert sorted(path.name[:10] for path in (folder / "vila_pickles").iterdir()) == ["warcs_0001"] * 2

@@ -65,6 +65,12 @@ def test_pickles_are_cut_evenly_and_scaled(tmp_path):
     assert {sample["pictures"][0].size for sample in samples} == {(10, 5)}
 
 
+def test_a_large_shard_writes_no_more_pickles_than_a_small_one(tmp_path):
+    image = stored(tmp_path, picture())
+    write(tmp_path, "vila", [document(PAGE, image, number) for number in range(3 * PICKLE_DOCUMENTS)], input_files=100)
+    assert [path.read_text() for path in (tmp_path / "vila_pickles").glob("*.count")] == [str(3 * PICKLE_DOCUMENTS)]
+
+
 @pytest.mark.parametrize("export", ["vila", "webdataset"])
 def test_an_image_file_that_was_replaced_fails_the_job_and_leaves_nothing(tmp_path, export):
     image = stored(tmp_path, picture())

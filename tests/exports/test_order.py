@@ -1,9 +1,12 @@
+import json
+
+import pandas as pd
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tests.exports.documents import document, picture, stored, write
-from tests.exports.readers import flat, jsonl, orders
+from tests.exports.readers import flat, jsonl, orders, tar_samples
 from tsuzuri.core.documents import image_segment, text_segment
 from tsuzuri.exports.formats import momiji, vila
 
@@ -82,3 +85,47 @@ def test_a_huge_gallery_gets_rows_without_cells(tmp_path):
     record = vila.record(document(gallery, stored(tmp_path, picture())))
     assert record["similarity_matrix"] == [[]] * len(gallery)
     assert [image["matched_text_index"] for image in record["image_info"]] == list(range(len(gallery)))
+
+
+ARTICLE = [
+    text_segment("港の朝", role="heading", level=2),
+    text_segment("<b>晴れ</b>。<image001>が来た。"),
+    A,
+    text_segment("朝の港", role="caption", pictures=[A["url"]]),
+    text_segment("一。二。", role="list_item", level=1, number=1),
+]
+
+
+def test_markdown_reaches_every_format_and_page_text_stays_text(tmp_path):
+    article = document(ARTICLE, stored(tmp_path, picture()))
+    for export in ("momiji", "vila", "obelics", "webdataset", "text"):
+        write(tmp_path, export, [article], text_format="markdown")
+    before, after = "## 港の朝\n\n\\<b>晴れ\\</b>。＜image001＞が来た。", "朝の港\n\n1. 一。二。"
+    assert jsonl(tmp_path / "momiji")[0]["text"] == f"{before}\n\n<image001>\n\n{after}"
+    assert tar_samples(tmp_path)[0]["json"]["texts"] == [before, None, after]
+    assert len({repr(order) for order in orders(tmp_path).values()}) == 1
+    assert pd.read_parquet(tmp_path / "text")["content"][0].endswith(f"\\<image001>が来た。\n\n{after}")
+
+
+def test_a_caption_and_the_documents_id_title_and_date_reach_every_format(tmp_path):
+    article = document(ARTICLE, stored(tmp_path, picture()))
+    for export in ("momiji", "vila", "obelics", "webdataset", "text"):
+        write(tmp_path, export, [article])
+    (momiji,), (vila,), (sample,) = jsonl(tmp_path / "momiji"), jsonl(tmp_path / "vila"), tar_samples(tmp_path)
+    obelics, text = (pd.read_parquet(tmp_path / name).iloc[0] for name in ("obelics", "text"))
+    images = [momiji["image_info"][0], vila["image_info"][0], json.loads(obelics["metadata"])[1]]
+    assert {image["caption"] for image in images} == {sample["json"]["captions"][1]} == {"朝の港"}
+    ids = {
+        "docId": [momiji],
+        "sample_id": [sample["json"]],
+        "id": [vila, json.loads(obelics["general_metadata"]), text],
+    }
+    heads = {(record[key], record["title"], record["date"]) for key, records in ids.items() for record in records}
+    assert heads == {(article["doc_id"], "題", "2024-03-01T00:00:00Z")}
+
+
+def test_measured_similarities_follow_their_sentences_into_vilas_matrix(tmp_path):
+    image = stored(tmp_path, picture()) | {"similarities": [0.1, 0.2, 0.3, 0.4, 0.6, 0.5]}
+    article = document([*ARTICLE, A], image)
+    assert vila.record(article)["similarity_matrix"] == [[0.1, 0.2, 0.3, 0.4, 0.6, 0.5, 0]] * 2
+    assert vila.record(article, "markdown")["similarity_matrix"] == [[0.1, 0.2, 0.3, 0.4, 0.6, 0]] * 2

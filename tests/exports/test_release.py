@@ -18,6 +18,8 @@ from tests.workflow.running import read_funnel, read_table
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.exports.image_access import with_images
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(params=CONFIG["recipes"])
 def folder(run, request):
@@ -28,6 +30,12 @@ def test_every_export_loads_through_the_card_unchanged(run, load):
     folder = run / "results/default"
     expected = {export: jsonl(folder / export) for export in ("momiji", "vila", "public")}
     expected |= {export: read_table(run, export) for export in ("text", "obelics")}
+    expected["pairs"] = [
+        sample["json"]
+        | {"scores": [{"name": name, "value": value} for name, value in sample["json"]["scores"].items()]}
+        | {"tar": sample["__url__"].rpartition("/")[2]}
+        for sample in tar_samples(folder, "pairs")
+    ]
     expected["webdataset"] = [
         sample["json"] | {"tar": sample["__url__"].rpartition("/")[2]} for sample in tar_samples(folder)
     ]
@@ -45,24 +53,34 @@ def test_public_loads_when_it_is_published_alone(run, load, tmp_path):
 
 def test_records_have_the_published_keys(folder):
     (momiji, *_), (vila, *_) = jsonl(folder / "momiji"), jsonl(folder / "vila")
-    assert list(momiji) == ["docId", "url", "text", "text_list", "image_info"]
-    assert list(momiji["image_info"][0]) == ["placeholder", "url", "original_width", "original_height", "alt"]
-    assert list(vila) == ["url", "text_list", "image_info", "similarity_matrix"]
-    assert list(vila["image_info"][0]) == ["image_name", "raw_url", "matched_text_index"]
+    assert list(momiji) == ["docId", "url", "text", "text_list", "image_info", "title", "date"]
+    assert list(momiji["image_info"][0]) == [
+        "placeholder",
+        "url",
+        "original_width",
+        "original_height",
+        "alt",
+        "caption",
+    ]
+    assert list(vila) == ["url", "text_list", "image_info", "similarity_matrix", "id", "title", "date"]
+    assert list(vila["image_info"][0]) == ["image_name", "raw_url", "matched_text_index", "caption"]
     assert list(pd.read_parquet(folder / "text/sample/sample_filtered_0000.parquet")) == [
         "url",
         "content",
         "perplexity",
+        "id",
+        "title",
+        "date",
     ]
     row = pd.read_parquet(folder / "obelics").iloc[0]
     general, described = json.loads(row["general_metadata"]), json.loads(row["metadata"])
-    assert list(general) == ["url", "warc_filename", "warc_record_offset", "warc_record_length"]
+    assert list(general) == ["url", "warc_filename", "warc_record_offset", "warc_record_length", "id", "title", "date"]
     assert [image and image["src"] for image in described] == [u if isinstance(u, str) else None for u in row["images"]]
 
 
 def test_the_formats_agree_with_one_another_and_with_the_funnel(run, folder):
     funnel, by_format = read_funnel(run, folder.name), orders(folder)
-    assert len(by_format["obelics"]) == funnel["documents", "has_image"]["kept"]
+    assert len(by_format["obelics"]) == [row for (unit, _), row in funnel.items() if unit == "documents"][-1]["kept"]
     assert all(order == by_format["obelics"] for order in by_format.values())
     assert len(pd.read_parquet(folder / "text")) == sum(
         row["in_text"] for row in read_table(run, "verdicts", folder.name)
@@ -82,6 +100,17 @@ def test_tars_and_pickles_hold_the_images_that_momiji_lists(folder):
             assert sample[image["image_name"].partition(".")[2]].size == picture.size == sizes[image["raw_url"]]
     tars = list((folder / "webdataset").iterdir())
     assert len(tars) > 3 and max(tar.stat().st_size for tar in tars) <= TAR_BYTES
+
+
+def test_pairs_load_as_openclip_reads_them_and_are_accounted_for(run, folder):
+    samples, funnel = tar_samples(folder, "pairs"), read_funnel(run, folder.name)
+    assert (
+        len({sample["__key__"] for sample in samples}) == len(samples) == funnel["pairs", "duplicate_pair"]["kept"] > 5
+    )
+    for sample in samples:
+        facts = sample["json"]
+        assert (sample["txt"], sample["jpg"].size) == (facts["text"], (facts["width"], facts["height"]))
+        assert facts["text_source"] in ("caption", "alt") and 0 <= facts["scores"]["open_nsfw"] < 0.8
 
 
 def test_public_holds_no_page_text(folder):

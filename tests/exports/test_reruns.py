@@ -8,10 +8,12 @@ import pytest
 
 from tests.exports.readers import jsonl, orders, tar_samples
 from tests.exports.runs import CONFIG, EXPORTS, copy_of_sample_run, release
-from tests.workflow.running import jobs_run, read_checksums, run_workflow
+from tests.workflow.running import jobs_run, read_checksums, read_funnel, read_table, run_workflow
 from tsuzuri.core.urls import host_of
 from tsuzuri.exports.image_access import with_images
 from tsuzuri.exports.sampling import split_of
+
+pytestmark = pytest.mark.slow
 
 ONE_RECIPE = CONFIG | {"recipes": ["default"]}
 
@@ -38,7 +40,7 @@ def test_deleted_exports_come_back_with_the_same_bytes(copy):
     for export in EXPORTS:
         min(path for path in (copy / "results/default" / export).rglob("*") if path.is_file()).unlink()
     jobs = jobs_run(run_workflow(copy, CONFIG, "--omit-from", "report"))
-    assert jobs == {"export": 3, "export_text": 1, "export_obelics": 1, "export_webdataset": 1, "release": 1}
+    assert jobs == {f"export_{name}": 1 for name in EXPORTS} | {"release": 1}
     assert read_checksums(copy) == before
 
 
@@ -51,7 +53,9 @@ def test_a_takedown_leaves_no_trace_in_the_release(copy, load):
     illustrated = next(record for record in others if len(record["image_info"]) > 1)
     page = next(record for record in others if record is not illustrated)
     listed = [page["url"], host, illustrated["image_info"][0]["url"]]
-    assert all(files_naming(folder, entry) >= {*EXPORTS, "vila_pickles", "jsonl"} - {"text"} for entry in listed)
+    assert all(
+        files_naming(folder, entry) >= {*EXPORTS, "vila_pickles", "jsonl"} - {"text", "pairs"} for entry in listed
+    )
     assert len(load(folder, "momiji", split="train")) == len(records)
 
     shutil.rmtree(copy / "results/momiji")
@@ -95,3 +99,23 @@ def test_a_split_and_a_subset_come_and_go(copy, load):
     assert [*(folder / "momiji").iterdir(), *(folder / "mine").iterdir()] == own
     assert len(load(folder, "obelics", split="train")) == len(everything)
     assert load(folder, "text", split="train").to_pandas().equals(pd.read_parquet(folder / "text"))
+
+
+def test_a_training_set_is_cut_to_a_budget_of_tokens_by_a_signal(copy):
+    from tokenizers import Tokenizer
+
+    folder, name = copy / "results/default", "openai-community/gpt2"
+    options = {"tokenizer": name, "subset_tokens": 6000, "subset_by": "characters", "text_format": "markdown"}
+    config = {"export_options": options | {"max_per_host": 1}, "exports": ["text"], "network": {"allow": True}}
+    run_workflow(copy, config)
+    texts, verdicts = read_table(copy, "text"), read_table(copy, "verdicts")
+    tokens = sum(len(Tokenizer.from_pretrained(name).encode(row["content"])) for row in texts)
+    assert 3000 < tokens <= 6000 and any(row["content"].startswith("# ") for row in texts)
+    assert f"| {tokens:,} |" in (folder / "README.md").read_text(encoding="utf-8")
+    assert "text tokens" in (folder / "report.html").read_text(encoding="utf-8").lower()
+    longest = {
+        host_of(row["url"]): row for row in sorted(verdicts, key=lambda row: row["in_text"] and row["characters"])
+    }
+    best = sorted((row for row in longest.values() if row["in_text"]), key=lambda row: -row["characters"])
+    assert {row["id"] for row in texts} == {row["doc_id"] for row in best[: len(texts)]}
+    assert read_funnel(copy)["text_subset", "subset"]["kept"] == len(texts)

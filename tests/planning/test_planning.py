@@ -1,14 +1,21 @@
+import gzip
 from pathlib import Path
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from tests.archives import response, write_warc
+from tests.servers import Server
 from tests.workflow.running import PROJECT
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.planning.config_files import merged, read_config
-from tsuzuri.planning.plan import make_plan
+from tsuzuri.planning.plan import PLAN, Plan
+from tsuzuri.planning.planner import make_plan
 from tsuzuri.planning.provenance import shareable
-from tsuzuri.storage.user_files import read_entries
+from tsuzuri.storage.user_files import read_list
 
 LOCAL = {
     "input": {"warcs": ["a.warc.gz"]},
@@ -32,7 +39,7 @@ def plan(**settings):
 
 
 def names(made):
-    return {shard: [source["name"] for source in members] for shard, members in made.shards.items()}
+    return {shard: [source["name"] for source in members] for shard, members in made.sources.items()}
 
 
 @pytest.mark.parametrize(
@@ -51,6 +58,14 @@ def names(made):
         ({"input": {"warcs": ["b.warc"]}}, "`input.warcs`: b.warc does not exist"),
         ({"input": {"warcs": ["s3://commoncrawl/a.warc.gz"]}}, "is not an http(s) URL or a local path"),
         ({"input": {"parquet": ["a.warc.gz"]}}, "a.warc.gz cannot be read as Parquet"),
+        ({"input": {"warcs": ["s3://me:hunter2@b/a?key=hunter2"]}}, ": s3://b/a is not an http(s) URL"),
+        ({"input": {"base_url": "ftp://me:hunter2@b/"}}, "`input.base_url` is 'ftp://b/'"),
+        ({"exports": ["pairs"]}, "`pairs` needs WARC input, and an `images.source`"),
+        ({"export_options": {"subset_tokens": 9}}, "`subset_tokens` needs `tokenizer`"),
+        ({"export_options": {"subset_by": "characters"}}, "`subset_by` needs `subset_size`"),
+        ({"export_options": {"subset_by": "caracters", "subset_size": 1}}, "Did you mean `characters`?"),
+        ({"export_options": {"tokenizer": "my/tokenizer.json"}}, "my/tokenizer.json does not exist"),
+        ({"export_options": {"tokenizer": "a/b"}}, "needs the network for export_options.tokenizer"),
         ({"images": {"source": "manifest"}}, "`source: manifest` needs `path`"),
         ({"models": {"perplexity": "my.arpa"}}, "`models.perplexity`: my.arpa does not exist"),
         ({"takedown": "gone.txt"}, "`takedown`: gone.txt does not exist"),
@@ -72,7 +87,7 @@ def test_one_short_message_names_the_mistake(settings, words):
 
 def test_own_input_never_picks_the_small_models_by_itself():
     made = make_plan({"input": {"warcs": "a.warc.gz"}, "network": {"allow": True}})
-    assert {name: model["origin"] for name, model in made.models.items()} == dict.fromkeys(
+    assert {name: model.origin for name, model in made.models.items()} == dict.fromkeys(
         ("language", "perplexity", "five_class"), "publisher"
     )
 
@@ -120,26 +135,90 @@ def test_a_shard_that_was_read_keeps_its_files_and_its_name():
     for name in "bcd":
         warc(f"{name}.warc.gz")
     plan(input={"warcs": ["b.warc.gz", "c.warc.gz", "d.warc.gz"], "shard_size": 2}).save()
-    Path("work/partial/warcs_0000").mkdir(parents=True)
+    Path("work/ledgers/harvest").mkdir(parents=True)
+    Path("work/ledgers/harvest/warcs_0000.json").touch()
     grown = plan(input={"warcs": ["*.gz"], "shard_size": 3})
     assert names(grown) == {"warcs_0000": ["b.warc.gz", "c.warc.gz"], "warcs_0001": ["a.warc.gz", "d.warc.gz"]}
     plan().save()
     assert names(plan(input={"warcs": ["*.gz"], "shard_size": 3})) == names(grown)
 
 
-def test_lists_and_configs_as_windows_saves_them():
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp932", "utf-16"])
+def test_lists_and_configs_as_windows_saves_them(encoding):
+    warc("髙橋①.warc.gz")
     Path("lists").mkdir()
-    Path("lists/warcs.txt").write_bytes("\ufeff../a.warc.gz \r\n\r\n# old\r\n".encode())
-    Path("words.txt").write_bytes("\ufeffりんご\r\n\r\nみかん\u3000\r\n".encode())
-    Path("my.yaml").write_bytes(
-        "\ufeffwords:\r\n  exempt: words.txt\r\n\r\ninput:\r\n  warcs: []\r\n  warc_lists: lists/warcs.txt\r\n".encode()
-    )
+    Path("lists/warcs.txt").write_bytes("../髙橋①.warc.gz \r\n\r\n# old\r\n".encode(encoding))
+    Path("語.txt").write_bytes("りんご\r\n\r\nみかん\u3000\r\n".encode(encoding))
+    written = "words:\r\n  exempt: 語.txt\r\n\r\ninput:\r\n  warcs: []\r\n  warc_lists: lists/warcs.txt\r\n"
+    Path("my.yaml").write_bytes(written.encode(encoding))
     made = plan(**read_config([Path("my.yaml")]))
-    assert names(made) == {"warcs_0000": ["a.warc.gz"]}
-    assert read_entries(made.lists["words"]["exempt"]) == ["りんご", "みかん"]
-    Path("words.txt").write_bytes("りんご\r\n".encode("cp932"))
-    with pytest.raises(TsuzuriError, match=r"words\.txt is not UTF-8 .*CP932"):
+    assert names(made) == {"warcs_0000": ["髙橋①.warc.gz"]}
+    assert read_list(Path(made.lists["words"]["exempt"]["file"])) == ["りんご", "みかん"]
+
+
+@settings(max_examples=300)
+@given(
+    st.lists(st.text("猫表髙橋①〜㈱賭博りんごアダルトｱﾀﾞﾙﾄab/.-1", min_size=1, max_size=5), min_size=1, max_size=4),
+    st.sampled_from(["utf-8", "cp932", "utf-16"]),
+)
+def test_even_the_shortest_list_is_read_in_its_own_encoding(tmp_path_factory, words, encoding):
+    path = tmp_path_factory.getbasetemp() / "short list.txt"
+    path.write_bytes("\r\n".join(words).encode(encoding))
+    assert read_list(path) == path.read_bytes().decode(encoding).split()
+
+
+def test_bytes_that_are_no_text_are_refused():
+    Path("words.txt").write_bytes(b"\x89PNG\x81\x00\x85\xff")
+    with pytest.raises(TsuzuriError, match=r"words\.txt is not text"):
         plan(words={"exempt": "words.txt"})
+
+
+def test_common_crawls_own_list_names_its_files_here_or_there():
+    paths = [f"crawl-data/CC-MAIN-2024-10/segments/1/warc/{name}.warc.gz" for name in "xy"]
+    Path("warc.paths.gz").write_bytes(gzip.compress("\n".join(paths).encode()))
+    warc(paths[0])
+    made = plan(input={"warcs": [], "warc_lists": ["warc.paths.gz"], "shard_size": 2}, network={"allow": True})
+    assert names(made) == {"CC-MAIN-2024-10_0000": paths}
+    assert [source["kind"] for source in made.sources["CC-MAIN-2024-10_0000"]] == ["file", "crawl"]
+
+
+@pytest.mark.parametrize("written", ["CC-NEWS/2024/03", "CC-NEWS-2024-03"])
+def test_cc_news_is_a_crawl(written):
+    path = "crawl-data/CC-NEWS/2024/03/CC-NEWS-20240301-1.warc.gz"
+    with Server({"/crawl-data/CC-NEWS/2024/03/warc.paths.gz": gzip.compress(path.encode())}) as mirror:
+        made = plan(input={"warcs": [], "crawls": [written], "base_url": mirror.url()}, network={"allow": True})
+    assert names(made) == {"CC-NEWS-2024-03_0000": [path]}
+
+
+@pytest.mark.parametrize("pattern", [".", "**/*.parquet", "*", "..", "*/*/*"])
+def test_no_pattern_matches_what_the_run_wrote(pattern, monkeypatch):
+    Path("run").mkdir()
+    monkeypatch.chdir("run")
+    for name in ("mine/2024/a", "work/final/b", "results/default/c"):
+        Path(name).parent.mkdir(parents=True)
+        pq.write_table(pa.table({"url": ["u"], "content": ["c"]}), f"{name}.parquet")
+    assert list(names(plan(input={"warcs": [], "parquet": [pattern]})).values()) == [["a.parquet"]]
+    with pytest.raises(TsuzuriError, match="own results"):
+        plan(input={"warcs": [], "parquet": ["results/default"]})
+
+
+def test_a_url_is_the_same_file_under_a_new_signature_and_another_under_a_new_id():
+    def locations(*queries):
+        made = plan(input={"warcs": [f"http://a.example/get?{query}" for query in queries]}, network={"allow": True})
+        return {source["location"] for members in made.sources.values() for source in members}
+
+    assert locations("id=1&X-Amz-Signature=a&Expires=1") == locations("id=1&X-Amz-Signature=b&Expires=2")
+    assert len(locations("id=1", "id=2")) == 2
+
+
+def test_a_loaded_plan_is_the_saved_one_and_parses_only_the_shard_that_is_asked_for():
+    warc("b.warc.gz")
+    made = plan(input={"warcs": ["*.gz"]})
+    made.save()
+    assert Plan.load().config.model_dump() == made.config.model_dump()
+    assert (Plan.load().shards, dict(Plan.load().sources)) == (made.shards, made.sources)
+    PLAN.write_text(PLAN.read_text().replace('"location": "a.warc.gz"', "not JSON"))
+    assert Plan.load().sources["warcs_0001"] == made.sources["warcs_0001"]
 
 
 def test_the_saved_config_holds_no_secret_and_plans_the_same_run():
@@ -147,4 +226,5 @@ def test_the_saved_config_holds_no_secret_and_plans_the_same_run():
     made = plan(input={"warcs": [secret]}, network={"allow": True}, takedown=["hunter2.example"])
     assert "hunter2" not in str(shareable(made)) + str(names(made))
     made = plan(recipes=["default", "abeja", {"name": "mine", "extends": "momiji", "thresholds": {"too_short": 9}}])
-    assert make_plan(shareable(made)) == made
+    again = make_plan(shareable(made))
+    assert (shareable(again), again.recipes, again.sources) == (shareable(made), made.recipes, made.sources)

@@ -3,7 +3,9 @@
 import csv
 import gzip
 import json
+import os
 import re
+import shutil
 import subprocess
 import sys
 from collections import Counter
@@ -41,6 +43,18 @@ def run_workflow(folder, config=None, *flags, check=True, offline=True, env=None
     result = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, env=env, timeout=900)
     assert not check or result.returncode == 0, result.stdout[-6000:]
     return result
+
+
+def workflow_clone(folder):
+    """The workflow's own files, to edit. The package is the installed one unless PYTHONPATH names the clone's src/."""
+    for name in ("rules", "scripts", "envs", "config", "profiles", "reports", "src"):
+        shutil.copytree(PROJECT / name, folder / name)
+    shutil.copy(PROJECT / "Snakefile", folder)
+    return folder
+
+
+def clone_environment(clone):
+    return os.environ | {"PYTHONPATH": str(clone / "src")}
 
 
 def jobs_run(result):

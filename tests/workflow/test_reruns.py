@@ -158,8 +158,10 @@ def test_a_takedown_must_reach_the_results_of_earlier_recipes(run):
     assert rerun(run, changes | {"recipes": ["default"]}, "--dry-run") == FROM_SELECT
 
 
-def test_a_folder_that_lost_snakemakes_records_is_refused_until_they_are_rewritten(run):
+def test_a_folder_that_lost_snakemakes_records_knows_from_its_ledgers_what_to_run(run):
     shutil.rmtree(run / ".snakemake")
-    assert "--touch --forceall" in run_workflow(run, CONFIG, check=False).stdout
-    run_workflow(run, CONFIG, "--touch", "--forceall")
-    assert rerun(run, changed_threshold("perplexity", 30), "--dry-run") == FROM_ASSEMBLE
+    assert rerun(run, {}, "--dry-run") == {}
+    assert rerun(run, {"input": {"warcs": ["sample/warcs/sample-0.warc.gz"]}}, "--dry-run")["index"] == 1
+    (run / "work/ledgers/release/default.json").unlink()  # As if it had not finished.
+    rerun(run, changed_threshold("too_short", 10**6))
+    assert read_momiji(run) == []

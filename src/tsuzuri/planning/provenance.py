@@ -24,23 +24,21 @@ def provenance(plan: Plan) -> Provenance:
         "config": shareable(plan),
         "versions": {"tsuzuri": __version__} | installed_versions(tuple(sorted(libraries))),
         "models": {
-            name: {"origin": model.origin, "file": Path(model.path).name, "checksum": model.checksum}
-            for name, model in plan.models.items()
-        }
-        | {
-            name: {"origin": "local", "file": Path(path).name, "checksum": sha256}
-            for name, path, sha256 in _own_files(plan)
+            name: {"origin": origin, "file": Path(path).name, "checksum": checksum}
+            for name, origin, path, checksum in _models(plan)
         },
         "sources": sorted({shard.group for shard in plan.shards.values()}),
         "crawl_sizes": plan.crawl_sizes,
     }
 
 
-def _own_files(plan: Plan) -> Iterator[tuple[str, str, str]]:
+def _models(plan: Plan) -> Iterator[tuple[str, str, str, str]]:
+    for name, model in plan.models.items():
+        yield name, model.origin, model.path, model.checksum
     if quality := plan.lists["quality"]:
-        yield "quality", quality["file"], quality["sha256"]
+        yield "quality", "local", quality["file"], quality["sha256"]
     for number, (path, sha256) in enumerate(plan.lists["benchmarks"].items(), 1):
-        yield f"benchmark {number}", path, sha256
+        yield f"benchmark {number}", "local", path, sha256
 
 
 @cache

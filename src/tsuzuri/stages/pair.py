@@ -26,7 +26,7 @@ def run(job: Job[Settings]) -> None:
 
 STAGE = Stage(
     run=run,
-    settings=lambda plan, wildcards: {},
+    settings=lambda plan, wildcards: Settings(),
     revision=1,
     tools=["pyarrow", "numpy", "duckdb", "xxhash"],
     environment="tables",
