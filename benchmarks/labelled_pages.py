@@ -53,7 +53,7 @@ def judged_pages(labelled_pages, web_sample, sites):
         if label["use"] != "unsure"
     ]
     bodies = {checksum(body): body for body in further_bodies(web_sample, sites)}
-    further = [label for label in read_lines(FURTHER_LABELS) if label["use"] != "unsure"]
+    further = read_lines(FURTHER_LABELS)
     return pages + [measured("further pages", label, bodies[label["sha256"]], label["listing"]) for label in further]
 
 

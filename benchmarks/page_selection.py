@@ -15,7 +15,7 @@ from benchmarks.labelled_pages import judged_pages
 from tsuzuri.signals.page_kinds import INPUTS, WEIGHTS, probability, scaled
 
 FOLDS = 10
-PENALTY = 3
+PENALTY = 6
 NEWTON_STEPS = 12
 RESAMPLES = 2000
 

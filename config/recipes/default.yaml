@@ -16,14 +16,14 @@ documents:
   - {name: repetition, signal: repeated_phrase_share, reject_if: ">", threshold: 0.35}
   - {name: keyword_stuffing, signal: keyword_share, reject_if: ">", threshold: 0.25}
   - {name: keyword_lists, signal: keyword_list_share, reject_if: ">", threshold: 0.4}
-  - {name: archive, signal: archive_entries, reject_if: ">=", threshold: 2}
+  - {name: archive, signal: archive_entries, reject_if: ">=", threshold: 1}
   - {name: excerpts, signal: excerpt_share, reject_if: ">", threshold: 0.6}
-  - {name: listing, signal: listing_score, reject_if: ">=", threshold: 0.7}
+  - {name: listing, signal: listing_score, reject_if: ">=", threshold: 0.5}
   - {name: little_prose, signal: prose_characters, reject_if: "<", threshold: 80}
   - {name: short_sentences, signal: prose_sentence_length, reject_if: "<", threshold: 10}
   - {name: long_sentences, signal: prose_sentence_length, reject_if: ">", threshold: 150}
   - {name: special_share, signal: decoration_share, reject_if: ">", threshold: 0.3}
-  - {name: fragments, signal: fragment_score, reject_if: ">=", threshold: 0.7}
+  - {name: fragments, signal: fragment_score, reject_if: ">=", threshold: 0.5}
   # MOMIJI's other rules count code, tables and labels against an article. A threshold of your own switches one on.
   - {signal: repeated_lines, reject_if: ">", threshold: 0.3, enabled: false}
   - {signal: repeated_paragraphs, reject_if: ">", threshold: 0.3, enabled: false}
@@ -35,7 +35,8 @@ documents:
   - {signal: hiragana_share, reject_if: "<", threshold: 0.2, enabled: false}
   - {signal: ellipsis_share, reject_if: ">", threshold: 0.2, enabled: false}
 without_pictures:
-  - {name: short_text, signal: prose_characters, reject_if: "<", threshold: 350}
+  - {name: short_text, signal: prose_characters, reject_if: "<", threshold: 380}
+  - {name: thin_text, signal: solid_prose, reject_if: "<", threshold: 240}
 texts:
   - {name: perplexity, signal: perplexity_sentences, reject_if: ">=", threshold: 300}
 image_urls:

@@ -17,6 +17,7 @@ _LISTING = frozenset(
     {"archive", "paged", "search-results", "page-archive", "page-index", "CollectionPage", "SearchResultsPage"}
 )
 _BLOG_FRONT = frozenset({"home", "blog"})
+"""Weaker evidence: a company's theme often puts its own text there."""
 _STUB = frozenset({"error404", "attachment", "search-no-results"})
 _SCHEMA_TYPE = re.compile(r'"@type"\s*:\s*(?:\[\s*)?"(\w+)"')
 
@@ -36,7 +37,7 @@ def measure_markup(layout: Layout, chosen: Mapping[int, Block], url: str) -> dic
     """`chosen` holds the blocks of the main text. signals/markup.py describes the names."""
     declared, canonical = _declarations(layout.boxes[0].element)
     addresses = (url[:_LONGEST_ADDRESS], canonical[:_LONGEST_ADDRESS])
-    is_listing = bool(declared & _LISTING) or declared >= _BLOG_FRONT or any(map(_LISTING_ADDRESS.search, addresses))
+    is_archive = bool(declared & _LISTING) or any(map(_LISTING_ADDRESS.search, addresses))
     page_size = max(layout.size_before[-1], 1)
     # A listing's entries have links to their pages, whether or not the extractor keeps those.
     span = layout.blocks[max(min(chosen) - _BLOCKS_AROUND, 0) : max(chosen) + 1 + _BLOCKS_AROUND] if chosen else []
@@ -45,13 +46,13 @@ def measure_markup(layout: Layout, chosen: Mapping[int, Block], url: str) -> dic
     read_more = sum(1 for block in links if READ_MORE.search(block.marked[-_END_OF_LINK:]))
     return {
         "declares_article": float(bool(declared & _ARTICLE) or any(map(_ARTICLE_ADDRESS.search, addresses))),
-        "declares_listing": float(is_listing),
+        "declares_listing": float(is_archive or declared >= _BLOG_FRONT),
         "declares_stub": float(bool(declared & _STUB)),
         "page_link_share": layout.linked_before[-1] / page_size,
         "main_text_share": sum(block.size for block in chosen.values()) / page_size,
         "linked_headings": headings,
         "read_more_links": read_more,
-        "archive_entries": max(headings, read_more) if is_listing else 0,
+        "archive_entries": max(headings, read_more) if is_archive else 0,
     }
 
 

@@ -8,13 +8,13 @@ from tsuzuri.signals.prose import read_prose, share_matching
 _TITLE_PARTS = re.compile(r"\s[-–—:/]\s|[|｜│«»：【】]")
 # A part of the title has to end in these words, as an article about them goes on.
 _LEGAL_TITLE = re.compile(
-    r"(?:(?:プライバシー|サイト|クッキー|cookie|セキュリティー?)・?\s?ポリシー|規約|約款|免責事項|利用条件"
+    r"(?:(?:プライバシー|サイト|クッキー|cookie|セキュリティー?)・?\s?ポリシー|規[約程則]|約款|定款|会則|免責事項|利用条件"
     r"|個人情報の?(?:保護|お?取り?扱い?)(?:方針|規[程定])?|特定商取引法?に(?:基づく|関する)\w{0,3}表[記示]|特定商取引法"
     r"|サイトの?ご利用|privacy policy|terms of (?:use|service))(?:について|に関して|にあたって|等)?$",
     re.IGNORECASE,
 )
 _LEGAL_WORDING = re.compile(
-    r"本(?:規約|ポリシー|約款|方針|契約)|ものと(?:します|する|みなし)|責任を?[もは]?負(?:いません|いかね|わない)"
+    r"^第\w{1,3}条|本(?:規[約程]|ポリシー|約款|方針|契約)|ものと(?:します|する|みなし)|責任を?[もは]?負(?:いません|いかね|わない)"
     r"|遵守(?:し|いたし)ます|保証(?:するものでは|いたしません|しません)|禁じます|同意(?:なく|した|を得)"
     r"|個人(?:情報|データ)[^。]{0,60}(?:いたします|致します|します|しません|ありません|おります)|第三者(?:に|への|配信)"
 )
@@ -22,10 +22,11 @@ _ENOUGH_LEGAL_WORDING = 0.5
 _WORTH_OF_LEGAL_TITLE = 0.9
 _ERROR_TITLE = re.compile(
     r"\b40[34]\b|not found|forbidden|見つかりません|みつかりません|存在しません|メンテナンス中|工事中|準備中"
-    r"|^(?:エラー|ログイン|会員登録|パスワード再?設定|(?:ショッピング)?カート|error|log ?in)$|^保護中",
+    r"|^(?:エラー|ログイン|(?:新規)?会員登録|パスワード再?設定|(?:ショッピング)?カート|error|log ?in)$|^保護中",
     re.IGNORECASE,
 )
 _LONGEST_ERROR_MESSAGE = 300
+_NOT_FOUND = re.compile(r"(?:ページ|ファイル|記事)[はが][見み]つかりません(?:でした)?。?$|^(?:404 )?(?:Page )?Not Found$")
 _DUMMY = re.compile(
     r"ここ[にへ]\w{1,12}(?:が入ります|を入力|を入れ)|(?:テキスト|文章|説明文?|本文|タイトル|見出し)が入ります"
     r"|ダミー(?:テキスト|コピー|文章?)?です|(?:テキスト|ダミー|サンプル|テスト){3}|[Ll]orem ipsum dolor"
@@ -43,7 +44,7 @@ def _measure(reading: Reading) -> dict[str, float]:
     legal_share = share_matching(_LEGAL_WORDING, prose.sentences)
     return {
         "legal_score": legal_share / _ENOUGH_LEGAL_WORDING + _WORTH_OF_LEGAL_TITLE * is_titled_legal,
-        "error_page": is_error or bool(reading.signals["declares_stub"]),
+        "error_page": is_error or any(map(_NOT_FOUND.search, names)) or bool(reading.signals["declares_stub"]),
         "dummy_share": share_matching(_DUMMY, prose.lines),
     }
 

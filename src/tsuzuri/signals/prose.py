@@ -8,6 +8,7 @@ from tsuzuri.signals.family import Family, Reading, ratio
 from tsuzuri.text.prose import prose_sentences
 
 _LINK = 0.7
+_ENOUGH_PARTS = 100
 _REQUEST = re.compile("ください|下さい|いたします|致します|お願い|ございます|ております|こちら")
 _DECORATION = re.compile("[\u2190-\u2bff\U0001f000-\U0001faff]")
 
@@ -48,15 +49,18 @@ def read_prose(reading: Reading) -> Prose:
 
 
 def share_matching(pattern: re.Pattern[str], parts: list[str]) -> float:
-    """By characters."""
+    """By characters. Of a long text, evenly spaced parts are enough."""
+    parts = parts[:: len(parts) // _ENOUGH_PARTS + 1]
     return ratio(sum(map(len, filter(pattern.search, parts))), sum(map(len, parts)))
 
 
 def _measure(reading: Reading) -> Signals:
     prose = reading.shared(read_prose)
+    share = ratio(prose.size, max(len(prose.running_text) - prose.running_text.count("\n"), prose.size))
     return {
         "prose_characters": prose.size,
-        "prose_share": ratio(prose.size, max(len(prose.running_text) - prose.running_text.count("\n"), prose.size)),
+        "prose_share": share,
+        "solid_prose": prose.size * share,
         "prose_sentence_length": prose.size / len(prose.sentences) if prose.size else None,
         "longest_passage": prose.longest_passage,
         "request_share": share_matching(_REQUEST, prose.sentences),
@@ -69,6 +73,7 @@ FAMILY = Family(
     signals={
         "prose_characters": "Characters in Japanese sentences, each sentence counted once",
         "prose_share": "Those characters over the text outside code, lists and tables, at most 1",
+        "solid_prose": "The product of those two: prose counts for less among fragments",
         "prose_sentence_length": "Mean characters in such a sentence, joined where lines break it",
         "longest_passage": "Most characters of prose between one heading or link and the next",
         "request_share": "Share of the prose that asks, directs or addresses a customer",

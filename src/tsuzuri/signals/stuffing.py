@@ -6,6 +6,8 @@ from collections import Counter
 from tsuzuri.signals.family import Family, Reading, ratio
 from tsuzuri.signals.prose import read_prose
 
+_ENOUGH_FOR_PHRASES = 50_000
+_ENOUGH_FOR_KEYWORDS = 5000
 _PHRASE = 16
 _WORD = re.compile("[ァ-ヺー]{2,}|[一-鿿々]{2,}|[A-Za-z]{3,}")
 _KEYWORDS = 3
@@ -21,8 +23,8 @@ _JAPANESE = re.compile("[ぁ-ヺ一-鿿]")
 def _measure(reading: Reading) -> dict[str, float]:
     text = reading.shared(read_prose).running_text
     return {
-        "repeated_phrase_share": _repeated_phrases(text),
-        "keyword_share": ratio(_keyword_characters(text), len(text)),
+        "repeated_phrase_share": _repeated_phrases(text[:_ENOUGH_FOR_PHRASES]),
+        "keyword_share": _keyword_share(text[:_ENOUGH_FOR_KEYWORDS]),
         "keyword_list_share": ratio(sum(map(len, filter(_is_keyword_list, text.split("\n")))), len(text)),
     }
 
@@ -36,10 +38,9 @@ def _repeated_phrases(text: str) -> float:
     return ratio(int(np.count_nonzero(hashes[1:] == hashes[:-1])), len(hashes))
 
 
-def _keyword_characters(text: str) -> int:
-    return sum(
-        len(word) * uses for word, uses in Counter(_WORD.findall(text)).most_common(_KEYWORDS) if uses >= _FEWEST_USES
-    )
+def _keyword_share(text: str) -> float:
+    keywords = Counter(_WORD.findall(text)).most_common(_KEYWORDS)
+    return ratio(sum(len(word) * uses for word, uses in keywords if uses >= _FEWEST_USES), len(text))
 
 
 def _is_keyword_list(line: str) -> bool:
@@ -57,7 +58,7 @@ FAMILY = Family(
     on="document",
     signals={
         "repeated_phrase_share": "Share of the text's 16-character phrases that repeat an earlier one",
-        "keyword_share": "Share of the text that its three most used words take up",
+        "keyword_share": "Share of the first 5,000 characters that their three most used words take up",
         "keyword_list_share": "Share of the text in lines that string eight or more keywords together",
     },
     prepare=lambda _: _measure,
