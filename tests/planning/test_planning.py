@@ -69,7 +69,7 @@ def names(made):
         ({"images": {"source": "manifest"}}, "`source: manifest` needs `path`"),
         ({"models": {"perplexity": "my.arpa"}}, "`models.perplexity`: my.arpa does not exist"),
         ({"takedown": "gone.txt"}, "`takedown`: gone.txt does not exist"),
-        ({"takedown": ["a.example, b.example"]}, "neither a URL nor a host name"),
+        ({"takedown": ["a.example, b.example"]}, "is unclear: it has a space in it"),
         ({"signals": {"characters": "a.py:f"}}, "that name is taken"),
         ({"signals": {"mine": "a.py:f"}}, "`signals.mine`: a.py does not exist"),
         ({"input": {"crawls": ["CC-MAIN-2024-10"]}}, "needs the network for input.crawls. Set `network.allow: true`"),

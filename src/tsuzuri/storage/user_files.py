@@ -13,6 +13,8 @@ from charset_normalizer import from_bytes
 
 from tsuzuri.core.errors import TsuzuriError
 
+_ENCODINGS = ["utf_8", "utf_16", "cp932"]
+
 
 @contextmanager
 def open_text(path: Path) -> Iterator[TextIO]:
@@ -21,7 +23,9 @@ def open_text(path: Path) -> Iterator[TextIO]:
         data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
     except (OSError, EOFError, zlib.error) as error:
         raise TsuzuriError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
-    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp932"], threshold=math.inf).best()
+    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    # Not the library's `best`, which takes a short line of UTF-8 for CP932 where that reads more like a word.
+    text = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
     if text is None:
         raise TsuzuriError(f"{path} is not text in UTF-8, UTF-16 or CP932 (Shift_JIS). Save it again as UTF-8.")
     encoding = "utf-8-sig" if text.encoding == "utf_8" else text.encoding
