@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import uuid
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict
 
-from tsuzuri.core.documents import text_segment
 from tsuzuri.core.job import Job, Wildcards
 from tsuzuri.planning.stage import Needs, Stage
 from tsuzuri.storage.checksums import xxh128_of_file
@@ -27,22 +25,15 @@ def settings(plan: Plan, wildcards: Wildcards) -> Settings:
 
 def run(job: Job[Settings]) -> None:
     from tsuzuri.storage.schemas.documents import DOCUMENTS
-    from tsuzuri.storage.text_tables import read_texts
+    from tsuzuri.storage.text_tables import read_documents
 
     (source,) = job.settings["sources"]
     path, step = Path(source["location"]), job.ledger.step("documents", "read")
     with DOCUMENTS.write(job.outputs["documents"]) as documents:
-        for row, (url, text) in enumerate(job.progress(read_texts(path, job.settings["columns"]), "rows")):
-            step.kept += 1
-            document = {
-                "doc_id": str(uuid.uuid5(uuid.NAMESPACE_URL, f"{source['name']} {row} {url}")),
-                "url": url or "",
-                "title": "",
-                "opted_out": False,
-                # One segment, so that the text comes out exactly as it went in.
-                "segments": [text_segment(text)] if text else [],
-            }
-            documents.add(document, size=2 * len(text or ""))
+        for rows in read_documents(path, source["name"], job.settings["columns"]):
+            documents.add_batch(rows)
+            step.kept += len(rows)
+            job.headway.tell("rows", step.kept)
     job.facts["files"] = [
         {
             "name": source["name"],
@@ -57,7 +48,7 @@ def run(job: Job[Settings]) -> None:
 STAGE = Stage(
     run=run,
     settings=settings,
-    revision=1,
+    revision=2,
     tools=["pyarrow", "numpy", "xxhash"],
     environment="tables",
     needs=Needs(1000, 0.3, "shard"),
