@@ -14,7 +14,6 @@ import yaml
 from tsuzuri.core.documents import plain_text
 from tsuzuri.extraction.page import parse_page
 from tsuzuri.judging.criteria import failed_criteria
-from tsuzuri.signals import catalogue
 from tsuzuri.signals.family import Setup
 from tsuzuri.signals.measuring import Measurer, text_document
 from tsuzuri.text.tokens import tokenise
@@ -25,11 +24,14 @@ PROSE_CHARACTERS = 600
 TERM_COUNTS = (5, 10, 15, 20, 40)
 DOCUMENTS = 200
 WORD_LISTS = word_lists()
+# One signal stands for its family.
+MOMIJIS_FAMILIES = ("characters", "repeated_lines", "mean_sentence_length", "top_2gram", "special_share")
+WORD_FAMILIES = ("adult_ja_hits", "adult_score")
 
 
 class TextMeasurer(Measurer):
-    def __init__(self, add={}, exempt=()):  # noqa: B006
-        super().__init__(Setup(add, exempt), catalogue.TEXT)
+    def __init__(self, add={}, exempt=(), used=MOMIJIS_FAMILIES + WORD_FAMILIES):  # noqa: B006
+        super().__init__(Setup(add, exempt), used)
 
     def measure(self, paragraphs):
         return super().measure(text_document(paragraphs)).signals
@@ -49,9 +51,10 @@ def japanese_texts(sample):
 
 
 def rejections(measurer, texts, recipe):
-    """For each text, the names of the recipe's own criteria that it fails."""
+    """For each text, the names of the recipe's criteria on the measured signals that it fails."""
     listed = yaml.safe_load((RECIPES / f"{recipe}.yaml").read_text(encoding="utf-8"))["documents"]
-    criteria = [{"name": criterion["signal"]} | criterion for criterion in listed if criterion.get("enabled", True)]
+    enabled = ({"name": criterion["signal"]} | criterion for criterion in listed if criterion.get("enabled", True))
+    criteria = [criterion for criterion in enabled if criterion["signal"] in measurer.names]
     return [failed_criteria(criteria, measurer.measure(text.split("\n"))) for text in texts]
 
 
@@ -87,7 +90,7 @@ def main(sample):
     print(f"Rejected by default, by the number of terms planted in up to {PROSE_CHARACTERS} characters:")
     print(" " * 15, *(f"{count:7}" for count in TERM_COUNTS))
     for word_list in WORD_LISTS:
-        shares = (rejected_share(measurer, planted(pages, word_list, count), "default") for count in TERM_COUNTS)
+        shares = (rejected_share(TextMeasurer(used=WORD_FAMILIES), planted(pages, word_list, count), "default") for count in TERM_COUNTS)
         print(f"{word_list:15}", *(f"{share:7.1%}" for share in shares))
 
 

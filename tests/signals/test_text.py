@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 
 from benchmarks.word_filters import TextMeasurer
 from tsuzuri.signals import catalogue
+from tsuzuri.signals.family import Setup
+from tsuzuri.signals.measuring import Measurer, text_document
 from tsuzuri.text.tokens import tokenise
 
 LIST_FILTERS = {
@@ -27,8 +29,8 @@ def assert_hits_as_hojichar(measurer, text):
 
 
 @pytest.mark.parametrize("paragraphs", [[], [""], ["\n", " "], ["あ"], ["\0"]])
-def test_next_to_no_text_still_has_every_signal(measurer, paragraphs):
-    signals = measurer.measure(paragraphs)
+def test_next_to_no_text_still_has_every_signal(paragraphs):
+    signals = TextMeasurer(used=catalogue.TEXT).measure(paragraphs)
     assert signals.keys() == catalogue.TEXT.keys()
     assert signals["characters"] == len("\n".join(paragraphs))
     assert signals["repeated_lines"] == signals["top_2gram"] == 0
@@ -40,6 +42,13 @@ def test_repeats_count_occurrences_after_the_first(measurer):
     assert signals["repeated_line_characters"] == 0.20
     assert signals["repeated_paragraphs"] == 3 / 7
     assert signals["repeated_paragraph_characters"] == 6 / 34
+
+
+def test_evidence_names_the_words_and_the_repeated_line():
+    line = "死ね。電話は03-1234-5678"
+    evidence = Measurer(Setup(), catalogue.TEXT).measure(text_document([line, line, "皆殺しだ"])).evidence
+    assert (evidence["violence_score"], evidence["repeated_lines"]) == ("死ね、皆殺し", "死ね。電話は[PHONE]")
+    assert "adult_score" not in evidence
 
 
 def test_ngram_shares(measurer):

@@ -12,10 +12,10 @@ from tsuzuri.judging.blocklist import Blocklist
 from tsuzuri.planning.stamps import Stamps
 from tsuzuri.signals import catalogue
 from tsuzuri.signals.own import OwnSignal
-from tsuzuri.signals.sources import Entries, QualityModel, SignalSources
+from tsuzuri.signals.sources import Entries, QualityModel, SignalSources, read_entries
 from tsuzuri.storage.checksums import fingerprint
 from tsuzuri.storage.paths import distinct, existing, expand
-from tsuzuri.storage.user_files import open_text, read_entries
+from tsuzuri.storage.user_files import open_text
 
 _FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
 
@@ -68,6 +68,8 @@ def _addresses(written: list[str] | str, key: str, stamps: Stamps) -> Entries:
 
 def _quality_model(config: Config, stamps: Stamps) -> QualityModel | None:
     if not config.models.quality:
+        if config.export_options.subset_signal == "quality" and "quality" not in config.signals:
+            raise TsuzuriError("`export_options.subset_by: quality` needs a fastText classifier in `models.quality`.")
         return None
     path = _file(config.models.quality, "models.quality")
     with path.open("rb") as model:

@@ -9,7 +9,10 @@ def recipes_sharing(plan: Plan, extraction: str) -> list[RunRecipe]:
 
 
 def used_signals(plan: Plan, extraction: str) -> set[str]:
-    """Those that these recipes judge or export. No threshold bears on it."""
+    """Those that these recipes judge, export or rank by. No threshold bears on it."""
     recipes = recipes_sharing(plan, extraction)
     used = {criterion["signal"] for recipe in recipes for criterion in recipe["documents"] + recipe["texts"]}
-    return used | {f"perplexity_{recipe['perplexity_average']}" for recipe in recipes if recipe["with_text"]}
+    ranked_by = plan.config.export_options.subset_signal
+    with_average = (recipe for recipe in recipes if recipe["with_text"] or ranked_by == "perplexity")
+    used |= {f"perplexity_{recipe['perplexity_average']}" for recipe in with_average}
+    return used | {ranked_by} if ranked_by else used

@@ -29,9 +29,18 @@ class SignalSources(TypedDict):
     """Each file's checksum."""
 
 
-def setup_from(sources: SignalSources) -> Setup:
-    from tsuzuri.storage.user_files import read_terms
+def read_entries(entries: Entries) -> list[str]:
+    from tsuzuri.storage.user_files import read_list
 
+    return read_list(Path(entries["file"])) if isinstance(entries, dict) else entries
+
+
+def read_terms(words: Words) -> tuple[dict[str, list[str]], list[str]]:
+    """The terms that are added to each list, and those that are exempt."""
+    return {name: read_entries(entries) for name, entries in words["add"].items()}, read_entries(words["exempt"])
+
+
+def setup_from(sources: SignalSources) -> Setup:
     quality = sources["quality"]
     return Setup(
         *read_terms(sources["words"]),
