@@ -5,9 +5,9 @@
 #
 # Runs the workflow on one node, stops before the time limit, and submits itself again until the run has finished.
 # Copy it into the run folder, beside config.yaml. Add your queue and account above, and submit it from there.
-submit=${SUBMIT:-qsub whole-node.sh}    # On Slurm: sbatch whole-node.sh
-start_jobs_for=${START_JOBS_FOR:-11h}   # Of the 12 hours above.
-finish_jobs_for=${FINISH_JOBS_FOR:-50m} # What still runs then is interrupted, and goes on in the next job.
+submit="qsub whole-node.sh" # On Slurm: sbatch whole-node.sh
+start_jobs_for=11h  # Of the 12 hours above.
+finish_jobs_for=50m # What still runs then is interrupted, and goes on in the next job.
 
 cd "${PBS_O_WORKDIR:-.}" || exit 1
 memory_mb=$(awk '/^MemAvailable/ { print int($2 / 1024) }' /proc/meminfo)
@@ -21,6 +21,7 @@ run=$!
     sleep 60 && kill -KILL -- -$run
 ) &
 timer=$!
+disown $timer
 wait $run
 status=$?
 kill -- -$timer

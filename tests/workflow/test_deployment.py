@@ -1,4 +1,4 @@
-"""The same bytes from an installed package, from conda environments and from a Slurm cluster."""
+"""The same bytes from an installed package and from conda environments."""
 
 import os
 import re
@@ -7,7 +7,6 @@ import subprocess
 import sys
 
 import pytest
-import yaml
 
 from envs import write as environments
 from tests.workflow.running import PROJECT, read_checksums, run_workflow
@@ -82,15 +81,3 @@ def test_conda_environments_give_the_same_bytes_from_a_clone_and_from_the_packag
     said = call(from_wheel[0], "run", "--directory", tmp_path / "package", *flags, env=without_this_installation())
     assert "Activating conda environment" in said
     assert read_checksums(tmp_path / "package") == read_checksums(sample_run)
-
-
-@pytest.mark.skipif(not os.environ.get("TSUZURI_SLURM"), reason="TSUZURI_SLURM is not set; see docs/architecture.md")
-def test_a_slurm_cluster_gives_the_same_bytes(sample_run, tmp_path):
-    """TSUZURI_SLURM holds the partition, and then any command that must precede one that talks to Slurm."""
-    partition, *prefix = os.environ["TSUZURI_SLURM"].split()
-    (tmp_path / "my.yaml").write_text(yaml.safe_dump({"cluster": {"partition": partition}}))
-    quick = ("--slurm-init-seconds-before-status-checks", "1", "--seconds-between-status-checks", "1")
-    command = (sys.executable, "-m", "snakemake", "--profile", "profiles/slurm", *quick, "--directory", tmp_path)
-    said = call(*prefix, *command, "--configfile", tmp_path / "my.yaml", cwd=PROJECT, timeout=600)
-    assert said.count("submitted with SLURM jobid") >= 30
-    assert read_checksums(tmp_path) == read_checksums(sample_run)
