@@ -1,6 +1,6 @@
 """Every benchmark in one command: uv run python -m benchmarks.run DATA WORK [NAME ...]
 
-DATA is the folder with data/web-sample.tar.xz, data/nsfw-five-class/ and bench/. WORK needs 30 GB. Each result is
+DATA is the folder with data/ (the real pages and the five-class weights) and bench/. WORK needs 30 GB. Each result is
 printed, and written to WORK/<name>.json.
 """
 
@@ -9,10 +9,9 @@ import json
 import shutil
 import sys
 import tarfile
-from functools import cached_property
 from pathlib import Path
 
-from benchmarks import duplicates, refilter, workflow
+from benchmarks import refilter, whole_run, workflow
 from benchmarks.timing import PROJECT, timed
 
 
@@ -24,19 +23,29 @@ class Inputs:
         self.baseline = data / "bench/baseline.py"
         self.five_class = data / "data/nsfw-five-class"
 
-    @cached_property
-    def web_sample(self):
-        if not (self._work / "web-sample").exists():
-            with tarfile.open(self._data / "data/web-sample.tar.xz") as archive:
+    def _unpacked(self, name):
+        if not (self._work / name).exists():
+            with tarfile.open(next((self._data / "data").glob(f"{name}.tar.*"))) as archive:
                 archive.extractall(self._work, filter="data")
-        return self._work / "web-sample"
+        return self._work / name
 
-    @cached_property
-    def crawl(self):
-        path = self._work / "crawl.warc.gz"
+    web_sample = property(lambda self: self._unpacked("web-sample"))
+    labelled_pages = property(lambda self: self._unpacked("labelled-pages"))
+    sites = property(lambda self: self._unpacked("sites"))
+
+    def _made(self, name, *options):
+        path = self._work / f"{name}.warc.gz"
         if not path.exists():
-            timed(sys.executable, self._data / "bench/make_crawl.py", self.web_sample, path, "--copies", 5)
+            timed("uv", "run", self._data / "bench/make_crawl.py", self.web_sample, path, *options)
         return path
+
+    @property
+    def crawl(self):
+        return self._made("typical", "--languages", "--japanese", self.labelled_pages, "--copies", 6)
+
+    @property
+    def crawl_with_books(self):
+        return self._made("books", "--languages", "--copies", 5)
 
 
 def script(name, *needs, launcher=(sys.executable,)):
@@ -50,18 +59,20 @@ def script(name, *needs, launcher=(sys.executable,)):
 
 
 BENCHMARKS = {
-    "workflow": workflow.against_peers,
+    "workflow": workflow.against_baseline,
+    "books": workflow.with_books,
+    "datatrove": workflow.against_datatrove,
     "threshold": workflow.changed_threshold,
     "cores": workflow.two_cores,
     "growth": workflow.ten_times_the_input,
     "plan": workflow.whole_crawl_plan,
     "commands": workflow.exports_and_commands,
-    "duplicates": duplicates.at_scale,
+    "whole_run": whole_run.at_scale,
     "refilter": refilter.against_plain_loop,
     "fetching": script("fetching"),
     "inspection": script("inspection", "web_sample", "five_class"),
     "report": script("report"),
-    "extraction": script("extraction_accuracy", "web_sample"),
+    "extraction": script("extraction_accuracy", "web_sample", "labelled_pages"),
     "sentences": script("sentences", "web_sample", launcher=("uv", "run", "--script")),
     "word_filters": script("word_filters", "web_sample"),
 }

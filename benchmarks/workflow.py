@@ -4,54 +4,71 @@ import gzip
 import json
 import shutil
 import statistics
+from itertools import product
 from pathlib import Path
 
 from benchmarks.timing import TSUZURI, last_json, stage_costs, timed, workflow
+from tsuzuri.storage.checksums import fingerprint
 
 # The crawl repeats its pages, so duplicate removal would leave the later stages little to do.
 TEXT_ONLY = {"images": {"source": "none"}, "dedup": {"enabled": False}}
 EVERY_EXPORT = ["momiji", "text", "vila", "obelics", "webdataset", "public"]
 
 
-def against_peers(inputs, scratch):
-    def peers(warc):
-        return (
-            last_json(timed("uv", "run", "--script", inputs.baseline, warc, scratch / "baseline.jsonl")),
-            last_json(timed("uv", "run", "--script", Path(__file__).with_name("peer_datatrove.py"), warc)),
-        )
+def _baseline(inputs, warc, scratch):
+    def on(file):
+        return last_json(timed("uv", "run", "--script", inputs.baseline, file, scratch / "baseline.jsonl"))
 
-    peers(next((inputs.web_sample / "warc").glob("dolma*")))  # So that neither pays for compiling its bytecode.
-    baseline, datatrove = peers(inputs.crawl)
-    found = {"baseline": baseline, "datatrove": datatrove}
-    for recipe in ("default", "momiji"):
-        config = {"input": {"warcs": [inputs.crawl]}, "recipes": [recipe], **TEXT_ONLY}
-        runs = [(workflow(scratch / recipe, config), stage_costs(scratch / recipe)) for _ in range(3)]
-        cost, stages = sorted(runs, key=lambda run: run[0].cpu)[1]
-        found[recipe] = {
-            "cpu": cost.cpu,
-            "cpu_of_each_run": [run[0].cpu for run in runs],
-            "times_baseline": baseline["cpu"] / cost.cpu,
-            "times_datatrove": datatrove["cpu"] / cost.cpu,
-            "harvest_over_floor": stages["harvest"]["cpu"] / baseline["inflate_floor"],
-            "peak_mb": cost.peak_mb,
-            "stages": stages,
-            "snakemake_and_report_cpu": cost.cpu - sum(stage["cpu"] for stage in stages.values()),
-        }
+    on(next((inputs.web_sample / "warc").glob("dolma*")))  # So that it does not pay for compiling its bytecode.
+    return on(warc)
+
+
+def _median_run(folder, warc, recipe, hints, baseline, runs=3):
+    config = {"input": {"warcs": [warc], "language_hints": hints}, "recipes": [recipe], **TEXT_ONLY}
+    costs = sorted(((workflow(folder, config), stage_costs(folder)) for _ in range(runs)), key=lambda run: run[0].cpu)
+    cost, stages = costs[runs // 2]
+    checksums = (folder / "results" / recipe / "SHA256SUMS").read_text().splitlines()
+    return {
+        "cpu": cost.cpu,
+        "cpu_of_each_run": [run[0].cpu for run in costs],
+        "times_baseline": baseline["cpu"] / cost.cpu,
+        "peak_mb": cost.peak_mb,
+        "stages": stages,
+        "snakemake_and_report_cpu": cost.cpu - sum(stage["cpu"] for stage in stages.values()),
+        "exports": fingerprint([line for line in checksums if "  momiji/" in line or "  text/" in line]),
+    }
+
+
+def against_baseline(inputs, scratch):
+    """`exports` is a fingerprint of the exported files, which the guesses must not change."""
+    found = {"baseline": (baseline := _baseline(inputs, inputs.crawl, scratch))}
+    for recipe, hints in product(("default", "momiji", "abeja"), (True, False)):
+        name, runs = f"{recipe} {'with' if hints else 'without'} guesses", 3 if recipe == "default" else 1
+        found[name] = _median_run(scratch / "run", inputs.crawl, recipe, hints, baseline, runs)
     return found
+
+
+def with_books(inputs, scratch):
+    baseline = _baseline(inputs, inputs.crawl_with_books, scratch)
+    return {"baseline": baseline, "default": _median_run(scratch, inputs.crawl_with_books, "default", True, baseline)}
+
+
+def against_datatrove(inputs, scratch):
+    def on(warc):
+        return last_json(timed("uv", "run", "--script", Path(__file__).with_name("peer_datatrove.py"), warc))
+
+    on(next((inputs.web_sample / "warc").glob("dolma*")))
+    peer = on(inputs.crawl)
+    return {"datatrove": peer, "default": _median_run(scratch, inputs.crawl, "default", True, peer)}
 
 
 def changed_threshold(inputs, scratch):
     config = {"input": {"warcs": [inputs.crawl]}, **TEXT_ONLY}
-    first = workflow(scratch, config)
+    workflow(scratch, config)
     start_up = workflow(scratch, config, fresh=False)
-    changed = {"recipes": [{"name": "default", "extends": "default", "thresholds": {"too_short": 300}}]}
-    again = workflow(scratch, config | changed, fresh=False)
-    return {
-        "first_cpu": first.cpu,
-        "start_up_cpu": start_up.cpu,
-        "again_cpu": again.cpu,
-        "allowed_cpu": first.cpu / 10 + start_up.cpu,
-    }
+    recipes = ({"name": "default", "extends": "default", "thresholds": {"too_short": n}} for n in (300, 200, 100))
+    again = [workflow(scratch, config | {"recipes": [recipe]}, fresh=False).cpu for recipe in recipes]
+    return {"start_up_cpu": start_up.cpu, "again_cpu": statistics.median(again), "cpu_of_each_run": again}
 
 
 def _copies(crawl, folder, count):

@@ -4,7 +4,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from tests.archives import response, write_warc
@@ -164,6 +164,8 @@ def test_lists_and_configs_as_windows_saves_them(encoding):
 def test_even_the_shortest_list_is_read_in_its_own_encoding(tmp_path_factory, words, encoding):
     path = tmp_path_factory.getbasetemp() / "short list.txt"
     path.write_bytes("\r\n".join(words).encode(encoding))
+    # A few pairs of characters in CP932 are also valid UTF-8, and nothing can tell which was meant.
+    assume(encoding != "cp932" or "\ufffd" in path.read_bytes().decode(errors="replace"))
     assert read_list(path) == path.read_bytes().decode(encoding).split()
 
 

@@ -33,7 +33,7 @@ def test_init_never_overwrites(tmp_path, capsys):
 @pytest.mark.parametrize(
     ("content", "words"),
     [
-        ("# 設定\n".encode("cp932"), "not UTF-8"),
+        (b"\x89PNG\x81\x00\x85\xff", "is not text"),
         (b"input:\n\twarcs: x", "not valid YAML"),
         (b"- a", "should hold keys"),
     ],
@@ -55,7 +55,12 @@ def test_saved_pages_in_any_language(tmp_path, capsys):
         json.loads, explain(capsys, tmp_path / "ja.html", tmp_path / "en.html", *options).splitlines()
     )
     assert (japanese["text"], japanese["rejected_by"]) == ("\n".join([*text, "バイクで帰った。"]), [])
-    assert japanese["images"][0] == {"url": "https://a.example/x/%E7%8C%AB.jpg", "alt": "ねこ", "rejected_by": []}
+    assert japanese["images"][0] == {
+        "url": "https://a.example/x/%E7%8C%AB.jpg",
+        "alt": "ねこ",
+        "caption": None,
+        "rejected_by": [],
+    }
     assert japanese["signals"]["characters"] == len(japanese["text"])
     assert other["text"] == english
     assert {"language", "too_short", "hiragana_share"} <= set(other["rejected_by"])
@@ -70,7 +75,7 @@ def test_urls_of_a_finished_run(sample_run, capsys):
     short, copy = verdicts["too-short"], verdicts["same-text"]
     said = explain(capsys, short["url"].replace("https", "http") + "/", "-d", sample_run)
     assert "stopped at too_short" in said
-    assert f"characters is {short['characters']:.0f}; rejected if < 400" in said
+    assert f"characters is {short['characters']:.0f}; rejected if < 80" in said
     assert f"it duplicates {copy['duplicate_of_url']}" in explain(capsys, copy["url"], "-d", sample_run)
     assert "kept in the text export\n  has_image" in explain(capsys, verdicts["no-images"]["url"], "-d", sample_run)
     assert "not in this run" in explain(capsys, "https://nowhere.example/", "-d", sample_run, status=1)

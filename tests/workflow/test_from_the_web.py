@@ -12,6 +12,8 @@ from tests.archives import article, members, prose, response, write_warc
 from tests.servers import Server, common_crawl_mirror, in_turn, reply, static
 from tests.workflow.running import jobs_run, read_checksums, read_momiji, read_table, run_workflow
 
+pytestmark = pytest.mark.slow
+
 CRAWL = "CC-MAIN-2024-10"
 
 
@@ -63,6 +65,7 @@ def config_for(mirror, **settings):
 def test_a_sample_of_a_crawl_grows_and_nothing_is_fetched_twice(web, tmp_path, five_class_weights):
     mirror, host = web
     config = config_for(mirror, images={"classifiers": ["five_class"]}, models={"five_class": str(five_class_weights)})
+    config["recipes"] = [{"name": "default", "extends": "default", "thresholds": {"too_short": 400}}]
     run_workflow(tmp_path, config)
     first = read_momiji(tmp_path)
     numbers = [record["url"][12] for record in first]
@@ -82,7 +85,7 @@ def test_a_sample_of_a_crawl_grows_and_nothing_is_fetched_twice(web, tmp_path, f
     read_before = set(mirror.paths())
     mirror.log.clear(), host.log.clear()
     config["input"]["limit"] = 3
-    config["recipes"] = [{"name": "default", "extends": "default", "thresholds": {"too_short": 100}}]
+    config["recipes"] = [{"name": "default", "extends": "default", "thresholds": {"too_short": 80}}]
     assert jobs_run(run_workflow(tmp_path, config))["harvest"] == 1
     assert not read_before & set(mirror.paths())
     grown = read_momiji(tmp_path)
@@ -109,7 +112,13 @@ def test_hosts_that_all_answer_503_fail_the_run(tmp_path):
         images = [f'<img src="{host.url(f"/{number}.jpg")}">' for number in range(12)]
         text = prose(random.Random(0))
         write_warc(tmp_path / "a.warc", [response("http://a.example/", article([text[0], *images, *text[1:]]))])
-        network = {"allow": True, "allow_private_addresses": True, "attempts": 1, "backoff_seconds": 0.01}
+        network = {
+            "allow": True,
+            "allow_private_addresses": True,
+            "attempts": 1,
+            "max_wait_seconds": 0,
+            "backoff_seconds": 0.01,
+        }
         failed = run_workflow(
             tmp_path, {"input": {"warcs": ["a.warc"]}, "exports": ["momiji"], "network": network}, check=False
         )

@@ -1,8 +1,8 @@
 """Each stage's output on the sample, pinned to its revision number.
 
 Users' finished work is redone only when a stage's settings change, so code that changes a stage's output must raise its
-number in planning/rule_settings.py. Then run this test with TSUZURI_UPDATE_GOLDEN=1. A change to the sample itself
-needs no new number.
+`revision`. Then run this test with TSUZURI_UPDATE_GOLDEN=1. A stage is compared whenever its own inputs and settings
+are as they were, so a change to the sample or a recipe excuses only the stages that it reaches.
 """
 
 import gzip
@@ -14,26 +14,16 @@ import pyarrow.parquet as pq
 import pytest
 
 from tests.workflow.running import PROJECT
-from tsuzuri.planning.rule_settings import REVISIONS
+from tsuzuri.planning.plan import Plan
+from tsuzuri.planning.stage import all_stages
+from tsuzuri.running.wiring import Wiring
 from tsuzuri.storage.checksums import fingerprint
 from tsuzuri.storage.ledgers import read_record
 
 GOLDEN = Path(__file__).with_name("golden.json")
-STAGES = [
-    "harvest",
-    "extract",
-    "measure",
-    "score",
-    "select",
-    "index",
-    "fetch",
-    "inspect",
-    "gather",
-    "assemble",
-    "export",
-]
 # These depend on the machine's zlib and JPEG encoder, or on the last bits of its floating point.
 MACHINE_DEPENDENT = {"warc_offset", "warc_length", "sha256", "length", "picture", "open_nsfw", "blankness"}
+MACHINE_DEPENDENT |= {"stamp", "files"}
 
 
 def portable(value):
@@ -52,23 +42,31 @@ def content(path):
 
 
 def observed(folder):
-    sources = sorted(path for path in (PROJECT / "src/tsuzuri/sample").rglob("*.*") if path.suffix != ".pyc")
-    recipes = sorted((PROJECT / "config/recipes").iterdir())
-    found = {"sample": fingerprint([path.read_text(encoding="utf-8") for path in sources + recipes])}
-    for stage in STAGES:
-        records = map(read_record, sorted((folder / "work/ledgers" / stage).rglob("*.json")))
+    """For each stage: its revision, and fingerprints of what its jobs were given and of what they wrote."""
+    wiring, found = Wiring(Plan.load(folder)), {}
+    sample = sorted(path for path in (PROJECT / "src/tsuzuri/sample").rglob("*.*") if path.suffix != ".pyc")
+    upstream = {name: [] for name in all_stages()}
+    ledgers = wiring.ledgers_by_stage(wiring.recipes)
+    for name, stage in all_stages().items():
+        upstream[name] = sorted({each for before in stage.after for each in (before, *upstream[before])})
+        if name not in ledgers or name == "release":
+            continue
+        records = [read_record(folder / path) for path in ledgers[name]]
+        given = [found[before]["output"] for before in upstream[name] if before in found]
+        given += [portable(wiring.tracked_settings(name, record.wildcards)) for record in records]
+        given += [path.read_text(encoding="utf-8") for path in sample if name in ("harvest", "fetch")]
         outputs = {path: content(folder / path) for record in records for path in record.outputs}
-        assert outputs
-        found[stage] = {"revision": REVISIONS[stage], "output": fingerprint(outputs)}
+        assert outputs, name
+        found[name] = {"revision": stage.revision, "given": fingerprint(given), "output": fingerprint(outputs)}
     return found
 
 
+@pytest.mark.slow
 def test_a_stage_whose_output_changes_has_a_new_revision(all_recipes_run):
     golden, now = json.loads(GOLDEN.read_text()), observed(all_recipes_run)
-    if now["sample"] == golden["sample"]:
-        first = next((stage for stage in STAGES if now[stage]["output"] != golden[stage]["output"]), None)
-        if first and now[first]["revision"] <= golden[first]["revision"]:
-            pytest.fail(f"The output of `{first}` has changed. If that is meant, raise its number in REVISIONS.")
+    for name in now.keys() & golden.keys():
+        if now[name]["given"] == golden[name].get("given") and now[name]["output"] != golden[name]["output"]:
+            assert now[name]["revision"] > golden[name]["revision"], f"`{name}` gives other output: raise its revision"
     if os.environ.get("TSUZURI_UPDATE_GOLDEN"):
         GOLDEN.write_text(json.dumps(now, indent=1) + "\n")
     else:

@@ -11,6 +11,8 @@ import pytest
 from tests.archives import article, members, prose, response, write_warc
 from tests.workflow.running import read_checksums, read_funnel, run_workflow, workflow_command
 
+pytestmark = pytest.mark.slow
+
 ROUNDS = int(os.environ.get("TSUZURI_KILL_ROUNDS", "1"))
 KILLS_PER_ROUND = int(os.environ.get("TSUZURI_KILLS_PER_ROUND", "4"))
 
@@ -74,13 +76,13 @@ def test_a_shard_resumes_at_the_file_that_failed_and_salvage_counts_the_damage(t
 
 
 def test_a_second_run_in_a_busy_folder_is_refused_and_changes_nothing(sample_copy):
-    plan = (sample_copy / "work/plan.json").read_bytes()
+    plan = (sample_copy / "work/plan.jsonl").read_bytes()
     with (sample_copy / "work/.lock").open("w") as lock:
         fcntl.lockf(lock, fcntl.LOCK_EX, 1, 0)
         refused = run_workflow(sample_copy, {"recipes": ["momiji"]}, check=False)
     assert refused.returncode == 1
     assert "Another run is at work" in refused.stdout
-    assert (sample_copy / "work/plan.json").read_bytes() == plan
+    assert (sample_copy / "work/plan.jsonl").read_bytes() == plan
 
 
 @pytest.fixture
@@ -93,7 +95,7 @@ def small_disk(tmp_path):
 
 def test_a_full_disk_fails_clearly_and_loses_nothing(sample_run, small_disk):
     run_workflow(small_disk, None, "--until", "harvest")
-    harvested = {path: path.stat().st_mtime_ns for path in small_disk.glob("work/pages/*")}
+    harvested = {path: path.stat().st_mtime_ns for path in small_disk.glob("work/store/pages/*/*")}
     disk = os.statvfs(small_disk)
     (small_disk / "ballast").write_bytes(bytes(disk.f_bavail * disk.f_frsize - 250_000))
     failed = run_workflow(small_disk, check=False)
@@ -103,4 +105,4 @@ def test_a_full_disk_fails_clearly_and_loses_nothing(sample_run, small_disk):
     (small_disk / "ballast").unlink()
     run_workflow(small_disk)
     assert read_checksums(small_disk) == read_checksums(sample_run)
-    assert {path: path.stat().st_mtime_ns for path in small_disk.glob("work/pages/*")} == harvested
+    assert {path: path.stat().st_mtime_ns for path in small_disk.glob("work/store/pages/*/*")} == harvested

@@ -29,6 +29,7 @@ def test_sections_that_are_commented_out_leave_the_offline_models_in_place(tmp_p
     assert "download_model" not in jobs_run(run_workflow(tmp_path, config, "--dry-run"))
 
 
+@pytest.mark.slow
 def test_odd_paths_own_signals_lists_and_pages_past_the_limits(tmp_path):
     run = tmp_path / "実験 {1} [a]*"
     text = {name: prose(random.Random(name)) for name in ("plain", "asks", "blocked", "fruit", "noai")}
@@ -82,6 +83,7 @@ def test_odd_paths_own_signals_lists_and_pages_past_the_limits(tmp_path):
     assert "too_curious" in (run / "results/私の/report.html").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_parquet_is_refiltered_in_abejas_layout(tmp_path):
     (tmp_path / "model.arpa").write_text(ARPA, encoding="utf-8")
     texts = ["あああ\n\n あ\n", None, "", " \n", "んんん", "あ\n" * 3 + "ん"]
@@ -97,7 +99,7 @@ def test_parquet_is_refiltered_in_abejas_layout(tmp_path):
     run_workflow(tmp_path, config, offline=False)
     written = pq.read_table(tmp_path / "results/abeja/text/common_crawl_1/common_crawl_1_filtered_0000.parquet")
     # The last text has three lines at 10 and one at 100.
-    assert written.to_pylist() == [
+    assert written.select([0, 1, 2]).to_pylist() == [
         {"url": "http://common_crawl_1.example/0", "content": texts[0], "perplexity": pytest.approx(10)},
         {"url": "http://common_crawl_1.example/5", "content": texts[5], "perplexity": pytest.approx(32.5)},
     ]
@@ -107,6 +109,7 @@ def test_parquet_is_refiltered_in_abejas_layout(tmp_path):
     assert read_table(tmp_path, "text", "default") == []
 
 
+@pytest.mark.slow
 def test_default_finds_the_real_japanese_pages_and_no_chinese_one(web_sample, web_manifest, tmp_path):
     pages = {
         f"http://pages.example/{entry['file']}": entry for entry in web_manifest if entry["kind"] in ("ja", "other")

@@ -13,6 +13,8 @@ from tests.workflow.running import PROJECT, jobs_run, read_checksums, read_momij
 from tsuzuri.planning.config_files import merged
 from tsuzuri.storage.ledgers import read_record
 
+pytestmark = pytest.mark.slow
+
 CONFIG = {
     "input": {"warcs": ["sample/warcs/*.gz"]},
     "recipes": ["default"],
