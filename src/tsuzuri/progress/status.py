@@ -13,6 +13,7 @@ from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.core.headway import Note, read_notes
 from tsuzuri.net import outcomes
 from tsuzuri.planning.plan import Plan
+from tsuzuri.progress.display import notes_by_stage
 from tsuzuri.progress.state import Failure, Jobs, Outcome, RunState
 from tsuzuri.report.summary import documents_read
 from tsuzuri.report.totals import tally
@@ -112,12 +113,13 @@ def _records(paths: Sequence[Path]) -> Iterator[JobRecord]:
                 raise
 
 
-def _done_so_far(status: Status, unit: str) -> int:
-    return sum(note["counts"][unit]["done"] for note in status.running_jobs if unit in note["counts"])
+def _done_so_far(status: Status, stage: str, unit: str) -> int:
+    notes = notes_by_stage(status.running_jobs).get(stage, [])
+    return sum(note["counts"][unit]["done"] for note in notes if unit in note["counts"])
 
 
 def _count_input(status: Status, ledgers: Sequence[Path]) -> None:
-    status.files_read = _done_so_far(status, "WARC files")
+    status.files_read = _done_so_far(status, "harvest", "WARC files")
     for record in _records(ledgers):
         status.files_read += sum(not file.get("missing") for file in record.facts["files"])
         status.pages_read += documents_read(record.ledger)
@@ -133,7 +135,8 @@ def _count_kept(status: Status, plan: Plan, ledgers: Sequence[Path]) -> None:
 
 
 def _count_images(status: Status, ledgers: Sequence[Path]) -> None:
-    status.images_fetched, status.image_urls_tried = _done_so_far(status, "images"), _done_so_far(status, "URLs")
+    status.images_fetched = _done_so_far(status, "fetch", "images")
+    status.image_urls_tried = _done_so_far(status, "fetch", "URLs")
     hosts = [SlowHost(*host, is_done=False) for note in status.running_jobs for host in note["hosts"].items()]
     for record in _records(ledgers):
         fetches = tally(record.ledger, "fetch_outcomes")

@@ -75,7 +75,8 @@ def outcome(recipe: RunRecipe, ledger: Ledger) -> str:
         parts.append(counted(kept["text_documents"], "text document"))
     if kept["pairs"]:
         parts.append(counted(kept["pairs"], "image-text pair"))
-    sentences = [f"read {counted(documents_read(ledger), 'page')}, kept {' and '.join(parts) or 'nothing'}."]
+    listed = " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+    sentences = [f"read {counted(documents_read(ledger), 'page')}, kept {listed or 'nothing'}."]
     sentences += [f"The {name} holds {count:,}." for name, count in subset_sizes(recipe, ledger).items()]
     sentences += why_empty(recipe, ledger)
     if errors := error_count(ledger):
