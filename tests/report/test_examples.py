@@ -21,6 +21,8 @@ def test_contacts_in_a_url_are_masked(tail, masked):
     assert example["url"] == example["page_url"] == f"https://a.example{masked}"
 
 
-@pytest.mark.parametrize("tail", ["/2024/03/01/12345678.html", "/@taro.jp/%E7%8C%AB?p=1+2", "/%94L/cat@2x.png"])
+@pytest.mark.parametrize(
+    "tail", ["/2024/03/01/12345678.html", "/2012/0927123456/", "/@taro.jp/%E7%8C%AB?p=1+2", "/%94L/cat@2x.png"]
+)
 def test_other_urls_stay_as_they_are(tail):
     assert masked_url(f"https://a.example{tail}") == f"https://a.example{tail}"

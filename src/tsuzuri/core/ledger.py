@@ -102,22 +102,24 @@ class Ledger:
         steps = self.steps.setdefault(unit, {})
         return steps.get(name) or steps.setdefault(name, Step())
 
-    def pass_through(self, unit: str, names: Sequence[str], failed: Sequence[str], outright: bool = False) -> None:
-        """Count one item that meets the steps `names` in turn and fails those in `failed`.
+    def pass_through(
+        self, unit: str, names: Sequence[str], failed: Sequence[str], outright: bool = False, times: int = 1
+    ) -> None:
+        """Count an item, or `times` like it, that meets the steps `names` in turn and fails those in `failed`.
 
         `outright` says that no threshold was applied to it. The caller then observes none of its signals.
         """
-        alive = True
+        alive = times
         for name in names:
             step = self.step(unit, name)
             if name in failed:
                 step.rejected += alive
-                step.failed += 1
-                step.failed_alone += len(failed) == 1
-                step.failed_outright += outright
-                alive = False
-            elif alive:
-                step.kept += 1
+                step.failed += times
+                step.failed_alone += times * (len(failed) == 1)
+                step.failed_outright += times * outright
+                alive = 0
+            else:
+                step.kept += alive
 
     def observe(self, name: str, value: float | None) -> None:
         if value is not None and not math.isnan(value):

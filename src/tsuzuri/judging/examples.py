@@ -20,7 +20,8 @@ THUMBNAIL_SIDE = 200
 URL_CHARACTERS = 500
 
 _CREDENTIALS = re.compile(r"(?<=://)[^/?#]*@")
-_URL_PIECE = re.compile(r"[^/?#&=;,:]+")
+# A blog's permalink such as /2012/0927123456/ holds a month, a day and a time, and is matched first to be spared.
+_URL_PIECE = re.compile(r"(?P<time>(?:19|20)\d\d/0[1-9][0-3]\d[0-2]\d[0-5]\d[0-5]\d\b)|[^/?#&=;,:]+")
 _NUMBER = re.compile(r"[+(]?\d[\d\-+(). ]{7,}\d")
 
 
@@ -83,7 +84,7 @@ def masked_url(url: str) -> str:
 
 
 def _masked_pieces(text: str) -> str:
-    return _URL_PIECE.sub(lambda piece: _masked_piece(piece[0]), text)
+    return _URL_PIECE.sub(lambda piece: piece["time"] or _masked_piece(piece[0]), text)
 
 
 def _masked_piece(piece: str) -> str:
