@@ -5,7 +5,8 @@ FETCHED = "work/fetched/{bucket}.parquet"
 # Its environment lends the stage a program, and cannot hold the stage's own libraries.
 USES_IMG2DATASET = plan.config.images.source == "img2dataset"
 # A job stops before a scheduler's time limit and goes on in its next attempt, so it gets more of them than others.
-FETCH_RETRIES = 5 * workflow.execution_settings.retries if workflow.execution_settings else 0
+# The executor is not known yet, but only a cluster's needs --jobs.
+FETCH_RETRIES = 10 if workflow.resource_settings.nodes else None
 
 
 rule fetch:

@@ -11,7 +11,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.archives import article, members, prose, response
+from tests.archives import article, members, prose, response, write_warc
 from tests.servers import Server, common_crawl_mirror, for_a_spell, reply, silent
 from tests.workflow.running import jobs_run, read_funnel, read_momiji, read_table, run_workflow, workflow_command
 from tests.workflow.test_from_the_web import picture
@@ -111,6 +111,21 @@ def test_every_picture_that_can_be_had_arrives_once_and_every_loss_is_counted(tm
     funnel = read_funnel(tmp_path, "momiji")
     assert funnel["images", "fetch"]["errors"] == 2 + left_over
     assert funnel["records", "response"]["errors"] == 2
+
+
+def test_under_a_scheduler_a_fetch_job_stops_in_time_and_is_submitted_again(tmp_path):
+    """The least limit that a job can have is a minute, of which it works for half."""
+    with Server({"/robots.txt": b""}, host="127.0.0.2", default=picture(0)) as host:
+        write_warc(tmp_path / "a.warc.gz", [page(f"blog{number}", host) for number in range(8)])
+        network = NETWORK | {"host_requests_per_second": 0.5}
+        config = {"input": {"warcs": ["a.warc.gz"]}, "recipes": ["momiji"], "exports": ["momiji"], "network": network}
+        run_workflow(tmp_path, config, "--until", "index")
+        submit = "sh -c 'sh $0 >>node.log 2>&1 & echo 1'"
+        scheduler = ["--executor", "cluster-generic", "--cluster-generic-submit-cmd", submit, "--jobs", "1"]
+        limits = ["--set-resources", "fetch:runtime=1", "--seconds-between-status-checks", "1"]
+        run_workflow(tmp_path, config, "work/fetched/000.parquet", *scheduler, *limits)
+    assert "stopped before its time limit" in (tmp_path / "node.log").read_text()
+    assert [count for path, count in Counter(host.paths()).items() if path != "/robots.txt"] == [1] * 16
 
 
 def test_a_model_in_the_run_folder_outlives_a_rerun_of_its_download(tmp_path):

@@ -30,7 +30,7 @@ HOSTS_FOR_A_CONNECTION = 16
 SECONDS_BETWEEN_NEW_HOSTS = 0.002
 """Time for a host to ask for its first connection, before the next is let in."""
 LONGEST_PATIENCE_SECONDS = 2 * 3600
-SECONDS_TO_JUDGE_SPEED = 600
+SECONDS_TO_JUDGE_SPEED = 3600
 
 
 class Visits:
