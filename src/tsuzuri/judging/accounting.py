@@ -5,7 +5,7 @@ A signal is observed exactly when the criteria on it were applied, so a histogra
 
 import json
 from collections import Counter
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -19,25 +19,32 @@ from tsuzuri.judging.funnel import DUPLICATE_STEPS, corpus_steps, criteria_by_un
 from tsuzuri.judging.image_judging import ImageJudge
 from tsuzuri.judging.page_verdicts import PageJudge
 from tsuzuri.judging.recipe import RunRecipe
-from tsuzuri.signals import catalogue
 
 LISTED_HOSTS = 500
 """A ledger names this many of its shard's hosts, so that the report's cost does not grow with the corpus."""
 PAGES_AT_ONCE = 2000
+_host_of = lru_cache(10_000)(urls.host_of)
 _LIST_OF_STEP = {"takedown": "takedown", "blocked_host": "block_hosts"}
 
 
 class Accountant:
     def __init__(self, recipe: RunRecipe, pages: PageJudge, images: ImageJudge, ledger: Ledger) -> None:
         self._recipe, self._pages, self._images, self._ledger = recipe, pages, images, ledger
-        self._criteria_steps, self._corpus_steps = names(recipe["documents"]), corpus_steps(recipe)
-        self._text_steps, self._picture_steps = text_steps(recipe), picture_steps(recipe)
         self._signal_of = {each["name"]: each["signal"] for some in criteria_by_unit(recipe).values() for each in some}
-        self._text_signals = {each["signal"] for each in recipe["texts"]} - catalogue.FLAGS.keys()
-        self._unobserved: list[Signals] = []
+        self._text_signals = {each["signal"] for each in recipe["texts"]}
+        self._steps = {
+            "criteria": ("documents", names(recipe["documents"])),
+            "corpus": ("documents", corpus_steps(recipe)),
+            "pictures": ("documents", picture_steps(recipe)),
+            "texts": ("texts", text_steps(recipe)),
+        }
+        self._passages: Counter[tuple[str, tuple[str, ...], bool]] = Counter()
+        """By the key of `_steps`, the steps failed, and whether outright. Most pages share a few of these."""
+        self._unobserved: dict[str, list[Signals]] = {"documents": [], "texts": []}
 
     def enter(self, verdict: FinalVerdict, finals: list[FinalDocument]) -> None:
-        self._enter_lists(verdict)
+        if self._pages.lists:
+            self._enter_lists(verdict)
         if verdict.page.head["error"]:
             return
         self._enter_criteria(verdict)
@@ -49,6 +56,8 @@ class Accountant:
 
     def close(self) -> None:
         self._observe_pages()
+        for (part, failed, outright), times in self._passages.items():
+            self._ledger.pass_through(*self._steps[part], failed, outright, times)
         self._ledger.keep_most_common("hosts", LISTED_HOSTS)
 
     def _enter_lists(self, verdict: FinalVerdict) -> None:
@@ -60,30 +69,24 @@ class Accountant:
             self._ledger.tally(f"listed/{_LIST_OF_STEP[step]}", "images")
 
     def _enter_criteria(self, verdict: FinalVerdict) -> None:
-        page, failed = verdict.page, verdict.first.failed
-        self._ledger.pass_through("documents", self._criteria_steps, failed, outright=not page.extracted)
-        self._offer("documents", verdict, failed)
-        if page.extracted:
-            self._unobserved.append(page.signals)
-            if len(self._unobserved) == PAGES_AT_ONCE:
+        self._pass("criteria", verdict, verdict.first.failed)
+        if verdict.page.extracted:
+            if len(self._unobserved["documents"]) == PAGES_AT_ONCE:
                 self._observe_pages()
+            self._unobserved["documents"].append(verdict.page.signals)
 
     def _enter_routes(self, verdict: FinalVerdict) -> None:
-        ledger, route = self._ledger, next(iter(verdict.routes.values()))
-        ledger.pass_through("documents", self._corpus_steps, route.failed_corpus)
-        self._offer("documents", verdict, route.failed_corpus)
+        route = next(iter(verdict.routes.values()))
+        self._pass("corpus", verdict, route.failed_corpus)
         if not route.failed_corpus and verdict.removed_lines:
-            ledger.tally("edits", "recurring lines removed", len(verdict.removed_lines))
-        if not route.failed_corpus and self._picture_steps:
-            ledger.pass_through("documents", self._picture_steps, route.failed_later)
-            self._offer("documents", verdict, route.failed_later)
+            self._ledger.tally("edits", "recurring lines removed", len(verdict.removed_lines))
+        if verdict.picture_signals:
+            self._pass("pictures", verdict, route.failed_later)
             for name, value in verdict.picture_signals.items() if verdict.picture_signals["pictures"] else ():
-                ledger.observe(f"documents/{name}", value)
+                self._ledger.observe(f"documents/{name}", value)
         if (text := verdict.routes.get("text")) and not text.failed_corpus:
-            ledger.pass_through("texts", self._text_steps, text.failed_later)
-            self._offer("texts", verdict, text.failed_later)
-            for name in self._text_signals:
-                ledger.observe(f"texts/{name}", verdict.page.signals[name])
+            self._pass("texts", verdict, text.failed_later)
+            self._unobserved["texts"].append(verdict.page.signals)
 
     def _enter_kept(self, finals: list[FinalDocument]) -> None:
         ledger, first = self._ledger, finals[0]
@@ -94,7 +97,7 @@ class Accountant:
                     ledger.tally("kept", f"{population}_documents")
                     ledger.tally("kept", f"{population}_characters", characters)
         ledger.observe("kept/characters", lengths[0])
-        ledger.tally("hosts", urls.host_of(first["url"]))
+        ledger.tally("hosts", _host_of("/".join(first["url"].split("/", 3)[:3])))
         if first["images"]:
             ledger.tally("kept", "images", len(first["images"]))
             ledger.tally("kept", "image_bytes", sum(image["length"] for image in first["images"]))
@@ -102,13 +105,12 @@ class Accountant:
         if first["in_interleaved"] or not self._recipe["with_interleaved"]:
             ledger.offer_example("kept", first["doc_id"], partial(examples.kept_document, first, first["title"]))
 
-    def _offer(self, unit: str, verdict: FinalVerdict, failed: list[str]) -> None:
-        if failed and not verdict.withdrawn:
-            page = verdict.page
-            rank = examples.rank(page.head, failed, page.has_text)
-            for step in failed:
-                describe = partial(self._example, verdict, step)
-                self._ledger.offer_example(f"{unit}/{step}", page.head["doc_id"], describe, rank)
+    def _pass(self, part: str, verdict: FinalVerdict, failed: list[str]) -> None:
+        page = verdict.page
+        self._passages[part, tuple(failed), not page.extracted] += 1
+        for step in failed if not verdict.withdrawn else ():
+            group, rank = f"{self._steps[part][0]}/{step}", examples.rank(page.head, failed, page.has_text)
+            self._ledger.offer_example(group, page.head["doc_id"], partial(self._example, verdict, step), rank)
 
     def _example(self, verdict: FinalVerdict, step: str) -> Example:
         page, signal = verdict.page, self._signal_of.get(step, "")
@@ -121,13 +123,14 @@ class Accountant:
 
     def _observe_pages(self) -> None:
         """As `Ledger.observe` does, a column at a time."""
-        pages, self._unobserved = self._unobserved, []
-        columns = np.array([list(signals.values()) for signals in pages], float).T
-        for name, column in zip(pages[0] if pages else (), columns, strict=True):
-            values = column[~np.isnan(column)]
-            bins = np.searchsorted(EDGES, values, "left") + np.searchsorted(EDGES, values, "right")
-            if len(bins):
-                self._ledger.histograms.setdefault(f"documents/{name}", Counter()).update(bins.tolist())
+        for unit, pages in self._unobserved.items():
+            columns = np.array([list(signals.values()) for signals in pages], float).T
+            for name, column in zip(pages[0] if pages else (), columns, strict=True):
+                values = column[~np.isnan(column)]
+                if len(values) and (unit == "documents" or name in self._text_signals):
+                    bins = np.searchsorted(EDGES, values, "left") + np.searchsorted(EDGES, values, "right")
+                    self._ledger.histograms.setdefault(f"{unit}/{name}", Counter()).update(bins.tolist())
+            pages.clear()
 
 
 def note_matches(pages: PageJudge, url: str, ledger: Ledger) -> list[str]:

@@ -27,7 +27,7 @@ def write_candidates(job: Job[PageSettings]) -> None:
             if page.extracted or verdict.withdrawn:
                 candidates.add({"shard": shard, "row": row, **_candidate(page, verdict, recipe, judge)})
             # Only here are the images of rejected pages seen, and an entry that names one is no mistake.
-            for url in set(page.image_urls()) if any(judge.lists.values()) else ():
+            for url in set(page.image_urls()) if judge.lists else ():
                 note_matches(judge, url, job.ledger)
 
 
@@ -45,18 +45,15 @@ def _candidate(page: StoredPage, verdict: PageVerdict, recipe: PageRules, judge:
         "passes_texts": not verdict.failed_texts,
         "covers": verdict.withdrawn,
         "images": list(_images(page, verdict, recipe, judge)) if recipe["with_images"] else [],
-        "layout": json.dumps(layout(page.document["segments"] or [])) if contends else None,
+        "layout": json.dumps(layout(page.segments)) if contends else None,
     }
 
 
 def _images(page: StoredPage, verdict: PageVerdict, recipe: PageRules, judge: PageJudge) -> Iterator[dict[str, object]]:
     uses = Counter(page.image_urls())
-    if not verdict.failed:
-        judged = set(uses)
-    else:
-        judged = _described(page.document["segments"] or []) if verdict.gives_pairs else set()
+    described = _described(page.segments) if verdict.failed and verdict.gives_pairs else set()
     for url, occurrences in uses.items():
-        is_judged = url in judged
+        is_judged = not verdict.failed or url in described
         passes = is_judged and not failed_criteria(recipe["image_urls"], judge.url_signals(url))
         partition = partitions.of_host(urls.host_of(url)) if passes else None
         yield {"url": url, "occurrences": occurrences, "judged": is_judged, "partition": partition}

@@ -41,23 +41,26 @@ class FinalVerdict:
     """The step by which a takedown or an opt-out, of this page or of one that it copies, keeps it from being shown."""
     routes: dict[Population, Route] = field(default_factory=dict)
     """Empty if the page fails `documents`. The document funnel counts the first."""
-    segments: list[Segment] = field(default_factory=list)
-    """Without `removed_lines`."""
     removed_lines: list[int] = field(default_factory=list)
     images: list[ImageVerdict] = field(default_factory=list)
     picture_signals: Signals = field(default_factory=dict)
+    shortened: list[Segment] | None = None
+
+    @property
+    def segments(self) -> list[Segment]:
+        """Without `removed_lines`."""
+        return self.page.segments if self.shortened is None else self.shortened
 
     def goes_to(self, population: Population) -> bool:
         return population in self.routes and self.routes[population].arrives
 
     @property
     def rejected_by(self) -> list[str]:
-        routes = self.routes.values()
-        steps = [
-            *self.first.failed,
-            *(step for route in routes for step in route.failed_corpus),
-            *(step for route in reversed(routes) for step in route.failed_later),
-        ]
+        steps = [*self.first.failed]
+        for route in self.routes.values():
+            steps += route.failed_corpus
+        for route in reversed(self.routes.values()):
+            steps += route.failed_later
         # A page that opts out itself has failed the criterion on that.
         if self.withdrawn and (self.withdrawn == "takedown" or not self.first.withdrawn):
             steps.append(self.withdrawn)
@@ -86,12 +89,11 @@ class FinalJudge:
             verdict.routes = {population: Route([verdict.withdrawn]) for population in self._populations}
         if verdict.withdrawn or (first.failed and not (first.gives_pairs and facts)):
             return verdict
-        whole = verdict.segments = page.document["segments"] or []
         if first.failed:
-            verdict.images = self.images.verdicts(filter(facts.__contains__, image_urls(whole)), facts)
+            verdict.images = self.images.verdicts(filter(facts.__contains__, image_urls(page.segments)), facts)
             return verdict
         if removed := findings["recurring_lines"]:
-            verdict.segments, verdict.removed_lines = editing.without_lines(whole, set(removed)), removed
+            verdict.shortened, verdict.removed_lines = editing.without_lines(page.segments, set(removed)), removed
         emptied = ["recurring_lines"] if removed and self._too_little_left(verdict, recipe["documents"]) else []
         for population in self._populations:
             duplicate = duplicates.get(population)
@@ -99,8 +101,8 @@ class FinalJudge:
         if (route := verdict.routes.get("text")) and not route.failed_corpus:
             route.failed_later = first.failed_texts or self._failed_without_lines(verdict)
         if recipe["with_images"] and not (route := verdict.routes["interleaved"]).failed_corpus:
-            verdict.images = self.images.verdicts(image_urls(whole), facts)
-            verdict.picture_signals = picture_signals(layout(whole), verdict.images)
+            verdict.images = self.images.verdicts(image_urls(page.segments), facts)
+            verdict.picture_signals = picture_signals(layout(page.segments), verdict.images)
             route.failed_later = failed_for_pictures(recipe, verdict.picture_signals)
         return verdict
 

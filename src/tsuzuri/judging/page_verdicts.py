@@ -11,7 +11,7 @@ from tsuzuri.judging.recipe import PageRules, UserLists
 from tsuzuri.judging.shortening import length_criteria, too_little_left
 from tsuzuri.judging.stored_pages import StoredPage
 from tsuzuri.signals import catalogue
-from tsuzuri.storage.user_files import read_terms
+from tsuzuri.signals.sources import read_terms
 from tsuzuri.text import editing
 
 if TYPE_CHECKING:
@@ -35,22 +35,24 @@ class PageJudge:
         self._opt_outs = opt_out_criteria(recipe)
         self._for_text = [*recipe["documents"], *recipe["texts"]]
         self._minds_captions = "mostly_captions" in names(self._for_text)
-        self.lists = {
+        every_list = {
             "takedown": Blocklist(lists["takedown"], "takedown", store),
             "block_hosts": Blocklist(lists["block_hosts"], "words.block_hosts", store),
         }
+        self.lists = {name: listed for name, listed in every_list.items() if listed}
+        self._takedown, self._blocked = self.lists.get("takedown", ()), self.lists.get("block_hosts", ())
 
     def judge(self, page: StoredPage) -> PageVerdict:
         url, recipe = page.head["url"], self._recipe
         opts_out = failed_criteria(self._opt_outs, page.signals)
-        withdrawn = "takedown" if url in self.lists["takedown"] else "opted_out_copy" if opts_out else None
+        withdrawn = "takedown" if url in self._takedown else "opted_out_copy" if opts_out else None
         if error := page.head["error"]:
             return PageVerdict([ERROR_PREFIX + error], [], withdrawn, False)
         if not page.extracted:
             # Too little Japanese to extract. A recipe with no language criterion rejects it for having no text.
             step = "language" if "language" in names(recipe["documents"]) else "has_text"
             return PageVerdict([step], [], withdrawn, False)
-        flags = {"has_text": page.has_text, "blocked_host": url in self.lists["block_hosts"], "mostly_captions": None}
+        flags = {"has_text": page.has_text, "blocked_host": url in self._blocked, "mostly_captions": None}
         signals = page.signals | flags
         failed = failed_criteria(recipe["documents"], signals)
         if not failed and self._minds_captions and self._is_mostly_captions(page):
@@ -62,14 +64,14 @@ class PageJudge:
     def url_signals(self, url: str) -> Signals:
         """The counts over the run are None."""
         flags = {
-            "takedown": float(url in self.lists["takedown"]),
-            "blocked_host": float(url in self.lists["block_hosts"]),
+            "takedown": float(url in self._takedown),
+            "blocked_host": float(url in self._blocked),
         }
         return {**self._urls.measure(url), **flags, **dict.fromkeys(catalogue.URL_COUNTS)}
 
     def _is_mostly_captions(self, page: StoredPage) -> bool:
         """One that is too short even with them is left to the criterion that says so."""
-        segments = page.document["segments"] or []
+        segments = page.segments
         return (
             any(segment["pictures"] is not None for segment in segments)
             and not failed_criteria(length_criteria(self._for_text), page.signals)

@@ -27,7 +27,10 @@ def least_characters(criteria: Iterable[Criterion]) -> int:
 def too_little_left(segments: list[Segment], criteria: Iterable[Criterion], measured: Signals) -> bool:
     """`measured` are the signals of the whole text."""
     text, lengths = plain_text(segments).strip(), length_criteria(criteria)
-    left: Signals = {"characters": len(text), "prose_characters": None}
-    if any(each["signal"] == "prose_characters" for each in lengths):
-        left["prose_characters"] = min(measured["prose_characters"] or 0, sum(map(len, prose_sentences(text))))
+    prose = measured.get("prose_characters")
+    lost = (measured.get("characters") or math.inf) - len(text)
+    # Finding the prose again is slow, and needless where enough would be left had all that was lost been prose.
+    left: Signals = {"characters": len(text), "prose_characters": prose and prose - lost}
+    if prose and failed_criteria(lengths, left):
+        left["prose_characters"] = min(prose, sum(map(len, prose_sentences(text))))
     return not text or bool(failed_criteria(lengths, left))

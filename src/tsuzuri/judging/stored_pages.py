@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property, reduce
+from functools import reduce
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tsuzuri.core.documents import Document, Signals
+from tsuzuri.core.documents import Document, Segment, Signals
 from tsuzuri.signals import catalogue
 from tsuzuri.signals.page import page_signals
 from tsuzuri.storage.schemas.documents import DOCUMENTS
@@ -29,13 +29,20 @@ class StoredPage:
         self.extracted, self.has_text = segments.is_valid, has_text
         self.evidence: str | None = measured.pop("evidence", None)
         """JSON: by signal, a few words on what caused its value."""
-        self.hashes = {name: measured.pop(name) for name, _ in HASHES if name in measured}
+        self.hashes = {name: measured.pop(name) for name, _ in HASHES} if "text_hash" in measured else {}
         self.signals: Signals = page_signals(head) | measured
         self._segments = segments
+        self._converted: list[Segment] | None = None
 
-    @cached_property
+    @property
+    def segments(self) -> list[Segment]:
+        if self._converted is None:
+            self._converted = self._segments.values.to_pylist() if self.extracted else []
+        return self._converted
+
+    @property
     def document(self) -> Document:
-        return {**self.head, "segments": self._segments.as_py(), "markup": None}
+        return {**self.head, "segments": self.segments if self.extracted else None, "markup": None}
 
     def image_urls(self) -> list[str]:
         """In order, with repeats."""
