@@ -91,6 +91,8 @@ rule assemble_text:
         "logs/assemble_text/{recipe}/{shard}.log",
     conda:
         environment("assemble_text")
+    # Ahead of the jobs that fetch, which may hold every core for days.
+    priority: 1
     threads: cores("assemble_text")
     resources:
         **needs("assemble_text"),

@@ -4,10 +4,10 @@ import gzip
 import io
 import math
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TextIO
 
 from charset_normalizer import from_bytes
 
@@ -37,13 +37,3 @@ def read_list(path: Path) -> list[str]:
     """One entry a line. Blank lines and lines that start with # are left out."""
     with open_text(path) as stream:
         return [entry for line in stream if (entry := line.strip()) and not entry.startswith("#")]
-
-
-def read_entries(source: list[str] | dict[str, str]) -> list[str]:
-    """The entries of a setting that is written in place, or that names a file (with its checksum) under "file"."""
-    return read_list(Path(source["file"])) if isinstance(source, dict) else source
-
-
-def read_terms(words: Mapping[str, Any]) -> tuple[dict[str, list[str]], list[str]]:
-    """The terms that the `words` section adds to each list, and those that it exempts."""
-    return {name: read_entries(source) for name, source in words["add"].items()}, read_entries(words["exempt"])
