@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Mapping, Sequence
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -28,7 +29,11 @@ class _Loaded(NamedTuple):
 class Encoder:
     """Loads the model at first use, onto a GPU when there is one. Any thread may `prepare`."""
 
-    def __init__(self, folder: Path, threads: int) -> None:
+    def __init__(self, folder: Path, checksum: str, threads: int) -> None:
+        # A build's suffix, as in 2.9.1+cpu, says only where it runs.
+        versions = (f"{name}{version(name).partition('+')[0]}" for name in ("torch", "transformers", "pillow"))
+        self.name = "-".join([checksum, "r1", *versions])
+        """All that its vectors depend on. Raise the `r` when the code gives other ones."""
         self._folder, self._threads = folder, threads
         self._parts: _Loaded | None = None
         self._loading = threading.Lock()
@@ -84,7 +89,9 @@ class Encoder:
         transformers.logging.disable_progress_bar()
         local: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
         try:
-            model = transformers.AutoModel.from_pretrained(self._folder, dtype=torch.float32, **local)
+            model = transformers.AutoModel.from_pretrained(
+                self._folder, dtype=torch.float32, use_safetensors=True, **local
+            )
             if not (hasattr(model, "get_image_features") and hasattr(model, "get_text_features")):
                 raise ValueError(f"a {type(model).__name__} does not embed both pictures and texts")
             processor = transformers.AutoProcessor.from_pretrained(self._folder, backend="pil", **local)

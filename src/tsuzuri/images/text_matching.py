@@ -3,10 +3,11 @@
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import Executor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import chain, groupby, islice
+from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
 from tsuzuri.core.documents import Segment, Signals, captions
@@ -14,7 +15,7 @@ from tsuzuri.core.final_documents import ImageRef
 from tsuzuri.images.decoding import LEAST_SIDE, EncodedImage
 from tsuzuri.images.encoder import Encoder, Prepared
 from tsuzuri.images.similarities import MAX_MATRIX_CELLS, SentenceCosines, sentence_hash
-from tsuzuri.storage.embeddings import Embeddings
+from tsuzuri.storage.embeddings import Embeddings, open_embeddings
 from tsuzuri.storage.image_bytes import read_image
 
 T = TypeVar("T")
@@ -36,6 +37,7 @@ class PlacedPicture:
 class Illustrated(NamedTuple):
     """What is to be compared in one document."""
 
+    warc_filename: str
     row: int
     pictures: dict[str, PlacedPicture]
     """By URL."""
@@ -55,7 +57,12 @@ class Match(NamedTuple):
 
 
 def illustrated(
-    row: int, segments: list[Segment], sentences: list[list[str]], refs: Mapping[str, ImageRef], all_sentences: bool
+    warc_filename: str,
+    row: int,
+    segments: list[Segment],
+    sentences: list[list[str]],
+    refs: Mapping[str, ImageRef],
+    all_sentences: bool,
 ) -> Illustrated:
     """For the exported form of a document. A picture's near sentences are two on each side, and never captions."""
     caption_of = captions(segments)
@@ -73,20 +80,22 @@ def illustrated(
         picture.near += body[start : start + NEAR_SENTENCES]
     every = [sentence.strip() for sentence in chain(*sentences) if sentence.strip()]
     fits = len(pictures) * len(every) <= MAX_MATRIX_CELLS
-    return Illustrated(row, pictures, list(dict.fromkeys(every)) if all_sentences and fits else [])
+    return Illustrated(warc_filename, row, pictures, list(dict.fromkeys(every)) if all_sentences and fits else [])
 
 
 class Matcher:
-    def __init__(self, encoder: Encoder, pool: Executor, phase: Callable[[str], AbstractContextManager[None]]) -> None:
-        self._encoder, self._pool, self._phase = encoder, pool, phase
+    def __init__(self, encoder: Encoder, threads: int, phase: Callable[[str], AbstractContextManager[None]]) -> None:
+        self._encoder, self._pool, self._phase = encoder, ThreadPoolExecutor(threads), phase
         self.embedded: Counter[str] = Counter()
         """How many `pictures` and `texts` went through the model."""
 
-    def matches(self, documents: Iterable[Illustrated], store: Embeddings) -> Iterator[Match]:
-        for chunk in _batched(documents, DOCUMENTS_AT_ONCE):
-            self._embed_what_is_new(chunk, store)
-            for document in chunk:
-                yield from _matches(document, store)
+    def matches(self, documents: Iterable[Illustrated]) -> Iterator[Match]:
+        for warc_filename, of_one_file in groupby(documents, attrgetter("warc_filename")):
+            with open_embeddings(self._encoder.name, warc_filename, self._encoder.dimensions) as store:
+                for chunk in _batched(of_one_file, DOCUMENTS_AT_ONCE):
+                    self._embed_what_is_new(chunk, store)
+                    for document in chunk:
+                        yield from _matches(document, store)
 
     def _embed_what_is_new(self, documents: Sequence[Illustrated], store: Embeddings) -> None:
         refs = {each.ref["sha256"]: each.ref for document in documents for each in document.pictures.values()}

@@ -1,0 +1,84 @@
+"""Similarity: how well each picture that a recipe accepts in one shard fits the text around it."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tsuzuri.core.job import Job, Wildcards
+from tsuzuri.judging.recipe import RecipeSettings, recipe_settings
+from tsuzuri.planning.stage import Needs, Stage, each_shard
+from tsuzuri.signals import catalogue, pictures
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from tsuzuri.images.text_matching import Illustrated
+    from tsuzuri.planning.plan import Plan
+
+
+class Settings(RecipeSettings):
+    model: str
+    all_sentences: bool
+    """For VILA's matrix. The signals need only those near a picture."""
+
+
+def settings(plan: Plan, wildcards: Wildcards) -> Settings:
+    """Without the criteria that come after it, so that a new threshold on one of them needs no GPU."""
+    recipe = plan.recipes[wildcards["recipe"]]
+    earlier = [criterion for criterion in recipe["images"] if criterion["signal"] not in pictures.SIMILARITY.signals]
+    return {
+        **recipe_settings({**recipe, "images": earlier, "interleaved": []}, plan.lists),
+        "model": plan.models["similarity"].checksum,
+        "all_sentences": "vila" in plan.config.exports,
+    }
+
+
+def run(job: Job[Settings]) -> None:
+    from tsuzuri.images.encoder import Encoder
+    from tsuzuri.images.text_matching import Matcher
+    from tsuzuri.storage.schemas.columns import number_columns
+    from tsuzuri.storage.schemas.images import SIMILARITIES
+
+    checksum = job.input("model").read_text() if job.inputs["model"] else job.settings["model"]
+    matcher = Matcher(Encoder(Path(job.runtime["models"]["similarity"]), checksum, job.threads), job.threads, job.phase)
+    with SIMILARITIES.write(job.outputs["similarities"], number_columns(pictures.SIMILARITY.signals)) as table:
+        for row, url, signals, cosines in matcher.matches(_illustrated_documents(job)):
+            place = {"shard": job.wildcards["shard"], "row": row, "url": url}
+            table.add({**place, **signals, **cosines}, 16 * len(cosines["sentence_cosines"]))
+    for kind, count in matcher.embedded.items():
+        job.ledger.tally("embedded", kind, count)
+
+
+def _illustrated_documents(job: Job[Settings]) -> Iterator[Illustrated]:
+    """As they would be exported if similarity rejected nothing."""
+    from tsuzuri.images.text_matching import illustrated
+    from tsuzuri.judging.cleaning import cleaned, sentences_of
+    from tsuzuri.judging.final_verdicts import FinalJudge
+    from tsuzuri.judging.page_verdicts import PageJudge
+
+    recipe = job.settings["recipe"]
+    verdicts = FinalJudge(recipe, PageJudge(recipe, job.settings)).each(job.inputs, job.wildcards["shard"])
+    for row, verdict in enumerate(job.progress(verdicts, "documents")):
+        if accepted := {image.url: image.facts for image in verdict.images if not image.rejected_by}:
+            segments = cleaned(verdict.segments, accepted, recipe)
+            all_sentences = job.settings["all_sentences"] and verdict.goes_to("interleaved")
+            place = verdict.page.head["warc_filename"] or "", row
+            yield illustrated(*place, segments, sentences_of(segments), accepted, all_sentences)
+
+
+STAGE = Stage(
+    run=run,
+    settings=settings,
+    revision=1,
+    libraries=[
+        *catalogue.libraries_on("url"),
+        *("ada-url", "fugashi", "unidic-lite", "emoji", "pillow", "torch", "transformers"),
+    ],
+    tools=["pyarrow", "numpy", "xxhash", "ahocorasick-rs", "stringzilla", "charset-normalizer"],
+    environment="similarity",
+    needs=Needs(8000, 20, "shard", threads=8, gpu=True),
+    after=["gather", "download_similarity_model"],
+    ledger="similarity/{recipe}/{shard}",
+    jobs=lambda plan, recipe: each_shard(plan, recipe) if "similarity" in plan.models else [],
+)
