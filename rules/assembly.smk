@@ -37,6 +37,7 @@ rule choose:
     input:
         contenders=CONTENDERS,
         image_facts=IMAGE_FACTS,
+        similarities=similarities,
     output:
         chosen=CHOSEN,
         ledger=ledger("choose"),
@@ -60,6 +61,7 @@ rule assemble:
         duplicates=only_if("with_index", DUPLICATES),
         chosen=only_if("with_choice", CHOSEN),
         image_facts=only_if("with_images", IMAGE_FACTS),
+        similarities=similarities,
     output:
         **({"picture_uses": PICTURE_USES} if any(recipe["with_pairs"] for recipe in plan.recipes.values()) else {}),
         final=FINAL,

@@ -21,3 +21,6 @@ rule inspect:
         **settings("inspect", "bucket", "buckets", "classifiers", "size_criteria", "own_signals", "exclude"),
     shell:
         stage("inspect")
+
+
+include: "similarity.smk"

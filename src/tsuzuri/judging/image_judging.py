@@ -61,12 +61,6 @@ def signal_names(fact_tables: Sequence[Path]) -> list[str]:
     return list(dict.fromkeys([*catalogue.IMAGE_URL, *catalogue.IMAGE, *stored]))
 
 
-def drops_repeats(recipe: RunRecipe) -> bool:
-    """Whether a second use of one image URL in a document goes too."""
-    on_repeats = [criterion for criterion in recipe["images"] if criterion["signal"] in REPEAT_SIGNALS]
-    return bool(failed_criteria(on_repeats, dict.fromkeys(REPEAT_SIGNALS, 1.0)))
-
-
 def final_image(verdict: ImageVerdict, sentences: list[list[str]]) -> FinalImage:
     facts = verdict.facts
     signals = {name: value for name, value in verdict.signals.items() if value is not None}

@@ -31,7 +31,7 @@ STAGE = Stage(
     tools=["pyarrow", "numpy", "xxhash", "ahocorasick-rs", "stringzilla", "charset-normalizer", "duckdb"],
     environment="judge",
     needs=Needs(lambda plan: 4000 * min(4, 1 + plan.size // 10_000), 0.005, "run"),
-    after=["gather"],
+    after=["gather", "similarity"],
     ledger="choose/{recipe}",
     jobs=lambda plan, recipe: once(plan, recipe) if recipe["with_choice"] else [],
 )
