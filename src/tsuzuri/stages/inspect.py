@@ -59,10 +59,11 @@ def run(job: Job[Settings]) -> None:
     inspector = Inspector(models, OwnImageSignals(settings["own_signals"]), accepts_size, job.phase)
     with job.phase("exclusions"):
         exclusions = read_exclusions([Path(path) for path in settings["exclude_images"]])
-    images = distinct_images(job.inputs["fetched"], partitions.in_bucket(settings["bucket"], settings["buckets"]))
+    bucket = job.inputs["fetched"], partitions.in_bucket(settings["bucket"], settings["buckets"])
+    total = sum(1 for _ in distinct_images(*bucket))
     columns = number_columns([*pictures.HEADER.signals, *pictures.PIXELS.signals, *settings["own_signals"]])
     with INSPECTED.write(job.outputs["inspected"], columns) as table:
-        for found in job.progress(inspector.inspect(images, job.threads), "images"):
+        for found in job.progress(inspector.inspect(distinct_images(*bucket), job.threads), "images", total):
             signals = found.signals(exclusions)
             table.add({"sha256": found.ref["sha256"], "error": found.error, "picture": found.picture_hash, **signals})
             job.ledger.tally("inspection", _outcome(found, signals))

@@ -56,10 +56,13 @@ def _illustrated_documents(job: Job[Settings]) -> Iterator[Illustrated]:
     from tsuzuri.judging.cleaning import cleaned, sentences_of
     from tsuzuri.judging.final_verdicts import FinalJudge
     from tsuzuri.judging.page_verdicts import PageJudge
+    from tsuzuri.storage.schemas.documents import DOCUMENTS
 
+    with DOCUMENTS.open(job.input("documents")) as table:
+        total = table.metadata.num_rows
     recipe = job.settings["recipe"]
     verdicts = FinalJudge(recipe, PageJudge(recipe, job.settings)).each(job.inputs, job.wildcards["shard"])
-    for row, verdict in enumerate(job.progress(verdicts, "documents")):
+    for row, verdict in enumerate(job.progress(verdicts, "documents", total)):
         if accepted := {image.url: image.facts for image in verdict.images if not image.rejected_by}:
             segments = cleaned(verdict.segments, accepted, recipe)
             all_sentences = job.settings["all_sentences"] and verdict.goes_to("interleaved")
