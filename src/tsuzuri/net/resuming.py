@@ -54,7 +54,7 @@ class ResumingStream(io.RawIOBase):
         self._network, self._before_request = network, before_request
         self._opener = urllib.request.build_opener(_Redirects(network))
         self._position, self._stop = start, stop
-        self._size: int | None = None
+        self.size: int | None = None
         self._validator: str | None = None
         self._answered = False
         self._failures = self._faults = 0
@@ -88,7 +88,7 @@ class ResumingStream(io.RawIOBase):
                 self._wait_or_give_up(error)
 
     def _read(self, buffer: memoryview) -> int:
-        while self._position != (self._size if self._stop is None else self._stop):
+        while self._position != (self.size if self._stop is None else self._stop):
             self._response = self._response or self._connect()
             if self._response is None:
                 break
@@ -96,15 +96,15 @@ class ResumingStream(io.RawIOBase):
             self._position += count
             if count:
                 return count
-            if self._size is not None and self._position < self._size:
-                raise ConnectionError(f"the connection ended at byte {self._position:,} of {self._size:,}")
+            if self.size is not None and self._position < self.size:
+                raise ConnectionError(f"the connection ended at byte {self._position:,} of {self.size:,}")
             # Without a length or chunks, a broken connection looks like the end. Only asking again tells them apart.
-            if self._size is not None or self._response.chunked or self._unframed_end == self._position:
+            if self.size is not None or self._response.chunked or self._unframed_end == self._position:
                 break
             self._unframed_end = self._position
             self._disconnect()
         if self._stop is None:
-            self._size = self._position
+            self.size = self._position
         elif self._position < self._stop:
             raise UnavailableError(f"the file ends before byte {self._stop:,}.")
         return 0
@@ -123,7 +123,7 @@ class ResumingStream(io.RawIOBase):
             response = self._response = self._opener.open(request, timeout=self._network.timeout_seconds)
         except HTTPError as error:
             error.close()
-            if error.code == 416 and self._size is None and request.has_header("Range"):
+            if error.code == 416 and self.size is None and request.has_header("Range"):
                 return None
             raise
         except ValueError:  # Its message would show the proxy's password.
@@ -148,10 +148,10 @@ class ResumingStream(io.RawIOBase):
         elif response.status != 200:
             raise UnavailableError(f"the server answered HTTP {response.status}.")
         validator = response.headers.get("ETag") or response.headers.get("Last-Modified")
-        for was, now in ((self._size, size), (self._validator, validator)):
+        for was, now in ((self.size, size), (self._validator, validator)):
             if None not in (was, now) and was != now:
                 raise UnavailableError("the file changed on the server while it was being read. Run again.")
-        self._size = self._size if size is None else size
+        self.size = self.size if size is None else size
         self._validator = self._validator or validator
         self._answered = True
         return first
