@@ -49,10 +49,16 @@ def fit(pages, inputs):
 def fit_both(pages):
     """Each model learns its own kind of poor page against the good ones, among pages that have prose."""
     pages = [page for page in pages if page.signals["prose_characters"] and not page.rejected_outright]
-    return {
-        name: fit([page for page in pages if page.good or page.listing == (name == "listing_score")], inputs)
-        for name, inputs in INPUTS.items()
+    kinds = {
+        "listing_score": [page for page in pages if page.good or page.listing],
+        "fragment_score": [page for page in pages if page.good or not (page.listing or is_merely_short(page))],
     }
+    return {name: fit(kinds[name], inputs) for name, inputs in INPUTS.items()}
+
+
+def is_merely_short(page):
+    """The length rules reject these. Learning from them would cost the short posts that have pictures."""
+    return page.signals["prose_characters"] < 80 or (not page.passes_rules and page.signals["prose_share"] >= 0.7)
 
 
 def verdicts(fitted_to, pages):

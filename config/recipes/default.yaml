@@ -23,7 +23,7 @@ documents:
   - {name: short_sentences, signal: prose_sentence_length, reject_if: "<", threshold: 10}
   - {name: long_sentences, signal: prose_sentence_length, reject_if: ">", threshold: 150}
   - {name: special_share, signal: decoration_share, reject_if: ">", threshold: 0.3}
-  - {name: fragments, signal: fragment_score, reject_if: ">=", threshold: 0.5}
+  - {name: fragments, signal: fragment_score, reject_if: ">=", threshold: 0.4}
   # MOMIJI's other rules count code, tables and labels against an article. A threshold of your own switches one on.
   - {signal: repeated_lines, reject_if: ">", threshold: 0.3, enabled: false}
   - {signal: repeated_paragraphs, reject_if: ">", threshold: 0.3, enabled: false}

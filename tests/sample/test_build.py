@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 from warcio.archiveiterator import ArchiveIterator
 
-from tsuzuri.images.appearance import appearance_of
+from tsuzuri.images.appearance import WHOLE, Cells
 from tsuzuri.sample.build import build_sample
 from tsuzuri.sample.pages import all_pages
 
@@ -55,5 +55,5 @@ def test_the_manifest_lists_every_image_but_the_missing_ones(sample):
 
 def test_the_landscapes_differ_clearly(sample):
     paths = [path for path in (sample / "images").iterdir() if path.stem not in ("corrupt", "white-paper", "too-long")]
-    hashes = [int.from_bytes(appearance_of(Image.open(path).convert("RGB")).fine_hash) for path in paths]
+    hashes = [int.from_bytes(Cells(Image.open(path).convert("RGB")).hashes([WHOLE])[0]) for path in paths]
     assert min((first ^ second).bit_count() for first, second in combinations(hashes, 2)) > 64

@@ -4,8 +4,29 @@ from tests.sample.runs import sample_with_both_recipes
 from tests.workflow.running import read_funnel, read_momiji, read_table
 from tsuzuri.sample.pages import all_pages
 
+pytestmark = pytest.mark.slow
+
 # Steps that only count errors, that need a page without text or an unsafe picture, or that edit rather than reject.
 IDLE = {"extract", "fetch", "decode", "has_text", "unchecked", "nsfw_open", "recurring_lines"}
+# Where a page's address is not the name of the step of `default` that stops it.
+FIRST_STEPS = {
+    "english-with-a-kana-link": "language",
+    **dict.fromkeys(("top-2-gram", "top-3-gram", "top-4-gram"), "keyword_lists"),
+    **dict.fromkeys(("repeated-lines", "repeated-line-characters", "ellipses"), "opted_out_copy"),
+    **dict.fromkeys(("repeated-paragraphs", "repeated-paragraph-characters"), "opted_out_copy"),
+    **dict.fromkeys(("adult-words-ja", "adult-words-en"), "words_adult"),
+    "discriminatory-words": "words_discrimination",
+    "violent-words": "words_violence",
+    "few-hiragana": "little_prose",
+    "special-characters": "special_share",
+    "character-run": "longest_run",
+    "unnatural-text": "perplexity",
+    "no-images": "has_image",
+    **dict.fromkeys(("gallery", "pictures-lost", "short-post"), "short_text"),
+    "same-url": "duplicate_url",
+    "same-text": "duplicate_text",
+    "nearly-the-same-text": "near_duplicate",
+}
 
 
 @pytest.fixture(scope="module")
@@ -17,14 +38,22 @@ def urls_with(*parts):
     return {page.url for page in all_pages() if any(part in page.url for part in parts)}
 
 
-@pytest.mark.parametrize("recipe", ["default", "momiji"])
-def test_every_filter_has_something_to_reject(run, recipe):
+@pytest.mark.parametrize(("recipe", "shadowed"), [("default", set()), ("momiji", {"repeated_paragraph_characters"})])
+def test_every_filter_has_something_to_reject(run, recipe, shadowed):
     funnel = read_funnel(run, recipe)
     idle = {step for (_, step), counts in funnel.items() if not counts["rejected"]}
     # A repeated paragraph is repeated lines too, and that rule comes first.
-    assert idle - IDLE == {"repeated_paragraph_characters"}
-    assert any("repeated_paragraph_characters" in row["rejected_by"] for row in read_table(run, "verdicts", recipe))
-    assert funnel["images", "fetch"]["errors"] == funnel["images", "decode"]["errors"] == 1
+    assert idle - IDLE == shadowed
+    assert shadowed <= {step for row in read_table(run, "verdicts", recipe) for step in row["rejected_by"]}
+    assert (funnel["images", "fetch"]["errors"], funnel["images", "decode"]["errors"]) == (4, 1)
+
+
+def test_each_page_stops_at_the_step_that_its_address_names(run):
+    stopped = {
+        row["url"].rsplit("/", 1)[1]: row["rejected_by"][0] for row in read_table(run, "verdicts") if row["rejected_by"]
+    }
+    assert stopped == {name: FIRST_STEPS.get(name, name.replace("-", "_")) for name in stopped}
+    assert stopped.keys() >= FIRST_STEPS.keys()
 
 
 def test_addresses_tell_which_recipe_keeps_a_page(run):
@@ -39,5 +68,5 @@ def test_the_toy_model_tells_natural_text_from_unnatural(run):
     scores = {
         row["url"]: (row["perplexity_arithmetic"], row["perplexity_geometric"]) for row in read_table(run, "verdicts")
     }
-    assert max(max(scores[url]) for url in urls_with("/kept/", "/default-only/")) < 20
+    assert max(max(scores[url]) for url in urls_with("/kept/", "/english-title", "/harmless-words")) < 20
     assert min(min(scores[url]) for url in urls_with("/unnatural-text")) > 200

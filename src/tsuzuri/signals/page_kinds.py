@@ -24,9 +24,9 @@ INPUTS = {
         "main_text_share": -1,
     },
     "fragment_score": {
-        **dict.fromkeys(("request_share", "bare_figure_share", "link_share", "page_link_share"), 1),
+        **dict.fromkeys(("request_share", "bare_figure_share", "link_share"), 1),
         **dict.fromkeys(("prose_characters", "prose_share", "longest_passage", "headline_length"), -1),
-        **dict.fromkeys(("declares_article", "main_text_share"), -1),
+        "declares_article": -1,
     },
 }
 # Counts enter as logarithms, and say no more outside these bounds.

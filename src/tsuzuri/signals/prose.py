@@ -56,7 +56,9 @@ def share_matching(pattern: re.Pattern[str], parts: list[str]) -> float:
 
 def _measure(reading: Reading) -> Signals:
     prose = reading.shared(read_prose)
-    share = ratio(prose.size, max(len(prose.running_text) - prose.running_text.count("\n"), prose.size))
+    headline = sum(len(block["text"]) for block in prose.blocks[:1] if block["role"] == "heading")
+    running = len(prose.running_text) - prose.running_text.count("\n") - headline
+    share = ratio(prose.size, max(running, prose.size))
     return {
         "prose_characters": prose.size,
         "prose_share": share,
@@ -72,7 +74,7 @@ FAMILY = Family(
     on="document",
     signals={
         "prose_characters": "Characters in Japanese sentences, each sentence counted once",
-        "prose_share": "Those characters over the text outside code, lists and tables, at most 1",
+        "prose_share": "Those characters over the text outside the headline, code, lists and tables, at most 1",
         "solid_prose": "The product of those two: prose counts for less among fragments",
         "prose_sentence_length": "Mean characters in such a sentence, joined where lines break it",
         "longest_passage": "Most characters of prose between one heading or link and the next",

@@ -14,6 +14,7 @@ _HIRAGANA = re.compile("[ぁ-ゖ]+")
 # The last kana of a predicate, then what writers put in place of a stop: emoji, faces, dots, brackets, laughter.
 _PREDICATE = re.compile(r"[たすんねよなかいうるだわぞぁぇっ][ー〜]*(?:[^ぁ-ゖァ-ヺ一-鿿]|[笑泣汗涙])*$")
 _TAIL = 24
+_SHORTEST = 4
 _SHORTEST_WITHOUT_STOP = 10
 _SHORTEST_CLAUSES = 30
 
@@ -24,18 +25,23 @@ def prose_sentences(text: str) -> list[str]:
     >>> prose_sentences("営業時間\\n先週は、\\n海へ行きました｡楽しかったなあ！\\nまた行きたいと思います(^^)")
     ['先週は、海へ行きました｡', '楽しかったなあ！', 'また行きたいと思います(^^)']
     """
-    return [piece for piece in _PIECE.findall(_SOFT_BREAK.sub("", text)) if len(piece) > 3 and _is_sentence(piece)]
+    sentences = []
+    opening = ""
+    for piece in _PIECE.findall(_SOFT_BREAK.sub("", text)):
+        hiragana = sum(map(len, _HIRAGANA.findall(piece))) / len(piece)
+        if _is_sentence(piece, hiragana):
+            sentences.append(opening + piece)
+            opening = ""
+        else:
+            # A line can also break after a noun. A label is shorter than such a clause, or has fewer hiragana.
+            opening = piece if len(piece) >= _SHORTEST_WITHOUT_STOP and hiragana >= 0.3 else ""
+    return sentences
 
 
-def _is_sentence(piece: str) -> bool:
+def _is_sentence(piece: str, hiragana: float) -> bool:
     """Grammar is written in hiragana, so a string of nouns has next to none."""
-    length = len(piece)
-    stopped = piece[-1] in _STOPS
-    if not stopped and length < _SHORTEST_WITHOUT_STOP:
+    if piece[-1] in _STOPS:
+        return len(piece) >= _SHORTEST and hiragana >= 0.1
+    if len(piece) < _SHORTEST_WITHOUT_STOP or hiragana < 0.2:
         return False
-    hiragana = sum(map(len, _HIRAGANA.findall(piece))) / length
-    if stopped:
-        return hiragana >= 0.1
-    if hiragana < 0.2:
-        return False
-    return bool(_PREDICATE.search(piece[-_TAIL:])) or (length >= _SHORTEST_CLAUSES and "、" in piece)
+    return bool(_PREDICATE.search(piece[-_TAIL:])) or (len(piece) >= _SHORTEST_CLAUSES and "、" in piece)
