@@ -3,7 +3,7 @@
 import random
 
 from tests.judging.spine import RECIPE, page, random_text, run_spine
-from tsuzuri.core.documents import plain_text
+from tsuzuri.core.documents import plain_text, text_segment
 
 FOOTER = "この記事をシェアする" * 12
 
@@ -34,6 +34,25 @@ def test_a_line_recurs_on_enough_distinct_pages_and_a_large_enough_share_of_one_
     kept = texts(run_spine(tmp_path, pages, shards=3, exports=["text"]))
     hosts = ("four", "five", "share", "rare", "rejected", "captures", "copied 8")
     assert [host for host in hosts if FOOTER not in kept[host]] == ["five", "share", "rejected"]
+
+
+def test_code_and_the_subheadings_over_a_pages_own_text_stay(tmp_path):
+    def article(rng):
+        """Each block, and whether it stays."""
+        yield text_segment("店長の日記", role="heading", level=1), False
+        yield text_segment(random_text(rng, 400)), True
+        yield text_segment(f"use strict;\n{random_text(rng, 20)}\n}}", role="code"), True
+        yield text_segment("まとめ", role="heading", level=2), True
+        yield text_segment(random_text(rng, 100)), True
+        yield text_segment("関連記事", role="heading", level=2), False
+        yield text_segment(random_text(rng, 20), linked=20), True
+        yield text_segment("書いた人", role="heading", level=2), False
+        yield text_segment(FOOTER), False
+
+    articles = {str(n): list(article(random.Random(n))) for n in range(5)}
+    pages = [page(f"http://h.example/{n}", None, name=n, segments=[b for b, _ in each]) for n, each in articles.items()]
+    expected = {name: plain_text(block for block, stays in each if stays) for name, each in articles.items()}
+    assert texts(run_spine(tmp_path, pages, exports=["text"])) == expected
 
 
 def test_what_is_left_must_be_long_enough_or_a_copy_elsewhere_is_taken(tmp_path):

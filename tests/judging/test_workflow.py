@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.archives import article, prose, response, write_warc
+from tests.archives import article, members, prose, response
 from tests.images.pictures import encode, scene
 from tests.workflow.running import OFFLINE, jobs_run, read_funnel, read_momiji, read_table, run_workflow
 from tsuzuri.commands.main import main
@@ -17,7 +17,7 @@ pytestmark = pytest.mark.slow
 
 FOOTER = "このサイトの記事は、すべて店長がひとりで書いています。"
 CONFIG = {
-    "input": {"warcs": ["crawl.warc.gz", str(Path(__file__).with_name("dedup-space-a.warc.gz"))]},
+    "input": {"warcs": ["crawl.warc.gz"]},
     "recipes": [{"name": "default", "extends": "default", "remove": ["perplexity"]}],
     "images": {"source": "manifest", "path": "images.csv"},
     "takedown": ["https://gone.example/post  # by mail"],
@@ -49,7 +49,9 @@ def run(tmp_path_factory):
         *(response(url, html) for url, html in PAGES.items()),
         response("http://mirror.example/", article(text("gone")), date=later),
         response("http://noai.example/", article(text("noai"))),
-        response("http://noai.example/", article(text("new")), ["Content-Type: text/html", "X-Robots-Tag: noai"], date=later),
+        response(
+            "http://noai.example/", article(text("new")), ["Content-Type: text/html", "X-Robots-Tag: noai"], date=later
+        ),
         response("http://complete.example/", article([*text("copied"), picture("complete")])),
         response("http://dead.example/", article([*text("copied"), picture("dead")]), date=later),
         response("http://whole.example/", article(text("whole", 40))),
@@ -57,7 +59,8 @@ def run(tmp_path_factory):
         response("http://shop.example/good", article([*text("shop"), FOOTER, picture("banner")])),
         *(response(f"http://shop.example/{n}", article([*text(n, 1), FOOTER, picture("banner")])) for n in range(9)),
     ]
-    write_warc(folder / "crawl.warc.gz", records)
+    copies_but_for_spaces = Path(__file__).with_name("dedup-space-a.warc.gz").read_bytes()
+    (folder / "crawl.warc.gz").write_bytes(members(records) + copies_but_for_spaces)
     names = ("long", "short", "stub", "complete", "banner")
     for seed, name in enumerate(names):
         (folder / f"{name}.png").write_bytes(encode(scene(seed)))

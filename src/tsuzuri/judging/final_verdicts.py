@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from tsuzuri.core.documents import Segment, Signals, image_urls
+from tsuzuri.judging.cleaning import removable_lines
 from tsuzuri.judging.criteria import Criterion, failed_criteria
 from tsuzuri.judging.image_judging import ImageJudge, ImageVerdict
 from tsuzuri.judging.page_verdicts import PageJudge, PageVerdict
@@ -92,7 +93,8 @@ class FinalJudge:
         if first.failed:
             verdict.images = self.images.verdicts(filter(facts.__contains__, image_urls(page.segments)), facts)
             return verdict
-        if removed := findings["recurring_lines"]:
+        removed = removable_lines(page.segments, findings["recurring_lines"]) if findings["recurring_lines"] else []
+        if removed:
             verdict.shortened, verdict.removed_lines = editing.without_lines(page.segments, set(removed)), removed
         emptied = ["recurring_lines"] if removed and self._too_little_left(verdict, recipe["documents"]) else []
         for population in self._populations:
