@@ -73,11 +73,10 @@ def _declared_caption(layout: Layout, block: Block) -> Box | None:
     for _ in range(_REACH):
         if box is None or layout.size_of(box) > _LARGEST_DECLARED or box.end - box.start > _REACH:
             break
-        inside = layout.blocks[box.start : box.end]
-        # A slide's or a card's text is often called a caption.
-        if any(inner.box.tag in HEADING_TAGS for inner in inside):
-            return None if box.tag == "figcaption" or _names(box.element)[0] else found
         if box.tag == "figcaption" or _names(box.element)[0]:
+            inside = layout.blocks[box.start : box.end]
+            if any(inner.box.tag in HEADING_TAGS for inner in inside):
+                return None  # A slide's or a card's text is often called a caption.
             if any(inner.images for inner in inside):
                 return found or block.box
             found = box

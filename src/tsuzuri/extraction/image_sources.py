@@ -34,10 +34,11 @@ _OTHER_SLOT = re.compile(r"\{\{|\$\{|\{[a-z_.]++\}|<%|%7B%7B", re.IGNORECASE)
 _WANTED_WIDTH = 1200
 # How image servers are asked for a blurred copy, or for one under 70 px wide.
 _PREVIEW = re.compile(
-    r"""[/,?&_.-](?:e_)?blur(?:red)?[_=:.,/] | lqip
-    | [?&](?:w|width|resize|fit)=[1-6]?\d(?![\d.]) | [/,]w_[1-6]?\d[,/] | /(?:max/|resize:fit:)[1-6]?\d/
-    | [_-][1-6]?\dx\d{0,2}\.""",
-    re.IGNORECASE | re.VERBOSE,
+    r"""[/,?&_.-](?:
+        (?:e_)?blur(?:red)?[_=:.,/] | lqip | (?<=[?&])(?:w|width|resize|fit)=[1-6]?\d(?![\d.]) | w_[1-6]?\d[,/]
+        | (?:max/|resize:fit:)[1-6]?\d/ | [1-6]?\dx\d{0,2}\.(?<![-_][123]x\.)
+    )""",
+    re.VERBOSE,
 )
 _LARGEST_PREVIEW = 70
 _ENLARGEMENTS = [
@@ -48,8 +49,8 @@ _ENLARGEMENTS = [
     (re.compile(r"[?&]$"), ""),
 ]
 _PLACEHOLDER = re.compile(
-    r"(?:^|/)(?:1x1|blank|clear|dummy|gr[ae]y|lazy|lazy[-_]?load|loader|loading|pixel|placeholder|space|spacer|trans"
-    r"|transparent)(?:[-_.]trans)?\.(?:gif|png|svg)(?:$|\?)",
+    r"(?:1x1|blank|clear|dummy|gr[ae]y|lazy|lazy[-_]?load|loader|loading|pixel|placeholder|space|spacer|trans"
+    r"|transparent)(?:[-_.]trans)?\.(?:gif|png|svg)",
     re.IGNORECASE,
 )
 # A URL may hold commas, so only white space or a trailing comma ends it.
@@ -74,7 +75,10 @@ def image_url(image: HtmlElement, base: str) -> str | None:
 
 def written_source(image: HtmlElement) -> str:
     """The best reference that it gives, as it stands in the page."""
-    return next((source for source in _references(image) if source and not source.startswith("data:")), "")
+    for source in _references(image):
+        if source and not source.startswith("data:"):
+            return source
+    return ""
 
 
 def is_lazy(image: HtmlElement) -> bool:
@@ -83,15 +87,16 @@ def is_lazy(image: HtmlElement) -> bool:
 
 def is_preview(image: HtmlElement) -> bool:
     """Whether all that it offers is a blurred or tiny copy."""
-    return _is_preview(image.get("src", "")) and not is_lazy(image) and not image.get("srcset")
+    return not image.get("srcset") and _is_preview(image.get("src", "")) and not is_lazy(image)
 
 
 def declared_size(image: HtmlElement) -> tuple[int, int]:
     """Its width and height in pixels. 0 where it gives none."""
-    width, height = (image.get(side, "").removesuffix("px") for side in ("width", "height"))
-    return (int(width) if width.isdecimal() and len(width) < 6 else 0), (
-        int(height) if height.isdecimal() and len(height) < 6 else 0
-    )
+    return _pixels(image.get("width")), _pixels(image.get("height"))
+
+
+def _pixels(value: str | None) -> int:
+    return int(digits) if value and len(value) < 8 and (digits := value.removesuffix("px")).isdecimal() else 0
 
 
 def largest_in_srcset(srcset: str) -> str:
@@ -122,7 +127,8 @@ def _image_in(element: HtmlElement | None) -> HtmlElement | None:
 def _source(image: HtmlElement, base: str) -> str | None:
     preview = None
     for reference in _references(image):
-        if _PLACEHOLDER.search(reference := reference.strip()[: MAX_URL_LENGTH + 1]):
+        reference = reference.strip()[: MAX_URL_LENGTH + 1]
+        if _PLACEHOLDER.fullmatch(reference.partition("?")[0].rpartition("/")[2]):
             continue
         if "{" in reference or "%7" in reference or "<%" in reference:
             reference = _filled(reference, image)

@@ -1,9 +1,9 @@
 """A page as a reader meets it: a flat list of blocks, each inside nested boxes."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
-from lxml import etree
 from lxml.html import HtmlElement
 
 from tsuzuri.core.errors import ItemError
@@ -27,7 +27,14 @@ UNREAD_TAGS = frozenset(
 """Elements whose text is no part of the page's running text."""
 IMAGE_TAGS = ("img", "amp-img")
 HEADING_TAGS = {f"h{level}": level for level in range(1, 7)}
-_CONTROL_TAGS = frozenset({"a", "button", "label"})
+_INLINE, _BOX, _CONTROL, _BREAK, _IMAGE, _UNREAD = range(6)
+_KINDS = {
+    **dict.fromkeys(BOX_TAGS, _BOX),
+    **dict.fromkeys(("a", "button", "label"), _CONTROL),
+    **dict.fromkeys(IMAGE_TAGS, _IMAGE),
+    **dict.fromkeys(UNREAD_TAGS, _UNREAD),
+    "br": _BREAK,
+}
 _PREFORMATTED_TAGS = frozenset({"listing", "plaintext", "pre", "xmp"})
 
 
@@ -90,87 +97,86 @@ def unmarked(marked: str) -> str:
 
 def letters(marked: str) -> str:
     """The printable characters other than white space, which no extractor changes."""
-    text = "".join(unmarked(marked).split())
-    return text if text.isprintable() else "".join(filter(str.isprintable, text))
+    text = "".join(marked.split())
+    if text.isprintable() or (text := unmarked(text)).isprintable():
+        return text
+    return "".join(filter(str.isprintable, text))
 
 
-def lay_out(root: HtmlElement, max_depth: int) -> Layout:
+def lay_out(root: HtmlElement, max_depth: int, with_edges: bool) -> Layout:
     box = Box(root, "html", None, 0, 0, False)
     boxes = [box]
     blocks: list[Block] = []
     parts: list[str] = []
     images: list[HtmlElement] = []
-    controls: list[HtmlElement] = []
-    lead = link = None
-    depth = linked = 0
+    lead = link = control = None
+    linked = 0
 
     def end_block() -> None:
         nonlocal images, linked, lead, link
         marked = "".join(parts)
-        text = letters(marked)
+        text = "" if lead is None else letters(marked)
         if text or images:
-            blocks.append(
-                Block(
-                    marked, text, images, len(text.encode()), linked, box, box.element if lead is None else lead, link
-                )
-            )
+            first = box.element if lead is None else lead
+            blocks.append(Block(marked, text, images, len(text.encode()), linked, box, first, link))
             images, linked = [], 0
         lead = link = None
         parts.clear()
 
-    # This loop is most of the fast engine's time, hence one function with local variables.
-    walk = etree.iterwalk(root, events=("start", "end"))
-    for event, element in walk:
-        tag = element.tag
-        if event == "start":
-            depth += 1
-            if depth > max_depth:
-                raise ItemError("too_deep")
-            if tag in BOX_TAGS:
+    # Much of the fast engine's time goes here, hence one function with local variables, and no recursion.
+    parent, children = root, iter(root)
+    open_elements: list[tuple[HtmlElement, Iterator[HtmlElement], int]] = []
+    while True:
+        if (element := next(children, None)) is not None:
+            kind = _KINDS.get(tag := element.tag, _INLINE)
+            if kind == _BOX:
                 if parts:
                     end_block()
                 box = Box(element, tag, box, len(blocks), 0, box.preformatted or tag in _PREFORMATTED_TAGS)
                 boxes.append(box)
-            elif tag in _CONTROL_TAGS:
-                if tag != "a" or element.get("href") is not None:
-                    controls.append(element)
-            elif tag == "br":
+            elif kind == _CONTROL:
+                if control is None and (tag != "a" or element.get("href") is not None):
+                    control = element
+            elif kind == _BREAK:
                 parts.append(BREAK)
-            elif tag in IMAGE_TAGS:
+            elif kind == _IMAGE:
                 parts.append(IMAGE)
                 images.append(element)
-            elif tag in UNREAD_TAGS:
-                walk.skip_subtree()
-                if tag == "noscript" and element.getparent().tag != "noscript":
-                    for image in element.iter(IMAGE_TAGS):
-                        parts.append(IMAGE)
-                        images.append(image)
-                continue
-            if parts and tag not in IMAGE_TAGS:
-                parts.append(EDGE)
-            text = element.text
-        else:
-            depth -= 1
-            if tag in BOX_TAGS:
+            elif tag == "noscript" and parent.tag != "noscript":
+                for image in element.iter(IMAGE_TAGS):
+                    parts.append(IMAGE)
+                    images.append(image)
+            if kind == _UNREAD:
+                text = element.tail
+            else:
+                open_elements.append((parent, children, kind))
+                if len(open_elements) >= max_depth:
+                    raise ItemError("too_deep")
+                parent, children, text = element, iter(element), element.text
+        elif open_elements:
+            element = parent
+            parent, children, kind = open_elements.pop()
+            if kind == _BOX:
                 if parts:
                     end_block()
                 box.end = len(blocks)
                 box = box.parent or box
-            elif tag not in IMAGE_TAGS:
-                if controls and controls[-1] is element:
-                    controls.pop()
-                if parts:
-                    parts.append(EDGE)
+            elif element is control:
+                control = None
             text = element.tail
+        else:
+            break
+        if with_edges and parts and kind != _IMAGE:
+            parts.append(EDGE)
         if not text:
             continue
         if not text.isspace():
             parts.append(text)
             if lead is None:
-                lead = element if event == "start" else element.getparent()
-            if controls:
+                lead = parent
+            if control is not None:
                 linked += len(letters(text).encode())
-                link = controls[-1] if link is None else link
+                link = control if link is None else link
         elif parts or box.preformatted:
             parts.append(text)
     end_block()

@@ -92,7 +92,7 @@ def parse_page(
         mend(root, html)
     else:
         spell_mathml(root)
-    layout = lay_out(root, max_depth)
+    layout = lay_out(root, max_depth, with_edges=engine == "trafilatura")
     declared = [(meta.get("name", "").strip().lower(), meta.get("content", "")) for meta in root.iter("meta")]
     opted_out = any(name in _AGENTS and OPT_OUT.search(content) for name, content in declared)
     reserved = any(name == "tdm-reservation" and content.strip() == "1" for name, content in declared)

@@ -33,7 +33,8 @@ class _Spacing(Enum):
 
 
 def one_line(text: str) -> str:
-    return " ".join(_INVISIBLE.sub("", text).split())
+    line = " ".join(text.split())
+    return line if line.isprintable() else " ".join(_INVISIBLE.sub("", line).split())
 
 
 def render(shown: Mapping[int, Block], structure: Structure, base: str, exact_code: bool) -> list[Segment]:
@@ -43,34 +44,35 @@ def render(shown: Mapping[int, Block], structure: Structure, base: str, exact_co
 
     def unit(index: int) -> object:
         block = shown[index]
-        return rows.get(block.box) or (exact_code and roles.code_box(block)) or block
+        return rows.get(block.box) or (exact_code and block.box.preformatted and roles.code_box(block)) or block
 
     segments: list[Segment] = []
-    for _, group in groupby(shown, unit):
-        indexes = list(group)
-        blocks = [shown[index] for index in indexes]
-        first = next((index for index in indexes if shown[index].size), None)
-        row = rows.get(blocks[0].box)
-        if row:
-            marked, spacing = _row_text(blocks, row), _Spacing.ROW if row.columns else _Spacing.PROSE
-        elif blocks[0].box.preformatted:
-            marked, spacing = _code_text(blocks), _Spacing.EXACT if exact_code else _Spacing.INDENTED
-        else:
-            marked, spacing = blocks[0].marked, _Spacing.PROSE
-        images = [(urls[image], image.get("alt", "")) for block in blocks for image in block.images]
-        parts = list(_paragraph(marked, images, spacing))
-        segments += parts
-        if first is None:
-            continue
-        form = Form("table_row", 0, row.number) if row and row.columns else roles.of(shown[first])
+    for line, group in groupby(shown, unit):
+        first = next(group)
+        block = shown[first]
+        marked, images, size, linked = block.marked, block.images, block.size, block.linked
+        spacing, form = _Spacing.PROSE, None
+        if line is not block or block.box.preformatted:
+            indexes = [first, *group]
+            blocks = [shown[index] for index in indexes]
+            first = next((index for index in indexes if shown[index].size), first)
+            images = [image for block in blocks for image in block.images]
+            size, linked = sum(block.size for block in blocks), sum(block.linked for block in blocks)
+            if not isinstance(line, Row):
+                marked, spacing = _code_text(blocks), _Spacing.EXACT if exact_code else _Spacing.INDENTED
+            else:
+                marked = _row_text(blocks, line)
+                if line.columns:
+                    spacing, form = _Spacing.ROW, Form("table_row", 0, line.number)
         pictures = None
-        if form.role not in ("table_row", "code") and first in captions:
+        if form is None and first in captions:
             form, pictures = Form("caption"), list(dict.fromkeys(filter(None, map(urls.get, captions[first]))))
-        linked = sum(block.linked for block in blocks) / sum(block.size for block in blocks)
-        for part in parts:
+        role, level, number = form or (roles.of(shown[first]) if size else Form())
+        for part in _paragraph(marked, [(urls[image], image.get("alt", "")) for image in images], spacing):
             if part["kind"] == "text":
-                part["role"], part["level"], part["number"] = form
-                part["pictures"], part["linked"] = pictures, round(linked * len(part["text"]))
+                part["role"], part["level"], part["number"], part["pictures"] = role, level, number, pictures
+                part["linked"] = linked and round(linked * len(part["text"]) / size)
+            segments.append(part)
     return segments
 
 
@@ -89,6 +91,9 @@ def _code_text(blocks: list[Block]) -> str:
 
 def _paragraph(marked: str, images: list[tuple[str | None, str]], spacing: _Spacing) -> Iterator[Segment]:
     """`images` gives the URL and the alt text for each of the marks."""
+    if not images and spacing is _Spacing.PROSE and (plain := marked.strip()).isprintable() and "  " not in plain:
+        yield text_segment(_compose(plain))  # Most paragraphs need no more.
+        return
     parts = _INVISIBLE.sub("", marked.replace(EDGE, "")).split(IMAGE)
     last_character, gap = "", []
     text: list[str] = []
@@ -148,4 +153,6 @@ def _tidy(text: str, spacing: _Spacing) -> str:
 
 def _compose(text: str) -> str:
     """Joins voicing marks to their kana. Full NFC would also replace the variant kanji of personal names."""
+    if "\u3099" not in text and "\u309a" not in text:
+        return text
     return _DECOMPOSED_KANA.sub(lambda match: unicodedata.normalize("NFC", match[0]), text)

@@ -15,16 +15,19 @@ _UNCHECKED_BYTES = 200_000
 END_OF_FALLBACK = "fallback-end"
 """The tag that stands for the comment with which React ends what it shows until a part has arrived."""
 
+LONGEST_READ_CODE = 2000
+# Long style sheets and scripts are half of a page, and nothing reads them. What is cut holds no "<", so no tag changes.
+_LONG_CODE = re.compile(rf"(<s(?:tyle|cript)\b(?![^<>]{{0,300}}(?:ld\+json|math/))[^<>]{{0,300}}+(?<!/)>)[^<]{{{LONGEST_READ_CODE},}}+")
 _CONTROL_BYTES = bytes(set(range(32)) - set(b"\t\n\r"))
 # Browsers read on after these end tags, but libxml2 puts what follows outside the document.
-_DOCUMENT_END = re.compile(rb"</(?:body|html)\s*>", re.IGNORECASE)
+_DOCUMENT_END = re.compile(rb"</(?i:body|html)\s*>")
 _HEAD_TAGS = frozenset({"base", "link", "meta", "noscript", "script", "style", "template", "title"})
 
 
 def parse_tree(html: str, for_trafilatura: bool = False) -> HtmlElement:
     """The <html> element, which always has a <body>. Only Trafilatura needs the methods of lxml's slower HTML class."""
-    data = html.encode("utf-8", "replace").translate(None, _CONTROL_BYTES)
-    if data.count(b"<") > MAX_TAGS:
+    data = _LONG_CODE.sub(r"\1", html).encode("utf-8", "replace").translate(None, _CONTROL_BYTES)
+    if len(data) > MAX_TAGS and data.count(b"<") > MAX_TAGS:
         raise ItemError("too_many_tags")
     if len(data) > _UNCHECKED_BYTES:
         etree.fromstring(data, etree.HTMLParser(encoding="utf-8", huge_tree=True, target=_AttributeLimit()))

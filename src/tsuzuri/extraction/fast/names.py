@@ -151,50 +151,47 @@ _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _SAYS_NOTHING = re.compile(
     r"(?:category|has|no|tag|with|text|is-style|bg|hover)[-_:]|(?:elementor|siteorigin|so)-widget"
 )
-_BODY_NAME = re.compile(
-    r"(?:article|entry|post|story|blog|news|markdown)[-_]{0,2}(?:body|content|text|more)|honbun|parser-output",
-    re.IGNORECASE,
-)
+# The next two read a name's words in lower case, joined by hyphens.
+_BODY_NAME = re.compile("(?:article|entry|post|story|blog|news|markdown)-?(?:body|content|text|more)|honbun|parser-output")
 _FIXTURE_NAME = re.compile(
-    r"""(?<![a-z])(?:
-        toc | cta | mokuji | table-?of-?contents? | bread_?crumbs? | pankuzu | topic-?path | pager | pagination | pagenavi
-        | (?:blog|link|embed)[-_]?card | yarpp | kanren | sharedaddy | addtoany | outbrain | taboola | adsbygoogle
-        | related[-_]*(?:post|entr|article|link|list|item)[a-z]* | (?:sns|social)[-_]*(?:share|follow|b[ut]+o?n|link)[a-z]*
-        | share[-_]*(?:b[ut]+o?n|box|list|link)[a-z]* | (?:author|writer)[-_]*(?:box|info|bio|profile|card)
-        | comments?[-_]?(?:area|list|form|respond) | disqus | cookie[-_]*(?:banner|notice|bar|consent|law) | onetrust
-        | kaerebalink | booklink | rinker | amazlet | pochipp | veu_(?:contact|socialSet|followSet) | gm-style
-        | [a-z]mbox | asbox | navbox | reflist | catlinks | printfooter | siteSub
-    )(?![a-z])""",
-    re.IGNORECASE | re.VERBOSE,
+    r"""-(?:
+        toc | cta | mokuji | table-?of-?contents? | bread-?crumbs? | pankuzu | topic-?path | pager | pagination
+        | pagenavi | (?:blog|link|embed)-?card | yarpp | kanren | sharedaddy | addtoany | outbrain | taboola
+        | related-?(?:post|entr|article|link|list|item)[a-z]* | (?:sns|social)-?(?:share|follow|b[ut]+o?n|link)[a-z]*
+        | share-?(?:b[ut]+o?n|box|list|link)[a-z]* | (?:author|writer)-?(?:box|info|bio|profile|card) | adsbygoogle
+        | comments?-?(?:area|list|form|respond) | disqus | cookie-?(?:banner|notice|bar|consent|law) | onetrust
+        | kaerebalink | booklink | rinker | amazlet | pochipp | amazon-item | veu-(?:contact|social|follow) | gm-style
+        | [a-z]mbox | asbox | navbox | reflist | catlinks | printfooter | site-sub
+    )-""",
+    re.VERBOSE,
 )
+_TELLING_ATTRIBUTES = frozenset({"id", "itemprop", "role", "style", "hidden"})
+_NO_DIGITS = str.maketrans("", "", "0123456789")
 _HIDDEN, _FOLDED, _BODY, _FIXTURE = map(int, (Name.HIDDEN, Name.FOLDED, Name.BODY, Name.FIXTURE))
 
 
 def names_of(element: HtmlElement, tag: str) -> int:
     """A plain number, as flags are slow to combine."""
     names = _TAGS.get(tag, 0)
-    for attribute, value in element.items():
+    for attribute in element.keys():  # noqa: SIM118 (an element iterates over its children)
         if attribute == "class":
-            names |= _class_names(value[:LONGEST_NAME])
+            names |= _class_names(element.get(attribute)[:LONGEST_NAME])
+        elif attribute not in _TELLING_ATTRIBUTES:
+            continue
+        elif attribute == "role":
+            names |= _ROLES.get(element.get(attribute), 0)
         elif attribute == "id" or attribute == "itemprop":
             if tag not in HEADING_TAGS:  # A heading's id is made of its words.
-                names |= names_in(value[:LONGEST_NAME])
-        elif attribute == "role":
-            names |= _ROLES.get(value, 0)
-        elif (attribute == "style" or attribute == "hidden") and hides(attribute, value):
+                names |= _read_name(element.get(attribute)[:LONGEST_NAME].translate(_NO_DIGITS))
+        elif hides(attribute, value := element.get(attribute)):
             names |= _FOLDED if value == "until-found" else _HIDDEN
     return names
 
 
 @lru_cache(16384)
 def _class_names(classes: str) -> int:
-    return names_in(classes) | _HIDDEN * hides("class", classes)
-
-
-@lru_cache(16384)
-def names_in(words: str) -> int:
-    names = 0
-    for name in words.split():
+    names = _HIDDEN * hides("class", classes)
+    for name in classes.translate(_NO_DIGITS).split():
         names |= _read_name(name)
     return names
 
@@ -203,7 +200,8 @@ def names_in(words: str) -> int:
 def _read_name(name: str) -> int:
     if _SAYS_NOTHING.match(name):
         return 0
-    names = _BODY * bool(_BODY_NAME.search(name)) | _FIXTURE * bool(_FIXTURE_NAME.search(name))
-    for word in _WORD.findall(name):
-        names |= _WORDS.get(word.lower(), 0)
+    words = "-".join(_WORD.findall(name)).lower()
+    names = _BODY * bool(_BODY_NAME.search(words)) | _FIXTURE * bool(_FIXTURE_NAME.search(f"-{words}-"))
+    for word in words.split("-"):
+        names |= _WORDS.get(word, 0)
     return names

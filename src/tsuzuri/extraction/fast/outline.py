@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import NamedTuple
 
 import numpy as np
 from lxml.html import HtmlElement
@@ -33,7 +32,8 @@ class LinkKind:
     NONE, NEW_WINDOW, PAGE, ANCHOR, ACTION = range(5)
 
 
-class Named(NamedTuple):
+@dataclass(slots=True)
+class Named:
     """What a box and those around it call themselves."""
 
     own: int
@@ -124,10 +124,10 @@ def outline_of(layout: Layout) -> Outline:
     around = [named[block.box] for block in blocks]
     names, phrases, rank, kind, group_of = np.array(
         [
-            [box.near | _inline_names(block) for box, block in zip(around, blocks, strict=True)],
+            [box.near if block.lead is block.box.element else box.near | _inline_names(block) for box, block in zip(around, blocks, strict=True)],
             [phrases_in(block.letters) for block in blocks],
             [HEADING_TAGS.get(block.box.tag, 0) for block in blocks],
-            [link_kind(block.link) for block in blocks],
+            [block.linked and link_kind(block.link) for block in blocks],
             [box.group for box in around],
         ]
     )
@@ -168,7 +168,7 @@ def _name_boxes(
             named[box] = page
             continue
         outer = named[box.parent]
-        outer_own, near, furniture_share, group = outer
+        near, furniture_share, group = outer.near, outer.furniture_share, outer.group
         start, end = texts_before[box.start], texts_before[box.end]
         if 1 < end - start < groups[group][1] - groups[group][0]:
             groups.append((start, end, group))
@@ -183,7 +183,7 @@ def _name_boxes(
             near |= own if share < 0.5 else own & _PASSED_ON
             if own & FURNITURE:
                 furniture_share = share
-        elif not outer_own and group == outer.group:
+        elif not outer.own and group == outer.group:
             named[box] = outer
             continue
         named[box] = Named(own, near, furniture_share, group)

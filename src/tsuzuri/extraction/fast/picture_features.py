@@ -46,7 +46,6 @@ class Clue(IntFlag):
     LARGE = auto()
     WIDE = auto()
     SQUARE = auto()
-    REPEATED = auto()
 
 
 _CLUES = {
@@ -72,7 +71,7 @@ _CLUES = {
     }.items()
     for word in words.split()
 }
-_WORD = re.compile("[a-z]+")
+_TO_WORDS = {code: " " for code in range(128) if not chr(code).isalpha()}
 _HOST = re.compile(r"^(?:https?:)?//(?![^/]*(?:avatar|amazon|rakuten|blogmura))[^/]*")
 _RENDITION = re.compile(r"-(\d{2,4})x(\d{2,4})\.\w+$")
 _IMAGE_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp)(?:$|\?)", re.IGNORECASE)
@@ -81,9 +80,10 @@ _SMALL, _LARGE, _WIDE = 130, 400, 3
 _LINKS_TO_IMAGE, _LINKS_HOME, _IN_CARD, _HAS_SRCSET = map(
     int, (Clue.LINKS_TO_IMAGE, Clue.LINKS_HOME, Clue.IN_CARD, Clue.HAS_SRCSET)
 )
+_HIDDEN, _NEVER = int(Name.HIDDEN), int(Name.FIXTURE)
 _NAMES, _PHRASES, _CLUE_COUNT = len(Name), len(Phrase), len(Clue)
 _LINK_REACH = 6
-_MARGIN = 40
+_MARGIN = 25
 """How many text blocks may lie between the main text and one of its pictures."""
 
 
@@ -92,8 +92,6 @@ class Candidates:
     """The images in and near the main text."""
 
     images: list[HtmlElement]
-    places: list[int]
-    """The index in the layout of each one's block."""
     names: Integers
     strange_names: Integers
     """Those that the kept text beside it does not share."""
@@ -114,24 +112,22 @@ def picture_features(outline: Outline, kept: Flags) -> Candidates | None:
     holders: dict[Box, Box] = {}
     for index, block in enumerate(outline.layout.blocks):
         if block.images and first - _MARGIN <= (at := outline.texts_before[index]) <= last + _MARGIN:
+            if outline.named[block.box].near & _NEVER:
+                continue
             holder = _holder(outline, block.box, holders)
-            around = (index, at, block.size, outline.named[block.box].near, *_span(outline, holder))
+            around = (at, block.size, outline.named[block.box].near, *_span(outline, holder))
             for image in block.images:
                 images.append(image)
                 sources.append(written_source(image)[-LONGEST_NAME:])
                 rows.append(around + _read(image, sources[-1]))
     if not images:
         return None
-    places, at, own_size, names, start, end, group, held, inline, clues, link, width, height, alt, alt_phrases = (
+    at, own_size, names, start, end, group, held, inline, clues, link, width, height, alt, alt_phrases = (
         np.array(rows).T
     )
     names = names | inline
     uses = Counter(sources)
     repeats = np.array([uses[source] for source in sources])
-    longest = np.maximum(width, height)
-    shapes = [(longest > 0) & (longest < _SMALL), longest >= _LARGE, (height > 0) & (width > _WIDE * height)]
-    for clue, has in zip(list(Clue)[-5:], [*shapes, (width > 0) & (width == height), repeats > 1], strict=True):
-        clues = clues | clue.value * has
 
     count = len(kept)
     before, after = np.maximum(at - (own_size == 0), 0), np.minimum(at, count - 1)
@@ -154,7 +150,7 @@ def picture_features(outline: Outline, kept: Flags) -> Candidates | None:
     sides = [outline.phrases[near] * ~kept[near] for near in (before, after)]
     is_amid = kept_before & kept_after
     flags = [kept_before, kept_after, is_amid, at <= first, at > last, names & FURNITURE > 0, inline & FURNITURE > 0]
-    flags += [outline.rank[before] > 0, outline.rank[after] > 0, outline.rank[before] == 1, outline.rank[after] == 1]
+    flags += [repeats > 1, outline.rank[before] > 0, outline.rank[after] > 0, outline.rank[before] == 1, outline.rank[after] == 1]
     packed = [
         bits(names, _NAMES),
         bits(clues | 1 << _CLUE_COUNT + link, _CLUE_COUNT + 5),
@@ -164,7 +160,7 @@ def picture_features(outline: Outline, kept: Flags) -> Candidates | None:
     strange = names & ~(outline.names[before] * kept_before | outline.names[after] * kept_after)
     is_in_text = kept_after & (own_size > 0)
     is_amid = is_amid | ((sums[0, 0] == sums[2, 0]) & (end - start < count))
-    return Candidates(images, places.tolist(), names, strange, clues, link > 0, is_amid, is_in_text, numbers, table)
+    return Candidates(images, names, strange, clues, link > 0, is_amid, is_in_text, numbers, table)
 
 
 def _holder(outline: Outline, box: Box, holders: dict[Box, Box]) -> Box:
@@ -186,7 +182,7 @@ def _span(outline: Outline, holder: Box) -> tuple[int, int, int, int]:
 
 def _read(image: HtmlElement, source: str) -> tuple[int, ...]:
     """The names of the image and its inline wrappers, its clues, its kind of link, its size, and its alt text."""
-    names, clues = names_of(image, "img") & ~Name.HIDDEN.value, _clues_in(source)
+    names, clues = names_of(image, "img") & ~_HIDDEN, _clues_in(source)
     link, wrapper = None, image
     for _ in range(_LINK_REACH):
         if (wrapper := wrapper.getparent()) is None:
@@ -203,13 +199,21 @@ def _read(image: HtmlElement, source: str) -> tuple[int, ...]:
     if not width and (rendition := _RENDITION.search(source)):
         width, height = int(rendition[1]), int(rendition[2])
     alt = image.get("alt", "")
+    clues |= _shape(width, height)
     clues |= _HAS_SRCSET * ("srcset" in image.attrib)
     return names, clues, link_kind(link), width, height, len(alt), phrases_in(alt) if alt else 0
 
 
 @lru_cache(4096)
+def _shape(width: int, height: int) -> int:
+    longest = max(width, height)
+    size = Clue.SMALL if 0 < longest < _SMALL else Clue.LARGE if longest >= _LARGE else 0
+    return int(size | (Clue.WIDE if 0 < _WIDE * height < width else Clue.SQUARE if 0 < width == height else 0))
+
+
+@lru_cache(4096)
 def _clues_in(source: str) -> int:
     clues = 0
-    for word in _WORD.findall(_HOST.sub("", source.lower())):
-        clues |= _CLUES.get(word, 0)
+    for word in _CLUES.keys() & _HOST.sub("", source).lower().translate(_TO_WORDS).split():
+        clues |= _CLUES[word]
     return clues

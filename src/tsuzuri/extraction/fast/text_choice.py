@@ -14,6 +14,7 @@ _SURE = 0.8
 _HEADLINE_REACH = 12
 _IN_ARTICLE = int(Name.BODY | Name.ARTICLE)
 _CONTROLS = int(Name.BUTTON | Name.MOBILE | Name.NEWS | Name.CONTACT)
+_MAY_MISLEAD, _FIXTURE = FURNITURE | _CONTROLS, int(Name.FIXTURE)
 _STOCK = int(
     Phrase.RIGHTS | Phrase.MORE | Phrase.CONTACT | Phrase.SHARE | Phrase.RELATED | Phrase.BYLINE | Phrase.OPENS_LINKS
 ) | int(Phrase.ADVERT | Phrase.COMMENTS | Phrase.NAVIGATION)
@@ -99,10 +100,10 @@ def _keep_misnamed_sections(outline: Outline, kept: Flags, is_barred: Flags, fir
     """A restaurant's `menu` or a recipe for a `cookie` is told from furniture by its place and its lack of links."""
     judged_until = 0
     for box, named in outline.named.items():
-        if not named.own & named.near & (FURNITURE | _CONTROLS) or box.start < judged_until or box.parent is None:
+        if not named.own & named.near & _MAY_MISLEAD or named.near & _FIXTURE or box.start < judged_until or box.parent is None:
             continue
         judged_until, span = box.end, outline.span(box)
-        if span.start == span.stop or span.stop <= first - 4 or outline.layout.link_share(box) > 0.2:
+        if span.start == span.stop or outline.layout.link_share(box) > 0.2:
             continue
         is_amid = first < span.start and span.stop <= last and kept[span.start - 1]
         holder = outline.named[box.parent].own & _IN_ARTICLE and outline.span(box.parent)

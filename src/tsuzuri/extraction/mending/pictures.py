@@ -11,7 +11,7 @@ from tsuzuri.extraction.layout import IMAGE_TAGS
 from tsuzuri.extraction.mending.elements import replace_by_text
 from tsuzuri.extraction.visibility import is_hidden
 
-_GLYPH_NAME = re.compile(r"gaiji|emoji|smil(?:ey|ies)|emoticon|glyph|/char/", re.IGNORECASE)
+_GLYPH_NAME = re.compile(r"gaiji|emoji|smil(?:ey|ies)|emoticon|glyph|/char/|Emoji")
 _LARGEST_GLYPH = 32
 _LINE_HIGH = re.compile(r"(?<![\w-])(?:height|width)\s*+:\s*+(?:[01](?:\.\d+)?em|[12]\dpx)")
 _EMOJI = re.compile(
@@ -23,20 +23,20 @@ _ONE_CHARACTER = re.compile("[^\x00-\xbf\u3000][\ufe00-\ufe0f\U000e0100-\U000e01
 _CODE_POINT = re.compile(r"U\+([0-9A-Fa-f]{4,5})\b")
 _JIS_PLACE = re.compile(r"(?<![\d-])([12])-(\d\d?)-(\d\d?)(?![\d-])")
 
-_STAND_IN_NAME = re.compile(r"lqip|placeholder|blur|low-?res|preview|tiny|progressive", re.IGNORECASE)
+_STAND_IN_NAME = re.compile(r"lqip|placeholder|blur|low-?res|preview|tiny|progressive|Placeholder|Blur")
 _TWIN_REACH = 3
 
 
 def spell_glyphs(body: HtmlElement) -> None:
     """An emoji or a rare kanji becomes its character. One that does not say its character goes."""
     for image in list(body.iter(*IMAGE_TAGS)):
-        alt, source = image.get("alt", "").strip(), image.get("src", "")
+        alt = image.get("alt", "").strip()
         is_named = _GLYPH_NAME.search(image.get("class", "")) is not None
-        character = _character(alt) if len(alt) < 80 else ""
+        character = _character(alt) if 0 < len(alt) < 80 else ""
         if is_named or (
             character
             and (
-                _GLYPH_NAME.search(source[:300])
+                _GLYPH_NAME.search(image.get("src", "")[:300])
                 or 0 < max(declared_size(image)) <= _LARGEST_GLYPH
                 or _LINE_HIGH.search(image.get("style", ""))
                 or (not any(declared_size(image)) and _is_rare(character) and _is_in_text(image))

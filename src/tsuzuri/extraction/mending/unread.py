@@ -6,8 +6,9 @@ from functools import lru_cache
 from lxml.html import HtmlElement
 
 from tsuzuri.extraction.layout import BOX_TAGS, HEADING_TAGS, IMAGE_TAGS
-from tsuzuri.extraction.mending.elements import classes, short_text
-from tsuzuri.extraction.visibility import LONGEST_NAME, hides
+from tsuzuri.extraction.mending.elements import short_text
+from tsuzuri.extraction.tree import LONGEST_READ_CODE
+from tsuzuri.extraction.visibility import LONGEST_NAME, hides, is_hidden
 
 _INLINE_TAGS = ("span", "font", "i", "b", "em", "strong", "small", "u", "sup", "a", "label", "ins", "del", "s")
 _UNREAD_NAME = re.compile(
@@ -21,7 +22,7 @@ _UNREADABLE_STYLE = re.compile(
     r"(?<![\w-])(?:font-size\s*+:\s*+(?:0(?:\.\d+px)?|1px)|(?:width|height)\s*+:\s*+0)(?:px|pt|r?em|%)?\s*+(?:[;!]|$)"
 )
 _OPENS_ON_CLICK = re.compile("more|answer|spoiler|collaps|accordion", re.IGNORECASE)
-_LONGEST_SHEET = 4000
+_MAY_HIDE = re.compile(r"display\s*+:\s*+none|visibility|font-size\s*+:\s*+0(?![.\d])|-\d{4}px")
 _CONDITIONAL_RULES = re.compile(r"@[^{};]*+\{(?:[^{}]*+\{[^{}]*+\})*+[^{}]*+\}|/\*.*?\*/", re.DOTALL)
 _CLASS_SELECTOR = re.compile(r"\s*(?:span)?\.([\w-]+)\s*")
 _OLD_FIGURE = re.compile(r"\D{0,6}\d[\d,.:/]*\D{0,4}")
@@ -38,18 +39,19 @@ def drop_unread_text(root: HtmlElement) -> None:
     hidden_classes = _classes_hidden_by_sheets(root)
     unread = []
     for element in root.iter(_INLINE_TAGS):
-        for attribute, value in element.items():
+        for attribute in element.keys():  # noqa: SIM118 (an element iterates over its children)
             if attribute == "class":
-                if _is_unread_name(value[:LONGEST_NAME]) or (hidden_classes and hidden_classes & set(classes(element))):
+                names = element.get(attribute)[:LONGEST_NAME]
+                if _is_unread_name(names) or (hidden_classes and not hidden_classes.isdisjoint(names.split())):
                     unread.append(element)
-            elif attribute == "hidden" or (attribute == "style" and _style_hides(value)):
+            elif attribute == "hidden" or (attribute == "style" and _style_hides(element.get(attribute)[-LONGEST_NAME:])):
                 unread.append(element)
     for element in unread:
         if _OPENS_ON_CLICK.search(f"{element.get('class')} {element.get('id')}"):
             continue
         if next(element.iter(*BOX_TAGS), None) is None:
             _drop_text(element)
-        elif any(hides(*attribute) for attribute in element.items()):
+        elif is_hidden(element):
             element.tag = "div"  # so that it is judged as any hidden box is
     for struck in list(root.iter("del", "s", "strike")):
         after = struck.getnext()
@@ -72,6 +74,7 @@ def _is_unread_name(names: str) -> bool:
     return hides("class", names) or _UNREAD_NAME.search(names) is not None
 
 
+@lru_cache(8192)
 def _style_hides(style: str) -> bool:
     return hides("style", style) or _UNREADABLE_STYLE.search(style) is not None
 
@@ -81,11 +84,11 @@ def _classes_hidden_by_sheets(root: HtmlElement) -> set[str]:
     hidden = set()
     for style in root.iter("style"):
         sheet = style.text or ""
-        if len(sheet) > _LONGEST_SHEET or style.get("media", "all") != "all" or not _style_hides(sheet):
+        if len(sheet) > LONGEST_READ_CODE or style.get("media", "all") != "all" or not _MAY_HIDE.search(sheet):
             continue
         for rule in _CONDITIONAL_RULES.sub("", sheet).split("}"):
             selectors, _, declarations = rule.partition("{")
-            if _style_hides(declarations):
+            if _MAY_HIDE.search(declarations) and _style_hides(declarations[-LONGEST_NAME:]):
                 named = filter(None, map(_CLASS_SELECTOR.fullmatch, selectors.split(",")))
                 hidden |= {name[1] for name in named if sheet.count(f".{name[1]}") == 1}
     return hidden
@@ -93,7 +96,7 @@ def _classes_hidden_by_sheets(root: HtmlElement) -> set[str]:
 
 def drop_heading_controls(body: HtmlElement) -> None:
     """A heading's links to edit it, or to itself."""
-    for heading in body.iter(*HEADING_TAGS):
+    for heading in filter(len, body.iter(*HEADING_TAGS)):
         for child in reversed(heading):
             if child.tag in IMAGE_TAGS or next(child.iter("a", "button"), None) is None:
                 continue
