@@ -38,14 +38,16 @@ def urls_with(*parts):
     return {page.url for page in all_pages() if any(part in page.url for part in parts)}
 
 
-@pytest.mark.parametrize(("recipe", "shadowed"), [("default", set()), ("momiji", {"repeated_paragraph_characters"})])
-def test_every_filter_has_something_to_reject(run, recipe, shadowed):
+@pytest.mark.parametrize(
+    ("recipe", "shadowed", "missing"), [("default", set(), 4), ("momiji", {"repeated_paragraph_characters"}, 1)]
+)
+def test_every_filter_has_something_to_reject(run, recipe, shadowed, missing):
     funnel = read_funnel(run, recipe)
     idle = {step for (_, step), counts in funnel.items() if not counts["rejected"]}
     # A repeated paragraph is repeated lines too, and that rule comes first.
     assert idle - IDLE == shadowed
     assert shadowed <= {step for row in read_table(run, "verdicts", recipe) for step in row["rejected_by"]}
-    assert (funnel["images", "fetch"]["errors"], funnel["images", "decode"]["errors"]) == (4, 1)
+    assert (funnel["images", "fetch"]["errors"], funnel["images", "decode"]["errors"]) == (missing, 1)
 
 
 def test_each_page_stops_at_the_step_that_its_address_names(run):
@@ -65,8 +67,6 @@ def test_addresses_tell_which_recipe_keeps_a_page(run):
 
 
 def test_the_toy_model_tells_natural_text_from_unnatural(run):
-    scores = {
-        row["url"]: (row["perplexity_arithmetic"], row["perplexity_geometric"]) for row in read_table(run, "verdicts")
-    }
-    assert max(max(scores[url]) for url in urls_with("/kept/", "/english-title", "/harmless-words")) < 20
-    assert min(min(scores[url]) for url in urls_with("/unnatural-text")) > 200
+    scores = {row["url"]: row["perplexity_sentences"] for row in read_table(run, "verdicts")}
+    assert max(scores[url] for url in urls_with("/kept/", "/english-title", "/harmless-words")) < 20
+    assert min(scores[url] for url in urls_with("/unnatural-text")) > 500
