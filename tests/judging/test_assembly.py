@@ -82,6 +82,12 @@ def test_histograms_hold_just_the_pages_that_a_threshold_was_applied_to(tmp_path
     assert (step.kept, step.failed, step.failed_outright) == (3, 3, 2)
 
 
+@pytest.mark.parametrize("pages", [[], [page("http://a.example/", None)], [page("", "")]])
+def test_a_run_with_nothing_to_keep(tmp_path, pages):
+    results = run_spine(tmp_path, pages, shards=2, exports=["momiji", "text", "pairs"])
+    assert (len(results.verdicts), results.text, results.interleaved, results.picture_uses) == (len(pages), {}, {}, [])
+
+
 def test_a_signal_that_was_never_computed_is_an_error(tmp_path):
     recipe = RECIPE | {"texts": [rule("runs", "longest_run", ">", 5)]}
     with pytest.raises(TsuzuriError, match=r"`longest_run`.*--forcerun measure"):

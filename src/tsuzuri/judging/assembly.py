@@ -13,6 +13,7 @@ from tsuzuri.judging.recipe import RecipeSettings, RunRecipe
 from tsuzuri.signals import catalogue
 from tsuzuri.storage.schemas.columns import number_columns
 from tsuzuri.storage.schemas.verdicts import FINAL, IMAGE_VERDICTS, PICTURE_USES, VERDICTS
+from tsuzuri.text.masking import mask_contacts
 
 
 def assemble(job: Job[RecipeSettings]) -> None:
@@ -59,13 +60,13 @@ def assemble_text(job: Job[RecipeSettings]) -> None:
 
 
 def _row(verdict: FinalVerdict, recipe: RunRecipe) -> dict[str, object]:
-    page = verdict.page
+    page, evidence = verdict.page, None if verdict.withdrawn else verdict.page.evidence
     return {
         **capture_of(page.head),
         **page.signals,
         **verdict.picture_signals,
         **(verdict.duplicate or {}),
-        "evidence": None if verdict.withdrawn else page.evidence,
+        "evidence": mask_contacts(evidence) if evidence and recipe["mask_contacts"] else evidence,
         "rejected_by": verdict.rejected_by,
         "in_interleaved": recipe["with_interleaved"] and verdict.goes_to("interleaved"),
         "in_text": verdict.goes_to("text"),
