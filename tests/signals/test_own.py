@@ -62,7 +62,9 @@ def test_a_class_is_set_up_once_and_its_data_is_tracked():
 
 
 def test_a_function_cannot_change_what_the_next_one_reads():
-    signals = planned(**{name: {"function": f"mine.py:{name}", "reads": "document"} for name in ("spoils", "first_length")})
+    signals = planned(
+        **{name: {"function": f"mine.py:{name}", "reads": "document"} for name in ("spoils", "first_length")}
+    )
     assert measured(signals) == [{"spoils": None, "first_length": 20}]
 
 

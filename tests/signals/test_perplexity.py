@@ -73,6 +73,17 @@ def test_only_the_families_in_use_are_scored():
     assert list(scorer.score([text_segment("猫。")])) == scorer.names == ["perplexity_sentences"]
 
 
+def test_documents_score_together_as_they_do_alone(scorer):
+    documents = [
+        [],
+        [text_segment("猫犬\n\n鳥。")],
+        [text_segment(" ")],
+        [text_segment("猫"), text_segment("犬。")],
+        [],
+    ]
+    assert scorer.score_all(documents) == list(map(scorer.score, documents))
+
+
 def test_word_tokens():
     # 東京 犬: -1 -2 -1 over 3 tokens and 3 characters.
     scorer = PerplexityScorer(ARPA, "fugashi", PERPLEXITY)

@@ -1,7 +1,10 @@
 """The perplexity of a document under a KenLM model: of its lines, averaged in two ways, or of its whole sentences."""
 
+import math
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
+from functools import partial
+from itertools import filterfalse
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -53,37 +56,47 @@ class PerplexityScorer:
 
     def score(self, segments: list[Segment]) -> Signals:
         """A value is None when there is nothing to score."""
-        blocks, signals = text_blocks(segments), dict[str, float | None]()
-        if LINES in self._families:
-            signals |= zip(
-                LINES.signals, self._averages(nfkc("\n".join(block["text"] for block in blocks))), strict=True
-            )
-        if SENTENCES in self._families:
-            signals["perplexity_sentences"] = self._averages("\n".join(whole_sentences(blocks)))[1]
-        return signals
+        return self.score_all([segments])[0]
 
-    def _averages(self, text: str) -> tuple[float, float] | tuple[None, None]:
-        """Arithmetic, then geometric, over the lines that are not blank."""
-        characters = _without_blanks(text)
-        lengths = list(filter(None, map(len, characters.split("\n"))))
-        if not lengths:
-            return None, None
-        if self._by_character:
-            # Replacing the empty string puts a space between characters four times as fast as `join`.
-            lines = [line for line in characters.replace("", " ").encode().split(b"\n") if line != b" "]
-            counts = lengths
-        else:
-            words = list(filter(None, map(tokenise, text.split("\n"))))
-            lines = [" ".join(line).encode() for line in words]
-            counts = list(map(len, words))
-        log_probabilities = list(map(self._model.score, lines))
+    def score_all(self, documents: Sequence[list[Segment]]) -> list[Signals]:
+        """Quicker than one at a time, as the model stays in the processor's cache."""
+        blocks, columns = list(map(text_blocks, documents)), []
+        if LINES in self._families:
+            columns += self._averages([nfkc("\n".join([block["text"] for block in each])) for each in blocks])
+        if SENTENCES in self._families:
+            columns += self._averages(["\n".join(whole_sentences(each)) for each in blocks])[1:]
+        return [dict(zip(self.names, values, strict=True)) for values in zip(*columns, strict=True)]
+
+    def _averages(self, texts: list[str]) -> list[list[float | None]]:
+        """Each text's arithmetic average over its lines that are not blank, then each one's geometric average."""
+        import numpy as np
+
+        lines: list[bytes] = []
+        lengths: list[int] = []
+        line_counts = []
+        for text in texts:
+            characters = _without_blanks(text)
+            lengths += filter(None, map(len, characters.split("\n")))
+            line_counts.append(len(lengths) - len(lines))
+            lines += _spaced_characters(characters) if self._by_character else _spaced_words(text)
+        log_probabilities = np.fromiter(map(self._model.score, lines), float, len(lines))
+        weights = np.array(lengths, float)
         # The end of a line is predicted too, so it counts as a token.
-        weighted = sum(
-            length * 10 ** (-log_probability / (count + 1))
-            for log_probability, count, length in zip(log_probabilities, counts, lengths, strict=True)
-        )
-        together = 10 ** (-sum(log_probabilities) / (sum(counts) + len(counts)))
-        return _six_digits(weighted / sum(lengths)), _six_digits(together)
+        tokens = weights + 1 if self._by_character else np.array([line.count(b" ") + 2 for line in lines], float)
+        total = partial(np.bincount, np.repeat(np.arange(len(texts)), line_counts), minlength=len(texts))
+        with np.errstate(invalid="ignore"):
+            arithmetic = total(weights * 10 ** (-log_probabilities / tokens)) / total(weights)
+            geometric = 10 ** (-total(log_probabilities) / total(tokens))
+        return [list(map(_six_digits, averages.tolist())) for averages in (arithmetic, geometric)]
+
+
+def _spaced_characters(text: str) -> Iterable[bytes]:
+    # Replacing the empty string puts a space between characters four times as fast as `join`.
+    return filterfalse(bytes.isspace, text.replace("", " ").encode().split(b"\n"))
+
+
+def _spaced_words(text: str) -> Iterable[bytes]:
+    return filter(None, (" ".join(tokenise(line)).encode() for line in text.split("\n")))
 
 
 def whole_sentences(blocks: list[Segment]) -> list[str]:
@@ -122,6 +135,6 @@ def _without_blanks(text: str) -> str:
     return text
 
 
-def _six_digits(value: float) -> float:
+def _six_digits(value: float) -> float | None:
     """KenLM adds up in float32, so further digits are noise."""
-    return float(f"{value:.6g}")
+    return None if math.isnan(value) else float(f"{value:.6g}")

@@ -45,8 +45,10 @@ def run(job: Job[Settings]) -> None:
         model = Path(job.runtime["models"]["perplexity"])
         scorer = PerplexityScorer(model, job.settings["tokens"], job.settings["built_in"])
     with job.phase("score"), PERPLEXITIES.write(job.outputs["perplexities"], number_columns(scorer.names)) as table:
-        for document in job.progress(DOCUMENTS.read(job.input("documents"), ["segments"]), "documents"):
-            table.add(scorer.score(document["segments"] or []))
+        for batch in DOCUMENTS.batches(job.input("documents"), ["segments"]):
+            for signals in scorer.score_all([segments or [] for segments in batch["segments"].to_pylist()]):
+                table.add(signals)
+            job.headway.tell("documents", table.count)
 
 
 def _memory_mb(plan: Plan) -> int:
