@@ -70,6 +70,10 @@ def test_reporting_words_do_not_excuse_plain_terms(measurer):
     assert rejecting(measurer, "警察に逮捕されても構わない。" + HARMFUL["violence_score"]) == ["violence_score"]
 
 
+def test_a_term_inside_a_nickname_is_no_word(measurer):
+    assert [measurer.measure([text])["adult_terms"] for text in ("こーすけべーの日記", "彼はすけべだ")] == [0, 1]
+
+
 @pytest.mark.slow
 def test_few_well_formed_real_pages_are_lost(measurer, real_texts):
     pages = well_formed(measurer, real_texts)

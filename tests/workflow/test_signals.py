@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from tests.signals.manual import example_file, examples
-from tests.workflow.running import PROJECT, jobs_run, read_funnel, read_table, run_workflow
+from tests.workflow.running import PROJECT, jobs_run, read_funnel, read_momiji, read_table, run_workflow
 
 pytestmark = pytest.mark.slow
 
@@ -66,7 +66,7 @@ def test_a_page_with_a_benchmarks_question_leaves_and_its_verdict_names_the_item
 
 def test_only_the_unnatural_page_fails_perplexity_and_no_costly_signal_is_measured_unasked(sample_run):
     verdicts = read_table(sample_run, "verdicts")
-    failed = {row["url"] for row in verdicts if (row["perplexity_sentences"] or 0) >= 300 and not row["rejected_by"]}
+    failed = {row["url"] for row in verdicts if "perplexity" in row["rejected_by"]}
     assert failed == {"https://zakki.example/rejected/unnatural-text"}
     assert not failed & {row["url"] for row in read_table(sample_run, "text")}
     assert not {"top_2gram", "perplexity_geometric", "quality"} & verdicts[0].keys()
@@ -85,3 +85,16 @@ def test_what_measures_again(folder, tmp_path):
     assert due("top_2gram", "perplexity_arithmetic") == {"measure", "score", "select"}
     (copy / "places.txt").write_text("山\n", encoding="utf-8")
     assert due() == {"measure", "select"}
+
+
+def test_copies_that_differ_in_white_space_become_one_beside_a_long_blocklist(tmp_path):
+    (tmp_path / "hosts").write_text("".join(f"host{number}.example\n" for number in range(20_000)))
+    config = {
+        "input": {"warcs": [str(PROJECT / "tests/signals/dedup-space.warc.gz")]},
+        "words": {"block_hosts": "hosts"},
+        "exports": ["momiji"],
+        "images": {"source": "none"},
+    }
+    run_workflow(tmp_path, config)
+    assert sorted(bool(row["duplicate_of"]) for row in read_table(tmp_path, "verdicts")) == [False, True]
+    assert len(read_momiji(tmp_path)) == len(list(tmp_path.glob("work/lists/*/*.npy"))) == 1

@@ -54,7 +54,8 @@ _FURTHER_TERMS = {
 _CONTEXT = 8
 _LATIN_PAIR = re.compile("[a-z0-9]{2}")
 _KATAKANA_PAIR = re.compile("[ァ-ヺー]{2}")
-_SHORTEST_PART_OF_KATAKANA_COMPOUND = 4
+_LONG_VOWEL_THEN_HIRAGANA = re.compile("ー[ぁ-ゖ]")
+_SHORTEST_PART_OF_KANA_COMPOUND = 4
 
 
 class WordScores:
@@ -106,12 +107,11 @@ def ambiguous_terms() -> set[str]:
 
 
 def _is_whole(text: str, start: int, end: int, word_ends: Callable[[str], set[int]]) -> bool:
-    for edge in (start, end):
-        pair = text[max(edge - 1, 0) : edge + 1]
-        # MeCab cuts a name that it does not know into any short words that it does.
-        is_fragment = end - start < _SHORTEST_PART_OF_KATAKANA_COMPOUND and _KATAKANA_PAIR.match(pair)
-        if is_fragment or _LATIN_PAIR.match(pair):
-            return False
+    first, last = (text[max(edge - 1, 0) : edge + 1] for edge in (start, end))
+    # MeCab cuts a name that it does not know into any short words that it does.
+    is_inside_kana = _KATAKANA_PAIR.match(first) or _KATAKANA_PAIR.match(last) or _LONG_VOWEL_THEN_HIRAGANA.match(first)
+    if (is_inside_kana and end - start < _SHORTEST_PART_OF_KANA_COMPOUND) or any(map(_LATIN_PAIR.match, (first, last))):
+        return False
     before = text[max(start - _CONTEXT, 0) : start]
     ends = word_ends(before + text[start : end + _CONTEXT])
     return {_letters(before), _letters(before + text[start:end])} <= ends
