@@ -48,7 +48,9 @@ def assert_well_formed(segments):
             assert normalise(segment["url"]) == segment["url"]
         else:
             assert segment["text"].strip()
-            assert segment["joiner"] is None or (segment["joiner"] in ("", " ", "\n", "\t") and before["kind"] == "image")
+            assert segment["joiner"] is None or (
+                segment["joiner"] in ("", " ", "\n", "\t") and before["kind"] == "image"
+            )
 
 
 @given(markup(WRAPPERS), st.booleans(), st.booleans())

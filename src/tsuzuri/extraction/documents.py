@@ -84,7 +84,7 @@ class DocumentMaker:
                 html, document["url"], engine=self._engine, tables=self._tables, truncated=document["truncated"]
             )
         with self._phase("language"):
-            document["title"] = parsed.title[:1000]
+            document["title"] = parsed.title
             document["title_japanese"] = title = self._japanese.score(document["title"])
             document["body_japanese"] = body = self._japanese.score(parsed.visible_text)
         document["opted_out"] |= parsed.opted_out

@@ -27,6 +27,7 @@ Engine = Literal["trafilatura", "fast"]
 MAX_DEPTH = 1024
 _SAMPLE_CHARACTERS = 800
 _SAMPLE_WINDOWS = 16
+_LONGEST_TITLE = 1000
 _ENOUGH_BESIDE_CODE = 600
 _AGENTS = frozenset({"robots", "tsuzuri", "ccbot"})
 OPT_OUT = re.compile(r"\bno(?:image)?ai\b", re.IGNORECASE)
@@ -103,7 +104,7 @@ def parse_page(
 
 def _title(root: HtmlElement) -> str:
     titles = (title for title in root.iter("title") if next(title.iterancestors("svg"), None) is None)
-    return next((one_line(title.text or "") for title in titles), "")
+    return next((one_line(title.text or "")[:_LONGEST_TITLE] for title in titles), "")
 
 
 def _sample(layout: Layout) -> str:

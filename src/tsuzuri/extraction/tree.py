@@ -17,7 +17,9 @@ END_OF_FALLBACK = "fallback-end"
 
 LONGEST_READ_CODE = 2000
 # Long style sheets and scripts are half of a page, and nothing reads them. What is cut holds no "<", so no tag changes.
-_LONG_CODE = re.compile(rf"(<s(?:tyle|cript)\b(?![^<>]{{0,300}}(?:ld\+json|math/))[^<>]{{0,300}}+(?<!/)>)[^<]{{{LONGEST_READ_CODE},}}+")
+_LONG_CODE = re.compile(
+    rf"(<s(?:tyle|cript)\b(?![^<>]{{0,300}}(?:ld\+json|math/))[^<>]{{0,300}}+(?<!/)>)[^<]{{{LONGEST_READ_CODE},}}+"
+)
 _CONTROL_BYTES = bytes(set(range(32)) - set(b"\t\n\r"))
 # Browsers read on after these end tags, but libxml2 puts what follows outside the document.
 _DOCUMENT_END = re.compile(rb"</(?i:body|html)\s*>")

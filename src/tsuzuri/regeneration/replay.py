@@ -12,13 +12,13 @@ from tsuzuri.core.errors import ItemError
 from tsuzuri.core.ledger import Ledger
 from tsuzuri.exports.formats import momiji, public
 from tsuzuri.exports.interleaving import interleave
-from tsuzuri.exports.writing import Record
 from tsuzuri.extraction.documents import time_limit
 from tsuzuri.extraction.page import parse_page
 from tsuzuri.judging.cleaning import sentences_of
 from tsuzuri.regeneration.outcome import Outcome
 from tsuzuri.regeneration.public_records import Entry, Replay
 from tsuzuri.text import editing
+from tsuzuri.text.masking import mask_contacts
 from tsuzuri.warc.kana import decode_page
 from tsuzuri.warc.members import Readable
 from tsuzuri.warc.reader import WarcReader
@@ -49,6 +49,7 @@ def from_live_page(entry: Entry, body: bytes, url: str, limits: Limits) -> Outco
 
 def _rebuild(entry: Entry, html: str, url: str, limits: Limits, is_live: bool, truncated: bool = False) -> Outcome:
     record, replay = entry.record, entry.record.replay or Replay()
+    advice = "" if is_live else _advice(record.replay)
     try:
         with time_limit(limits.page_seconds):
             page = parse_page(html, url, engine=replay.engine, tables=replay.tables, truncated=truncated)
@@ -62,13 +63,14 @@ def _rebuild(entry: Entry, html: str, url: str, limits: Limits, is_live: bool, t
     segments = editing.with_images(segments, listed, replay.first_use_only, replay.drop_captions)
     segments = editing.masked(segments) if replay.mask_contacts else segments
     if not plain_text(segments).strip():
-        advice = "" if is_live else _advice(record.replay)
         return Outcome("gone", f"no_text{advice}")
     if not record.replay:
         segments = _without_placeholders(segments, [image.placeholder for image in record.image_info])
-    content = momiji.content(interleave(segments, sentences_of(segments)), listed)
+    content = momiji.content(interleave(segments, sentences_of(segments), replay.text_format), listed)
     rebuilt = ({"docId": record.doc_id, "url": record.url} if record.replay else entry.written) | content
-    advice = "" if is_live else _advice(record.replay)
+    if record.replay and "date" in entry.written:
+        title = mask_contacts(page.title) if replay.mask_contacts else page.title
+        rebuilt |= {"title": title, "date": entry.written["date"]}
     if missing := len({image.url for image in record.image_info}) - len(listed):
         return Outcome("changed", f"{missing} of its {missing + len(listed)} images not found{advice}", rebuilt)
     if not record.text_sha256:
@@ -84,10 +86,10 @@ def _advice(replay: Replay | None) -> str:
     return f"; Tsuzuri {replay.version} wrote this record and gives it exactly"
 
 
-def _listed_on_page(entry: Entry, shown: list[str]) -> dict[str, Record]:
+def _listed_on_page(entry: Entry, shown: list[str]) -> dict[str, momiji.ListedImage]:
     """The record's images by their URL on the page, which may have moved to https or be spelt otherwise."""
     exact, alike = set(shown), {urls.identity(url): url for url in reversed(shown)}
-    listed: dict[str, Record] = {}
+    listed: dict[str, momiji.ListedImage] = {}
     for image in entry.written["image_info"]:
         if url := image["url"] if image["url"] in exact else alike.get(urls.identity(image["url"])):
             listed.setdefault(url, image)

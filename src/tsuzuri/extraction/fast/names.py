@@ -152,7 +152,9 @@ _SAYS_NOTHING = re.compile(
     r"(?:category|has|no|tag|with|text|is-style|bg|hover)[-_:]|(?:elementor|siteorigin|so)-widget"
 )
 # The next two read a name's words in lower case, joined by hyphens.
-_BODY_NAME = re.compile("(?:article|entry|post|story|blog|news|markdown)-?(?:body|content|text|more)|honbun|parser-output")
+_BODY_NAME = re.compile(
+    "(?:article|entry|post|story|blog|news|markdown)-?(?:body|content|text|more)|honbun|parser-output"
+)
 _FIXTURE_NAME = re.compile(
     r"""-(?:
         toc | cta | mokuji | table-?of-?contents? | bread-?crumbs? | pankuzu | topic-?path | pager | pagination

@@ -22,6 +22,8 @@ class Phrase(IntFlag):
     DATE = auto()
     OPENS_LINKS = auto()
     """The whole block is the heading of a table of contents, of related posts or the like."""
+    SIGNPOST = auto()
+    """The whole block is said to screen readers alone."""
 
 
 # As they read without white space, in lower case.
@@ -60,7 +62,10 @@ _OPENS_LINKS = re.compile(
     )\W{0,3}""",
     re.VERBOSE,
 )
-_DATE_FLAG, _OPENS_FLAG = int(Phrase.DATE), int(Phrase.OPENS_LINKS)
+_SIGNPOST = re.compile(
+    "\\W?(?:ここから(?:本文|.{0,9}メニュー)です|(?:本文|.{0,9}メニュー)は?ここまで(?:です)?|本文へ(?:移動|スキップ)?(?:します)?)\\W?"
+)
+_DATE_FLAG, _OPENS_FLAG, _SIGNPOST_FLAG = map(int, (Phrase.DATE, Phrase.OPENS_LINKS, Phrase.SIGNPOST))
 _EDGE = 30
 
 
@@ -74,4 +79,6 @@ def _phrases_in(letters: str) -> int:
     found = _DATE_FLAG if _DATE.search(letters) else 0
     for word in _PHRASE.findall(letters := letters.lower()):
         found |= _PHRASES[word]
+    if _SIGNPOST.fullmatch(letters):
+        return _SIGNPOST_FLAG
     return found | _OPENS_FLAG if _OPENS_LINKS.fullmatch(letters) else found

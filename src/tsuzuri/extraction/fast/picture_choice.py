@@ -17,6 +17,8 @@ def choose_pictures(found: Candidates, chances: Floats) -> Flags:
     is_plain = (found.clues & _SUSPECT_CLUES == 0) & (found.strange_names & _SUSPECT_NAMES == 0)
     is_plain &= ~found.is_linked | (found.clues & Clue.LINKS_TO_IMAGE.value > 0) | found.is_in_text
     is_advert = found.is_linked & (found.names & Name.ADVERT.value > 0)
-    is_barred = (found.names & Name.FIXTURE.value > 0) | is_advert
+    is_barred = (
+        (found.names & Name.FIXTURE.value > 0) | is_advert | (found.is_stray & (found.strange_names & FURNITURE > 0))
+    )
     is_kept: Flags = ((chances > _THRESHOLD) | (is_plain & found.is_amid)) & ~is_barred
     return is_kept

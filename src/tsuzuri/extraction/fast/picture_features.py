@@ -82,6 +82,7 @@ _LINKS_TO_IMAGE, _LINKS_HOME, _IN_CARD, _HAS_SRCSET = map(
 )
 _HIDDEN, _NEVER = int(Name.HIDDEN), int(Name.FIXTURE)
 _NAMES, _PHRASES, _CLUE_COUNT = len(Name), len(Phrase), len(Clue)
+_NEARLY_ALL = 0.9
 _LINK_REACH = 6
 _MARGIN = 25
 """How many text blocks may lie between the main text and one of its pictures."""
@@ -98,7 +99,9 @@ class Candidates:
     clues: Integers
     is_linked: Flags
     is_amid: Flags
-    """The text on both sides of it is kept, or it opens or closes a box whose text all is."""
+    """The text on both sides of it is kept, or it opens or closes a box whose text nearly all is."""
+    is_stray: Flags
+    """The closest box around it that has text has none that is kept."""
     is_in_text: Flags
     """Its own block's text is kept."""
     numbers: Floats
@@ -122,9 +125,9 @@ def picture_features(outline: Outline, kept: Flags) -> Candidates | None:
                 rows.append(around + _read(image, sources[-1]))
     if not images:
         return None
-    at, own_size, names, start, end, group, held, inline, clues, link, width, height, alt, alt_phrases = (
-        np.array(rows).T
-    )
+    at, own_size, names, start, end, group, held, inline, clues, link, width, height, alt, alt_phrases = np.array(
+        rows
+    ).T
     names = names | inline
     uses = Counter(sources)
     repeats = np.array([uses[source] for source in sources])
@@ -150,7 +153,13 @@ def picture_features(outline: Outline, kept: Flags) -> Candidates | None:
     sides = [outline.phrases[near] * ~kept[near] for near in (before, after)]
     is_amid = kept_before & kept_after
     flags = [kept_before, kept_after, is_amid, at <= first, at > last, names & FURNITURE > 0, inline & FURNITURE > 0]
-    flags += [repeats > 1, outline.rank[before] > 0, outline.rank[after] > 0, outline.rank[before] == 1, outline.rank[after] == 1]
+    flags += [
+        repeats > 1,
+        outline.rank[before] > 0,
+        outline.rank[after] > 0,
+        outline.rank[before] == 1,
+        outline.rank[after] == 1,
+    ]
     packed = [
         bits(names, _NAMES),
         bits(clues | 1 << _CLUE_COUNT + link, _CLUE_COUNT + 5),
@@ -159,8 +168,8 @@ def picture_features(outline: Outline, kept: Flags) -> Candidates | None:
     table = np.concatenate([np.array(flags, np.uint8), *packed])
     strange = names & ~(outline.names[before] * kept_before | outline.names[after] * kept_after)
     is_in_text = kept_after & (own_size > 0)
-    is_amid = is_amid | ((sums[0, 0] == sums[2, 0]) & (end - start < count))
-    return Candidates(images, names, strange, clues, link > 0, is_amid, is_in_text, numbers, table)
+    is_amid = is_amid | ((sums[0, 0] >= _NEARLY_ALL * sums[2, 0]) & (kept_before | kept_after))
+    return Candidates(images, names, strange, clues, link > 0, is_amid, sums[0, 0] == 0, is_in_text, numbers, table)
 
 
 def _holder(outline: Outline, box: Box, holders: dict[Box, Box]) -> Box:

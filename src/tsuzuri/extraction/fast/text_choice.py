@@ -1,5 +1,8 @@
 """From the network's chances to the main text. Where the markup leaves no doubt, a rule overrules it."""
 
+from bisect import bisect
+from itertools import compress
+
 import numpy as np
 
 from tsuzuri.extraction.fast.names import FURNITURE, Name
@@ -15,6 +18,10 @@ _HEADLINE_REACH = 12
 _IN_ARTICLE = int(Name.BODY | Name.ARTICLE)
 _CONTROLS = int(Name.BUTTON | Name.MOBILE | Name.NEWS | Name.CONTACT)
 _MAY_MISLEAD, _FIXTURE = FURNITURE | _CONTROLS, int(Name.FIXTURE)
+_AROUND = int(Name.APART | Name.NAVIGATION | Name.SHARE | Name.RELATED)
+_POINTS_AWAY = int(Phrase.RELATED | Phrase.RIGHTS | Phrase.SHARE)
+_OUT_OF_FLOW, _DATE = _MAY_MISLEAD | Name.HIDDEN.value, int(Phrase.DATE)
+_ITEM_TAGS = frozenset({"li", "dt", "dd", "td", "th"})
 _STOCK = int(
     Phrase.RIGHTS | Phrase.MORE | Phrase.CONTACT | Phrase.SHARE | Phrase.RELATED | Phrase.BYLINE | Phrase.OPENS_LINKS
 ) | int(Phrase.ADVERT | Phrase.COMMENTS | Phrase.NAVIGATION)
@@ -34,6 +41,8 @@ def choose_text(outline: Outline, chances: Floats, title: str, rows: dict[Box, R
         return ~is_barred
     chances = np.where(is_barred, 0, chances)
     kept = _likeliest(outline.size, chances) & ~is_barred
+    if not outline.prose[kept].any():
+        _keep_lists_whole(outline, kept, is_barred)
     is_sure = kept & (chances > min(_SURE, 0.9 * chances.max())) & (outline.prose > 0)
     if is_sure.any():
         first, last = is_sure.nonzero()[0][[0, -1]].tolist()
@@ -55,7 +64,8 @@ def _likeliest(size: Floats, chances: Floats) -> Flags:
 
 def _barred(outline: Outline, chances: Floats) -> Flags:
     """Fixtures, hidden boxes, and a heading such as 関連記事 with the links under it."""
-    is_barred: Flags = outline.names & Name.FIXTURE.value > 0
+    is_barred: Flags = (outline.names & _FIXTURE > 0) | (outline.phrases & Phrase.SIGNPOST.value > 0)
+    is_barred |= (outline.names & _AROUND > 0) & (outline.phrases & _POINTS_AWAY > 0)
     is_entry = ((outline.linked > 0) | (outline.phrases & Phrase.DATE.value > 0)) & (outline.prose < 10 * LABEL_SIZE)
     expected, end = outline.size * chances, 0
     half = expected.sum() / 2
@@ -72,22 +82,31 @@ def _barred(outline: Outline, chances: Floats) -> Flags:
     return is_barred
 
 
+def _keep_lists_whole(outline: Outline, kept: Flags, is_barred: Flags) -> None:
+    """On a page without prose, an entry is as good as the others of its list."""
+    lists = {block.box.parent for block in compress(outline.blocks, kept) if block.box.tag == "li"}
+    kept |= ~is_barred & [block.box.parent in lists for block in outline.blocks]
+
+
 def _keep_the_flow(outline: Outline, kept: Flags, is_sure: Flags, is_barred: Flags) -> None:
     """What stands among an article's paragraphs is part of it, be it short or mostly a link."""
     is_label = outline.size - outline.linked < 2 * LABEL_SIZE
-    is_open = ~(kept | is_barred) & (outline.names & (FURNITURE | _CONTROLS | Name.HIDDEN.value) == 0)
-    is_open &= ~(is_label & (outline.phrases & _STOCK > 0)) & (outline.link_kind < LinkKind.ANCHOR)
-    sure = is_sure.nonzero()[0]
+    is_open = ~(kept | is_barred) & (outline.names & _OUT_OF_FLOW == 0) & (outline.link_kind < LinkKind.ANCHOR)
+    is_open &= outline.phrases & np.where(is_label, _STOCK, _STOCK_IN_PROSE) == 0
+    sure = is_sure.nonzero()[0].tolist()
     for index in is_open.nonzero()[0].tolist():
-        block = outline.blocks[index]
-        is_amid = sure[0] < index < sure[-1]
-        if is_amid or (outline.names[index] & Name.BODY.value and block.linked < block.size):
-            host = _host(block.box)
-            after = int(sure.searchsorted(index))
-            beside = [_host(outline.blocks[near].box) for near in sure[max(after - 1, 0) : after + 1]]
-            kept[index] = all(near is host for near in beside) or (
-                is_amid and outline.names[index] & _IN_ARTICLE > 0 and block.linked < block.size
-            )
+        block, after = outline.blocks[index], bisect(sure, index)
+        host, has_words = _host(block.box), block.linked < block.size
+        is_beside = all(_host(outline.blocks[near].box) is host for near in sure[max(after - 1, 0) : after + 1])
+        in_article = bool(outline.names[index] & _IN_ARTICLE)
+        if 0 < after < len(sure):
+            kept[index] = is_beside or (in_article and has_words)
+        elif has_words and not outline.phrases[index] & _DATE:
+            is_item = after > 0 and block.box.tag in _ITEM_TAGS and host.parent is _host(outline.blocks[sure[-1]].box)
+            kept[index] = (is_beside or is_item) and (in_article or host.tag == "main")
+    # A question on a button, which opens the answer that is kept.
+    is_opener = (outline.link_kind[:-1] >= LinkKind.ANCHOR) & (outline.names[1:] & Name.FOLDED.value > 0) & kept[1:]
+    kept[:-1] |= is_opener & ~is_barred[:-1] & (outline.phrases[:-1] & _STOCK == 0) & (outline.prose[1:] > 0)
 
 
 def _host(box: Box) -> Box:
@@ -100,13 +119,19 @@ def _keep_misnamed_sections(outline: Outline, kept: Flags, is_barred: Flags, fir
     """A restaurant's `menu` or a recipe for a `cookie` is told from furniture by its place and its lack of links."""
     judged_until = 0
     for box, named in outline.named.items():
-        if not named.own & named.near & _MAY_MISLEAD or named.near & _FIXTURE or box.start < judged_until or box.parent is None:
+        if (
+            not named.own & named.near & _MAY_MISLEAD
+            or named.near & _FIXTURE
+            or box.start < judged_until
+            or box.parent is None
+        ):
             continue
         judged_until, span = box.end, outline.span(box)
         if span.start == span.stop or outline.layout.link_share(box) > 0.2:
             continue
         is_amid = first < span.start and span.stop <= last and kept[span.start - 1]
-        holder = outline.named[box.parent].own & _IN_ARTICLE and outline.span(box.parent)
+        host = _host(box.parent)
+        holder = outline.named[host].own & _IN_ARTICLE and outline.span(host)
         is_in_article = holder and holder.start <= first and last < holder.stop and not named.own & _ONLY_AMID_PROSE
         if not (is_amid or is_in_article) or box.tag in _FURNITURE_TAGS or box.element.get("role") or kept[span].all():
             continue

@@ -20,8 +20,7 @@ for _kind, _ranges in enumerate(_CHARACTER_KINDS, 1):
         _KIND_OF[ord(_first) : ord(_last) + 1] = _kind
 _STOP = len(_CHARACTER_KINDS)
 _TITLE_BREAK = re.compile(r"\s[-–—:/]\s|[|｜]")
-_LONGEST_TITLE = 300
-_NAMES, _PHRASES = len(Name), len(Phrase)
+_NAMES, _PHRASES = len(Name), len(Phrase) - 1
 _WHOLE_PAGE_NAMES = np.array([[Name.BODY], [Name.ARTICLE], [Name.MAIN]])
 _TELLING = np.array([[Phrase.DATE], [Phrase.MORE], [Phrase.CONTACT]])
 _RELATED = int(Phrase.RELATED | Phrase.OPENS_LINKS)
@@ -66,7 +65,8 @@ def text_features(outline: Outline, title: str) -> tuple[Floats, NDArray[np.uint
     sums[2] /= sums[3]
     sums[3:] /= sums[0]
 
-    labels = np.where(size < 2 * LABEL_SIZE, outline.phrases, 0)
+    phrases = outline.phrases & ~Phrase.SIGNPOST.value
+    labels = np.where(size < 2 * LABEL_SIZE, phrases, 0)
     heading = np.maximum.accumulate(np.where(is_heading | (labels & _RELATED > 0), place, 0))
     openings = np.bitwise_or.reduce((labels[starts[:4]] | labels[np.minimum(starts[:4] + 1, ends[:4] - 1)]) * is_minor)
     numbers = stacked(
@@ -101,7 +101,7 @@ def text_features(outline: Outline, title: str) -> tuple[Floats, NDArray[np.uint
     packed = [
         bits(names, _NAMES),
         bits(
-            outline.phrases | labels << _PHRASES | labels[heading] << 2 * _PHRASES | openings << 3 * _PHRASES,
+            phrases | labels << _PHRASES | labels[heading] << 2 * _PHRASES | openings << 3 * _PHRASES,
             4 * _PHRASES,
         ),
         bits(np.array([_TAG_KINDS.get(block.box.tag, 0) for block in blocks]) | 64 << outline.link_kind, 11),
@@ -111,7 +111,6 @@ def text_features(outline: Outline, title: str) -> tuple[Floats, NDArray[np.uint
 
 def title_likeness(texts: list[str], title: str) -> Floats:
     """1 for a text that is or holds the title's first part, and else the share of the title that the text is."""
-    title = title[:_LONGEST_TITLE]
     whole, start = letters(title), letters(_TITLE_BREAK.split(title, 1)[0])
     start = start if len(start) > 3 else " "
     limit = 2 * len(start)

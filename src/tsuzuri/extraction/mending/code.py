@@ -24,7 +24,7 @@ def mend_code(body: HtmlElement) -> None:
             if row[1].find(".//pre") is None or len(row.getparent()[:2]) > 1:
                 table.tag = "pre"
     for code in list(body.iter("pre")):
-        if not len(code) or next(code.iterancestors("pre"), None) is not None:
+        if next(code.iterancestors("pre"), None) is not None:
             continue
         for element in list(code.iter("span", "div", "a", "code", "button")):
             if element.tag == "button" or (_is_named_gutter(element) and _only_numbers(element)):
@@ -44,7 +44,7 @@ def _is_gutter(cell: HtmlElement, beside: HtmlElement) -> bool:
     counts_lines = all(number.isdecimal() and len(number) < 8 for number in numbers) and all(
         int(after) == int(before) + 1 for before, after in pairwise(numbers)
     )
-    is_set_as_code = is_named or len(numbers) > 1 or cell.find(".//pre") is not None
+    is_set_as_code = is_named or len(numbers) > 1 or beside[0].tag == "pre" or cell.find(".//pre") is not None
     return counts_lines and is_set_as_code and next(beside.iter("pre", "code"), None) is not None
 
 

@@ -9,7 +9,7 @@ from lxml.html import HtmlElement
 from tsuzuri.extraction.image_sources import declared_size, is_lazy, is_preview
 from tsuzuri.extraction.layout import IMAGE_TAGS
 from tsuzuri.extraction.mending.elements import replace_by_text
-from tsuzuri.extraction.visibility import is_hidden
+from tsuzuri.extraction.visibility import LONGEST_NAME, is_hidden
 
 _GLYPH_NAME = re.compile(r"gaiji|emoji|smil(?:ey|ies)|emoticon|glyph|/char/|Emoji")
 _LARGEST_GLYPH = 32
@@ -24,7 +24,9 @@ _CODE_POINT = re.compile(r"U\+([0-9A-Fa-f]{4,5})\b")
 _JIS_PLACE = re.compile(r"(?<![\d-])([12])-(\d\d?)-(\d\d?)(?![\d-])")
 
 _STAND_IN_NAME = re.compile(r"lqip|placeholder|blur|low-?res|preview|tiny|progressive|Placeholder|Blur")
+_DEFAULT_PICTURE = re.compile(r"/themes/[^/]+/screenshot\.|no(?<![a-z_-]no)[-_]?(?:image|img|photo)[-_\d]*\.")
 _TWIN_REACH = 3
+_LARGEST_WRAPPER = 12
 
 
 def spell_glyphs(body: HtmlElement) -> None:
@@ -72,22 +74,40 @@ def _is_in_text(image: HtmlElement) -> bool:
 
 
 def drop_stand_ins(body: HtmlElement) -> None:
-    """Hidden images, and the previews that stand beside the real image until it has loaded."""
+    """Hidden images, a theme's default picture, and the previews that stand beside the real image until it loads."""
     for image in list(body.iter(*IMAGE_TAGS)):
-        parent = image.getparent()
-        if not is_lazy(image) and (
+        if is_lazy(image):
+            continue
+        parent, source = image.getparent(), image.get("src", "")[-LONGEST_NAME:]
+        if (
             (is_hidden(image) and "onload" not in image.attrib)
             or (parent.tag in ("span", "a", "picture") and is_hidden(parent))
-            or ((is_preview(image) or _STAND_IN_NAME.search(image.get("class", ""))) and _has_twin(image))
+            or _DEFAULT_PICTURE.search(source.lower())
+            or _gives_way(image, source)
         ):
             replace_by_text(image)
 
 
-def _has_twin(image: HtmlElement) -> bool:
-    for wrapper in islice(image.iterancestors(), _TWIN_REACH):
-        others = [other for other in islice(wrapper.iter(*IMAGE_TAGS), 4) if other is not image]
-        if len(others) > 2 or (wrapper.text or "").strip() or len(wrapper[:5]) > 4:
-            return False
-        if any(not is_preview(other) and other.get("class") != image.get("class", "") for other in others):
+def _gives_way(image: HtmlElement, source: str) -> bool:
+    after = image.getnext()
+    is_faint = is_preview(image) or _STAND_IN_NAME.search(f"{image.get('class')} {image.get('style')}") is not None
+    if after is not None and after.tag == "noscript" and len(after) and after[0].tag == "img":
+        real = after[0].get("src", "")[-LONGEST_NAME:]
+        return real != source and not image.get("srcset") and (is_faint or _file(real) == _file(source))
+    for wrapper in islice(image.iterancestors(), _TWIN_REACH * is_faint):
+        inside = list(islice(wrapper.iter(), _LARGEST_WRAPPER + 1))
+        if len(inside) > _LARGEST_WRAPPER or "".join(wrapper.itertext()).strip():
+            break
+        others = (other for other in inside if other.tag in IMAGE_TAGS and not is_preview(other))
+        if any(_looks(other) != _looks(image) for other in others):
             return True
     return False
+
+
+def _looks(image: HtmlElement) -> tuple[str | None, str | None, bool]:
+    """Equal for the thumbnails of one gallery."""
+    return image.get("class"), image.get("style"), is_preview(image)
+
+
+def _file(source: str) -> str:
+    return source.partition("?")[0].rpartition("/")[2]

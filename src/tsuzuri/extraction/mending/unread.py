@@ -44,7 +44,9 @@ def drop_unread_text(root: HtmlElement) -> None:
                 names = element.get(attribute)[:LONGEST_NAME]
                 if _is_unread_name(names) or (hidden_classes and not hidden_classes.isdisjoint(names.split())):
                     unread.append(element)
-            elif attribute == "hidden" or (attribute == "style" and _style_hides(element.get(attribute)[-LONGEST_NAME:])):
+            elif attribute == "hidden" or (
+                attribute == "style" and _style_hides(element.get(attribute)[-LONGEST_NAME:])
+            ):
                 unread.append(element)
     for element in unread:
         if _OPENS_ON_CLICK.search(f"{element.get('class')} {element.get('id')}"):

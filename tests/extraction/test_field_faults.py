@@ -1,0 +1,260 @@
+"""The kinds of fault that users of extractors report, each in several forms."""
+
+import pytest
+
+from tests.extraction.pages import CLOSING, FOOTER, MENU, OPENING, article, fast, urls
+from tsuzuri.core.documents import paragraphs, plain_text
+
+SENTENCE = "焼き魚の定食には、炊きたての御飯と味噌汁が付いてきます。"
+SECOND = "土産物の店では、塩を使った焼き菓子がよく売れていました。"
+
+
+def between(markup, head=""):
+    """The paragraphs that the markup adds to an article."""
+    first, *middle, last = paragraphs(fast(article(markup, head)))
+    assert (first, last) == (OPENING, CLOSING)
+    return middle
+
+
+def names(segments):
+    return [url.rpartition("/")[2] for url in urls(segments)]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        '<div class="entry"><div class="entry_body">{}</div><div class="entry_more" id="more">{}</div></div>',
+        '<article><p class="lead">{}</p><div class="article-body"><p>{}</p></div></article>',
+        '<div class="article-body"><p>{}</p></div><div class="ad"><a href="/ad">広告</a></div><div class="b"><p>{}</p></div>',
+        "<main><section><div><div><p>{}</p></div></div></section><section><div><p>{}</p></div></section></main>",
+        '<div class="entry-content"><p>{}</p></div><div id="extended"><div class="text">{}</div></div>',
+        '<div class="post"><noscript><p>{}</p><p>{}</p></noscript></div>',
+        "<noscript>JavaScriptを有効にしてください。このページを表示するには設定の変更が必要です。</noscript><p>{}</p><p>{}</p>",
+        "<div><p>{0}</p><p>{1}</p></div><noscript><p>{0}</p></noscript>",
+        '<main><p>{}</p><!--$?--><template id="B:1"></template><div>読み込んでいます。</div><p>お待ちください。</p><!--/$-->'
+        '</main><div hidden id="S:1"><p>{}</p></div>',
+        '<main><template id="B:0"></template></main><div hidden id="S:0"><p>{}</p><template id="P:a"></template></div>'
+        '<div hidden id="S:a"><p>{}</p></div>',
+        '<main><p>{}</p></main><div hidden id="S:3"><p>{}</p></div>',
+        '<my-post><template shadowrootmode="open"><p>{}</p><p>{}</p></template></my-post>',
+    ],
+)
+def test_a_body_comes_out_whole_and_once(body):
+    assert paragraphs(fast(f"<body>{MENU}{body.format(OPENING, CLOSING)}{FOOTER}")) == [OPENING, CLOSING]
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<dl><dt>{}</dt><dd style="display:none">{}</dd></dl>',
+        "<details><summary>{}</summary><p>{}</p></details>",
+        '<div class="faq-item"><h3>{}</h3><div class="faq-answer" hidden><p>{}</p></div></div>',
+        '<button aria-expanded="false" aria-controls="a1">{}</button><div id="a1" hidden><p>{}</p></div>',
+        '<h3><button aria-expanded="false">{}</button></h3><div role="region" hidden><p>{}</p></div>',
+        '<div class="accordion"><div class="head">{}</div><div class="body" style="display: none;">{}</div></div>',
+        '<p>{}</p><div class="hidden">{}</div>',
+        '<p>{}</p><div hidden="until-found">{}</div>',
+    ],
+)
+def test_a_collapsed_answer_stays_with_its_question(markup):
+    assert between(markup.format("昼食は食べられますか？", SENTENCE)) == ["昼食は食べられますか？", SENTENCE]
+
+
+@pytest.mark.parametrize(
+    "name",
+    "cookie cookie-recipe menu lunch-menu side-dish social-studies share-house comment staff-comment recommend ranking "  # noqa: SIM905
+    "banner-making search-tips ad-history navi author tags footer-note news related-laws sponsor form contact".split(),
+)
+def test_a_section_is_not_dropped_for_a_word_in_its_name(name):
+    section = f'<section class="{name}"><h2>昼の楽しみ</h2><p>{SENTENCE}</p><img src="fish.jpg"></section>'
+    found = fast(article(section))
+    assert (paragraphs(found)[1:-1], names(found)) == (["昼の楽しみ", SENTENCE], ["fish.jpg"])
+
+
+@pytest.mark.parametrize(
+    "menu",
+    [
+        '<ul class="menu"><li>焼き魚定食 900円<li>刺身定食 1,200円</ul>',
+        '<div id="menu"><p>焼き魚定食 900円</p><p>刺身定食 1,200円</p></div>',
+        '<ul><li class="menu-item">焼き魚定食 900円<li class="menu-item">刺身定食 1,200円</ul>',
+        '<ul><li><a href="/1">焼き魚定食</a> 900円<li><a href="/2">刺身定食</a> 1,200円</ul>',
+        '<p><a href="/1">焼き魚定食 900円</a></p><p><a href="/2">刺身定食 1,200円</a></p>',
+        '<div class="items"><ol><li><a href="/1">焼き魚定食</a> 900円<li><a href="/2">刺身定食</a> 1,200円</ol></div>',
+    ],
+)
+@pytest.mark.parametrize("is_last", [False, True])
+def test_short_and_linked_items_of_an_article_stay(menu, is_last):
+    html = article().replace("</article>", f"<h2>お品書き</h2>{menu}</article>") if is_last else article(menu)
+    if is_last and menu.startswith("<p>"):
+        html = html.replace("</article>", f"<p>{SENTENCE}</p></article>")  # Bare links at the end lead elsewhere.
+    assert "焼き魚定食 900円\n刺身定食 1,200円" in plain_text(fast(html))
+
+
+@pytest.mark.parametrize(
+    "furniture",
+    [
+        '<div id="toc_container"><p>目次</p><ul><li><a href="#a">朝の散歩</a><li><a href="#b">昼の食事</a></ul></div>',
+        '<h3>関連記事</h3><ul><li><a href="/1">春の山を歩く</a><li><a href="/2">夏の海で泳ぐ</a></ul>',
+        f'<a class="blogcard-wrap" href="/1"><div class="blogcard"><img src="card.jpg"><div>{SENTENCE}</div></div></a>',
+        f'<div class="author-box"><img src="me.jpg"><p>{SENTENCE}</p></div>',
+        '<div class="sns-share"><a href="/t">ツイート</a><a href="/f">シェア</a></div>',
+        '<div class="ad"><a href="https://ads.example/"><img src="campaign.jpg"></a></div>',
+        f'<div style="display:none">{SENTENCE}</div>',
+        f'<p class="sr-only">{SENTENCE}</p>',
+        "<p>ここから本文です。</p>",
+    ],
+)
+def test_furniture_amid_an_article_goes(furniture):
+    found = fast(article(furniture))
+    assert (paragraphs(found), urls(found)) == ([OPENING, CLOSING], [])
+
+
+@pytest.mark.parametrize(
+    ("markup", "expected"),
+    [
+        ('<span style="display:none">複製禁止</span>', ""),
+        ("<span hidden>複製<b>禁止</b></span>", ""),
+        ('<font style="font-size:0px">複製禁止</font>', ""),
+        ('<i style="position:absolute;left:-9999px">複製禁止</i>', ""),
+        ('<span class="visually-hidden">（新しいタブで開く）</span>', ""),
+        ('<span class="x7">複製禁止</span>', ""),
+        ('<i class="material-icons">open_in_new</i>', ""),
+        ('<sup class="reference"><a href="#n">[1]</a></sup>', ""),
+        ('<span class="d-none d-md-inline">とても</span>', "とても"),
+        ('<span style="font-size:0.9em">とても</span>', "とても"),
+        ("<del>3,000円</del>2,000円", "2,000円"),
+        (
+            '<a href="/cdn-cgi/l/email-protection" data-cfemail="0061406578616d706c652e6a70">[email protected]</a>',
+            "a@example.jp",
+        ),
+        ('<span class="__cf_email__" data-cfemail="10715072">[email protected]</span>', "a@b"),
+        ('<span data-cfemail="zz">[email protected]</span>', ""),
+        ("10<sup>6</sup>", "10⁶"),
+        ("10<sup>-3</sup>m<sup>2</sup>", "10⁻³m²"),
+        ("2<sup><i>k</i>+1</sup>", "2^(k+1)"),
+        ("10<sup>1.5</sup>", "10^(1.5)"),
+        ("log<sub>2</sub>8とx<sub>i</sub>", "log₂8とx_i"),
+        ("1<sup>st</sup>と印<sup>※</sup>", "1stと印※"),
+        ('<img class="emoji" src="1f600.svg" alt="😀">', "😀"),
+        ('<img src="e/2600.png" alt="☀️">', "☀️"),
+        ('<img src="k.png" alt="髙" width="16" height="16">', "髙"),
+        ('<img src="k.png" alt="𠮷">', "𠮷"),
+        ('<img class="gaiji" src="g.png" alt="※(「魚＋花」、第4水準2-93-44)">', "𩸽"),
+        ('<img class="gaiji" src="g.png" alt="※(「土＋口」、U+20BB7)">', "𠮷"),
+        ('<img class="gaiji" src="g.png">', "〓"),
+        ("<math><msup><mn>10</mn><mn>6</mn></msup></math>", r"\(10^{6}\)"),
+        (
+            '<span class="mwe-math-element"><span style="display: none;"><math alttext="x^2"><mi>x</mi></math></span>'
+            '<img class="mwe-math-fallback-image-inline" src="f.svg" alt="x^2"></span>',
+            r"\(x^2\)",
+        ),
+        (
+            '<span class="MathJax_Preview">x2</span><span class="MathJax"><nobr>x2</nobr><math><mi>x</mi></math></span>'
+            '<script type="math/tex">x^2</script>',
+            r"\(x^2\)",
+        ),
+        (
+            "<mjx-container><mjx-math>x2</mjx-math><mjx-assistive-mml><math><msup><mi>x</mi><mn>2</mn></msup></math>"
+            "</mjx-assistive-mml></mjx-container>",
+            r"\(x^{2}\)",
+        ),
+        ('<img class="latex" src="latex.php?latex=x" alt="x^2">', r"\(x^2\)"),
+    ],
+)
+def test_a_sentence_reads_as_it_is_shown(markup, expected):
+    found = fast(article(f"<p>浜辺では{markup}を見ました。</p>", "<style>.x7 {display: none}</style>"))
+    assert (paragraphs(found)[1:-1], urls(found)) == ([f"浜辺では{expected}を見ました。"], [])
+
+
+def test_a_photograph_with_one_kanji_for_its_alt_text_stays_a_picture():
+    assert names(fast(article('<p>うちの<img src="cat.jpg" alt="猫">はよく眠ります。</p>'))) == ["cat.jpg"]
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        '<h2>町の歴史<span class="editsection">[<a href="?action=edit">編集</a>]</span></h2>',
+        '<div class="mw-heading"><h2>町の歴史</h2><span class="mw-editsection">[<a href="?e">編集</a>]</span></div>',
+        '<h2>町の歴史 [<a href="?cmd=edit">編集</a>]</h2>',
+        '<h2>町の歴史<a class="anchor_super" href="#a">&dagger;</a></h2>',
+        '<h2><a href="#a">#</a> 町の歴史</h2>',
+        '<h2 id="sns">町の歴史<a class="headerlink" href="#a">¶</a></h2>',
+    ],
+)
+def test_a_heading_loses_its_controls(heading):
+    assert between(heading) == ["町の歴史"]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        '<pre><span class="lineno">8 </span>if tide:\n<span class="lineno">9 </span>    sail()</pre>',
+        '<pre><span class="line"><span class="ln">8</span><span class="cl">if tide:\n</span></span>'
+        '<span class="line"><span class="ln">9</span><span class="cl">    sail()\n</span></span></pre>',
+        '<pre><span style="user-select:none">8</span>if tide:\n<span style="user-select:none">9</span>    sail()</pre>',
+        '<pre class="line-numbers"><button>コピー</button><code>if tide:\n    sail()</code></pre>',
+        "<table><tr><td><pre>8\n9</pre></td><td><pre>if tide:\n    sail()</pre></td></tr></table>",
+        '<table><tr><td class="gutter"><pre><span>8</span><br><span>9</span></pre></td>'
+        '<td class="code"><pre><span>if tide:</span><br><span>    sail()</span></pre></td></tr></table>',
+        '<table><tr><td class="gutter"><div>8</div><div>9</div></td><td class="code"><div class="line">if tide:</div>'
+        '<div class="line"><code>&nbsp;&nbsp;&nbsp;&nbsp;</code><code>sail()</code></div></td></tr></table>',
+        '<table>\n<tr><td class="blob-num">8</td><td class="blob-code">if tide:</td></tr>\n'
+        '<tr><td class="blob-num">9</td><td class="blob-code">    <span>sail</span>()</td></tr></table>',
+        "<table><tr><td>8</td><td><pre>if tide:</pre></td></tr><tr><td>9</td><td><pre>    sail()</pre></td></tr></table>",
+        '<div class="code"><div class="line-numbers">8<br>9</div><pre>if tide:\n    sail()</pre></div>',
+        "<pre><div>if tide:</div><div>    sail()</div></pre>",
+    ],
+)
+def test_code_keeps_its_lines_and_loses_their_numbers(code):
+    assert [(each["role"], each["text"]) for each in fast(article(code))[1:-1]] == [("code", "if tide:\n    sail()")]
+
+
+def test_numbered_rows_of_a_table_are_not_line_numbers():
+    table = "<table><tr><td>1</td><td><code>ls</code></td></tr><tr><td>2</td><td><code>cd</code></td></tr></table>"
+    assert between(table) == ["1\tls", "2\tcd"]
+
+
+@pytest.mark.parametrize(
+    ("markup", "expected"),
+    [
+        ('<img src="u_60x.jpg" data-src="u_{width}x.jpg" data-widths="[300,900,3000]">', "u_900x.jpg"),
+        ('<img data-src="u.jpg?width=%7Bwidth%7D">', "u.jpg?width=1200"),
+        ('<img src="u.jpg" data-src="{{ image.url }}">', "u.jpg"),
+        ('<img src="v1/fill/w_147,h_110,blur_2,enc_auto/u.jpg">', "v1/fit/w_1200,h_1200/u.jpg"),
+        ('<img src="u.jpg?w=20&blur=50">', "u.jpg?w=1200"),
+        ('<img src="e_blur:900,w_40/u.jpg">', "w_1200/u.jpg"),
+        ('<img src="u.jpg?w=24" srcset="u.jpg?w=400 400w, u.jpg?w=800 800w">', "u.jpg?w=800"),
+        ('<img src="u-lqip.jpg"><noscript><img src="u.jpg"></noscript>', "u.jpg"),
+        ('<div><img class="placeholder" src="small.jpg"><img class="full" data-src="u.jpg"></div>', "u.jpg"),
+        ('<div><img src="thumbs/u.jpg" style="filter:blur(20px)" aria-hidden="true"><img src="u.jpg"></div>', "u.jpg"),
+        ('<figure><img src="small/u.jpg"><noscript><img src="large/u.jpg"></noscript></figure>', "large/u.jpg"),
+        ('<img src="og.jpg" style="display:none"><img src="u.jpg">', "u.jpg"),
+        ('<div class="d-none"><img src="og.jpg"></div><img src="u.jpg">', "u.jpg"),
+        ('<div hidden><img data-src="og.jpg"></div><img src="u.jpg">', "u.jpg"),
+        ('<img src="/wp-content/themes/a/screenshot.jpg"><img src="no-image-320.png"><img src="u.jpg">', "u.jpg"),
+        ('<img data-src="u.jpg" style="display:none">', "u.jpg"),
+        (
+            '<p><a href="https://b.example/">港町の案内</a><br><a href="https://b.example/"><img src="u.jpg"></a></p>',
+            "u.jpg",
+        ),
+        ('<a href="/photos/1"><img src="u.jpg"></a>', "u.jpg"),
+        (
+            '<a href="https://b.example/" target="_blank"><figure><img src="u.jpg"><figcaption>港</figcaption></figure></a>',
+            "u.jpg",
+        ),
+    ],
+)
+def test_a_picture_has_the_url_of_the_real_file(markup, expected):
+    assert urls(fast(article(markup))) == [f"http://a.example/blog/{expected}"]
+
+
+@pytest.mark.parametrize("frame", ["{}", "<p>{}</p>", "<figure>{}</figure>", '<div class="a"><div>{}</div></div>'])
+@pytest.mark.parametrize(
+    "wrapper", ["{}", "<article>{}</article>", f"{MENU}<main>{{}}</main>{FOOTER}", "<div>{}</div>"]
+)
+def test_a_plain_page_comes_out_whole(wrapper, frame):
+    first, middle, last = (frame.format(f'<img src="{number}.png" alt="">') for number in range(3))
+    body = f"<h1>川沿いの散歩</h1>{first}<p>{OPENING}</p>{middle}<h2>帰り道</h2><p>{SECOND}</p><p>おしまい</p>{last}"
+    found = fast(f"<title>日記</title><body>{wrapper.format(body)}")
+    assert paragraphs(found) == ["川沿いの散歩", OPENING, "帰り道", SECOND, "おしまい"]
+    assert names(found) == ["0.png", "1.png", "2.png"]
