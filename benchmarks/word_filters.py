@@ -89,8 +89,9 @@ def main(sample):
         print(f"{recipe} loses {rejected_share(measurer, pages, recipe):.1%} of {len(pages)} well-formed pages")
     print(f"Rejected by default, by the number of terms planted in up to {PROSE_CHARACTERS} characters:")
     print(" " * 15, *(f"{count:7}" for count in TERM_COUNTS))
+    words_alone = TextMeasurer(used=WORD_FAMILIES)
     for word_list in WORD_LISTS:
-        shares = (rejected_share(TextMeasurer(used=WORD_FAMILIES), planted(pages, word_list, count), "default") for count in TERM_COUNTS)
+        shares = (rejected_share(words_alone, planted(pages, word_list, count), "default") for count in TERM_COUNTS)
         print(f"{word_list:15}", *(f"{share:7.1%}" for share in shares))
 
 

@@ -82,7 +82,7 @@ def test_stock_phrases_and_short_answers_are_spared(stock):
 
 
 def test_monotonous_text_ends():
-    assert find([["あ" * 25 + QUESTION]] + [[]], "あ" * 20_000) is None
+    assert find([["あ" * 25 + QUESTION], []], "あ" * 20_000) is None
 
 
 def write_parquet(path):

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tsuzuri.sample
-from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.core.documents import text_segment
+from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.signals.catalogue import PERPLEXITY
 from tsuzuri.signals.perplexity import PerplexityScorer, whole_sentences
 from tsuzuri.text.normalisation import nfkc

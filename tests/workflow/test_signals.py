@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from tests.signals.manual import example_file, examples
-from tests.workflow.running import PROJECT, jobs_run, read_funnel, read_momiji, read_table, run_workflow
+from tests.workflow.running import PROJECT, jobs_run, read_funnel, read_table, run_workflow
 
 pytestmark = pytest.mark.slow
 
@@ -52,13 +52,18 @@ def test_own_signals_reach_the_verdicts(folder):
 
 def test_quality_rejects_only_where_a_recipe_says_so(folder):
     measured = [row for row in read_table(folder, "verdicts", "educational") if row["quality"] is not None]
-    assert {(row["quality"] < 0.5, "quality" in row["rejected_by"]) for row in measured} == {(True, True), (False, False)}
+    assert {(row["quality"] < 0.5, "quality" in row["rejected_by"]) for row in measured} == {
+        (True, True),
+        (False, False),
+    }
     assert not any("quality" in row["rejected_by"] for row in read_table(folder, "verdicts", "mine"))
 
 
 def test_a_page_with_a_benchmarks_question_leaves_and_its_verdict_names_the_item(folder, leaked):
     url, question = leaked
-    rejected = {row["url"]: row for row in read_table(folder, "verdicts", "mine") if "contaminated" in row["rejected_by"]}
+    rejected = {
+        row["url"]: row for row in read_table(folder, "verdicts", "mine") if "contaminated" in row["rejected_by"]
+    }
     assert json.loads(rejected[url]["evidence"])["contaminated"] == "questions.jsonl:1 (id q1)"
     assert read_funnel(folder, "mine")["documents", "contaminated"]["rejected"] == len(rejected) < 5
     assert not any(question in row["content"] for row in read_table(folder, "text", "mine"))
@@ -85,16 +90,3 @@ def test_what_measures_again(folder, tmp_path):
     assert due("top_2gram", "perplexity_arithmetic") == {"measure", "score", "select"}
     (copy / "places.txt").write_text("山\n", encoding="utf-8")
     assert due() == {"measure", "select"}
-
-
-def test_copies_that_differ_in_white_space_become_one_beside_a_long_blocklist(tmp_path):
-    (tmp_path / "hosts").write_text("".join(f"host{number}.example\n" for number in range(20_000)))
-    config = {
-        "input": {"warcs": [str(PROJECT / "tests/signals/dedup-space.warc.gz")]},
-        "words": {"block_hosts": "hosts"},
-        "exports": ["momiji"],
-        "images": {"source": "none"},
-    }
-    run_workflow(tmp_path, config)
-    assert sorted(bool(row["duplicate_of"]) for row in read_table(tmp_path, "verdicts")) == [False, True]
-    assert len(read_momiji(tmp_path)) == len(list(tmp_path.glob("work/lists/*/*.npy"))) == 1

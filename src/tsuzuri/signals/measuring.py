@@ -59,5 +59,6 @@ def text_document(paragraphs: list[str], url: str = "") -> Document:
         "truncated": False,
         "markup": None,
         "segments": list(map(text_segment, paragraphs)),
+        "excerpt": None,
         "error": None,
     }

@@ -103,7 +103,8 @@ def whole_sentences(blocks: list[Segment]) -> list[str]:
     """In NFKC, each on one line. The published model saw nothing but sentences that end in 。.
 
     >>> from tsuzuri.core.documents import text_segment
-    >>> whole_sentences([text_segment("港の朝\\n晴れた｡やった！「行こう。」と、"), text_segment("彼は言った。続きを読む")])
+    >>> blocks = ["港の朝\\n晴れた｡やった！「行こう。」と、", "彼は言った。続きを読む"]
+    >>> whole_sentences(list(map(text_segment, blocks)))
     ['晴れた。', '「行こう。」と、彼は言った。']
     """
     text = nfkc("\n".join("" if block["role"] in _NOT_PROSE else block["text"] for block in blocks))

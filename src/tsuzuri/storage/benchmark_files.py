@@ -65,11 +65,13 @@ def _json_lines(path: Path) -> Records:
             raise TsuzuriError(f"`decontaminate`: {path}, line {number} is not one JSON value: {error}") from None
 
 
-def _separated(delimiter: str, quoting: int, path: Path) -> Records:
+def _separated(delimiter: str, quoted: bool, path: Path) -> Records:
     """The first row is an item too, as many benchmarks have no header."""
     csv.field_size_limit(MOST_CHARACTERS)
     with open_text(path) as stream:
-        rows = csv.reader(stream, delimiter=delimiter, quoting=quoting, strict=True)
+        rows = csv.reader(
+            stream, delimiter=delimiter, quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE, strict=True
+        )
         try:
             yield from enumerate(rows, 1)
         except csv.Error as error:
@@ -91,8 +93,8 @@ def _parquet_rows(path: Path) -> Records:
 _READERS: dict[str, Callable[[Path], Records]] = {
     ".jsonl": _json_lines,
     ".json": _json_lines,  # JGLUE's files have this suffix and a record a line.
-    ".csv": partial(_separated, ",", csv.QUOTE_MINIMAL),
-    ".tsv": partial(_separated, "\t", csv.QUOTE_NONE),
+    ".csv": partial(_separated, ",", True),
+    ".tsv": partial(_separated, "\t", False),
     ".parquet": _parquet_rows,
     ".txt": _lines,
 }

@@ -141,4 +141,4 @@ def _after(text: str, at: int) -> str:
 
 
 def _shared_length(first: str, second: str) -> int:
-    return len(os.path.commonprefix([first, second]))
+    return len(os.path.commonprefix([first, second]))  # noqa: RUF071 (these are no paths)
