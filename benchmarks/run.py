@@ -33,6 +33,8 @@ class Inputs:
     labelled_pages = property(lambda self: self._unpacked("labelled-pages"))
     sites = property(lambda self: self._unpacked("sites"))
 
+    site_images = property(lambda self: self.sites / "images")
+
     def _made(self, name, *options):
         path = self._work / f"{name}.warc.gz"
         if not path.exists():
@@ -70,7 +72,7 @@ BENCHMARKS = {
     "whole_run": whole_run.at_scale,
     "refilter": refilter.against_plain_loop,
     "fetching": script("fetching"),
-    "inspection": script("inspection", "web_sample", "five_class"),
+    "inspection": script("inspection", "site_images", "five_class"),
     "report": script("report"),
     "extraction": script("extraction_accuracy", "web_sample", "labelled_pages"),
     "sentences": script("sentences", "web_sample", launcher=("uv", "run", "--script")),

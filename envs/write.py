@@ -1,6 +1,6 @@
 """Write each stage's conda environment, and the pins of indirect dependencies, from pyproject.toml.
 
-After changing a version there: `uv sync && uv run python envs/write.py`. img2dataset.yaml is kept by hand, since that
+After changing a version there: `uv sync --extra similarity && uv run python envs/write.py`. img2dataset.yaml is kept by hand, since that
 program needs older libraries than ours.
 """
 
@@ -32,6 +32,7 @@ def pins():
     project = tomllib.loads(PYPROJECT.read_text(encoding="utf-8"))
     listed = [
         *project["project"]["dependencies"],
+        *project["project"]["optional-dependencies"]["similarity"],
         *project["dependency-groups"]["dev"],
         *project["tool"]["uv"]["constraint-dependencies"],
     ]
@@ -67,7 +68,8 @@ def environment(name):
 def pin_indirect_dependencies():
     text = PYPROJECT.read_text(encoding="utf-8")
     project = tomllib.loads(text)
-    direct = {Requirement(pin).name for pin in project["project"]["dependencies"] + project["dependency-groups"]["dev"]}
+    listed = [*project["project"]["dependencies"], *project["project"]["optional-dependencies"]["similarity"]]
+    direct = {Requirement(pin).name for pin in listed + project["dependency-groups"]["dev"]}
     installed = {canonicalize_name(each.name): each.version for each in distributions()}
     lines = [
         f'    "{name}=={version}",\n' for name, version in sorted(installed.items()) if name not in {*direct, "tsuzuri"}

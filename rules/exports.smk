@@ -48,6 +48,8 @@ for export in EXPORTS:
         conda:
             environment("export")
         threads: cores("export")
+        # Or long fetch jobs could take every slot ahead of the text export, which does not need them.
+        priority: int(EXPORTS[export].takes == "text")
         resources:
             **needs("export"),
         params:

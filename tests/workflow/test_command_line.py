@@ -2,6 +2,7 @@ import json
 import random
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -38,10 +39,11 @@ def test_init_never_overwrites(tmp_path, capsys):
         (b"- a", "should hold keys"),
     ],
 )
-def test_run_names_what_is_wrong_with_a_config_file(tmp_path, capsys, content, words):
+def test_run_names_what_is_wrong_with_a_config_file(tmp_path, content, words):
     (tmp_path / "config.yaml").write_bytes(content)
-    assert main(["run", "--directory", str(tmp_path)]) == 1
-    assert words in capsys.readouterr().err
+    command = [Path(sys.executable).with_name("tsuzuri"), "run", "--directory", tmp_path]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert result.returncode == 1 and words in result.stderr and "Traceback" not in result.stderr
 
 
 def test_saved_pages_in_any_language(tmp_path, capsys):

@@ -13,6 +13,7 @@ from tsuzuri.planning.lists import stamp_lists
 from tsuzuri.planning.plan import ImageInputs, Plan, Shard
 from tsuzuri.planning.recipes import flat_recipes, for_run
 from tsuzuri.planning.sample import with_sample
+from tsuzuri.planning.similarity_model import locate_similarity
 from tsuzuri.planning.stamps import Stamps
 from tsuzuri.signals import catalogue
 from tsuzuri.storage.checksums import fingerprint
@@ -50,6 +51,8 @@ def make_plan(written: Written, *, dry: bool = False) -> Plan:
     plan.models = {name: models.locate(name, config.models, stamps) for name in _needed_models(plan)}
     if config.export_options.tokenizer:
         plan.models["tokenizer"] = models.locate_tokenizer(config.export_options.tokenizer, stamps)
+    if config.models.similarity and plan.with_images:
+        plan.models["similarity"] = locate_similarity(config.models.similarity, stamps)
     plan.images = _image_inputs(config, stamps) if plan.with_images else ImageInputs()
     _check_network(plan, inputs)
 

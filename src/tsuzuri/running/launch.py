@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 from collections.abc import Iterable
+from importlib.util import find_spec
 from pathlib import Path
 
 from tsuzuri.config.input import Input
@@ -27,6 +28,8 @@ def plan_run(config_files: Iterable[Path], overrides: Written, *, uses_conda: bo
     needs_program = plan.config.images.source == "img2dataset" and plan.with_images
     if needs_program and not uses_conda and not shutil.which(os.environ.get("TSUZURI_IMG2DATASET") or "img2dataset"):
         raise TsuzuriError("`images.source: img2dataset` needs `--sdm conda`, or the program img2dataset on PATH.")
+    if "similarity" in plan.models and not uses_conda and not all(map(find_spec, ("torch", "transformers"))):
+        raise TsuzuriError("`models.similarity` needs `--sdm conda`, or the extra: `uv sync --extra similarity`.")
     return plan
 
 

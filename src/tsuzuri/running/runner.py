@@ -53,6 +53,8 @@ def run_stage(stage: str, log: Path, told: TextIO) -> int:
     sys.stderr = _Tee(sys.stderr, log)
     try:
         _run(stage, job, ledger_path, request["made_with"])
+    except KeyboardInterrupt:
+        return 130
     except Exception as error:
         if not isinstance(error, TsuzuriError) and not _is_full_disk(error):
             traceback.print_exc()
