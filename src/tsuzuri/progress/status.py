@@ -79,7 +79,10 @@ def read_status(folder: Path) -> Status:
         disk_bytes={name: _bytes_under(folder / name) for name in ("work", "results", "models", "logs", ".snakemake")},
     )
     _count_input(status, [*written.get("harvest", []), *written.get("ingest", [])])
-    _count_kept(status, plan, [path for stage in written if stage.startswith("assemble") for path in written[stage]])
+    # A release's ledger holds the sum of its shards', which are large.
+    releases = written.get("release", [])
+    unreleased = plan.recipes.keys() - {path.stem for path in releases}
+    _count_kept(status, plan, [*releases, *(p for p in written.get("assemble", []) if p.parent.name in unreleased)])
     _count_images(status, written.get("fetch", []))
     return status
 
