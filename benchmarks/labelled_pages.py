@@ -45,20 +45,30 @@ class Page:
         return self.passes_rules and not failed_criteria(learned_criteria(), scores)
 
 
+def kept_by(recipe, labelled_pages):
+    """Each labelled page with the verdict of a recipe that has learned nothing from the labels."""
+    explainer = PageExplainer(Config(), recipe)
+    pages = (measured(explainer, "labelled-pages", *page) for page in decided(labelled_pages))
+    return [(page, page.passes_rules) for page in pages]
+
+
 def judged_pages(labelled_pages, web_sample, sites):
-    """Those that are not labelled unsure."""
-    pages = [
-        measured("labelled-pages", label, (labelled_pages / label["file"]).read_bytes(), label["type"] == "listing")
-        for label in read_lines(labelled_pages / "labels.jsonl")
-        if label["use"] != "unsure"
-    ]
     bodies = {checksum(body): body for body in further_bodies(web_sample, sites)}
-    further = read_lines(FURTHER_LABELS)
-    return pages + [measured("further pages", label, bodies[label["sha256"]], label["listing"]) for label in further]
+    further = [(label, bodies[label["sha256"]], label["listing"]) for label in read_lines(FURTHER_LABELS)]
+    return [
+        *(measured(rules_alone(), "labelled-pages", *page) for page in decided(labelled_pages)),
+        *(measured(rules_alone(), "further pages", *page) for page in further),
+    ]
 
 
-def measured(source, label, body, listing):
-    found = rules_alone().explain(body, URL)
+def decided(folder):
+    for label in read_lines(folder / "labels.jsonl"):
+        if label["use"] != "unsure":
+            yield label, (folder / label["file"]).read_bytes(), label["type"] == "listing"
+
+
+def measured(explainer, source, label, body, listing):
+    found = explainer.explain(body, URL)
     good, passes = label["use"].startswith("good"), found["in_text"] or found["in_interleaved"]
     outright = not NAMED_FAULTS.isdisjoint(found["rejected_by"])
     return Page(source, label["site"], good, listing, found["signals"], passes, outright)

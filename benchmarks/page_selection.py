@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.labelled_pages import judged_pages
+from benchmarks.labelled_pages import judged_pages, kept_by
 from tsuzuri.signals.page_kinds import INPUTS, WEIGHTS, probability, scaled
 
 FOLDS = 10
@@ -78,7 +78,7 @@ def cross_validated(pages):
 
 
 def is_set_aside(page):
-    """These sites' pages were not read while the signals and thresholds were chosen."""
+    """The signals were designed without reading these sites' pages. A few rules and the thresholds came after."""
     return zlib.crc32(page.site.encode()) % 3 == 0
 
 
@@ -108,6 +108,8 @@ def main():
     for method, judged in (("cross-validated", cross_validated(pages)), ("set aside", set_aside)):
         for source in ("labelled-pages", "further pages"):
             print(method, source, json.dumps(figures([each for each in judged if each[0].source == source])))
+    for recipe in ("default-0.1", "momiji"):
+        print(recipe, "labelled-pages", json.dumps(figures(kept_by(recipe, args.labelled_pages))))
     if args.write:
         WEIGHTS.write_text(json.dumps(fit_both(pages), indent=1) + "\n", encoding="utf-8")
 

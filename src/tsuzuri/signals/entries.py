@@ -17,7 +17,8 @@ _FIGURE = re.compile(r"\d(?:[:：]\d\d|円|,\d{3}|-\d{3,4}|丁目|時[～〜~])|
 _LONGEST_LINE_OF_FIGURES = 80
 _ENOUGH_PROSE = 400
 _LISTING_TITLE = re.compile(
-    r"一覧|アーカイブ|カテゴリ|タグ\s?[:：]|検索結果|新着|サイトマップ|リンク集|バックナンバー|ページ\s?\d|\dページ目"
+    r"一覧|(?:アーカイブ|カテゴリー?|サイトマップ)(?!\w)|タグ\s?[:：]|検索結果|新着(?:記事|情報)|リンク集|バックナンバー"
+    r"|ページ\s?\d|\dページ目"
     r"|^\d{4}年\s?(?:\d\d?月)?\s?(?:$|[-|–｜])|(?i:archives?\b|category|\btags?\b|\bpage \d)"
 )
 _BLOCKS_BEFORE_HEADLINE = 4
@@ -46,7 +47,7 @@ def _excerpt_share(prose: Prose) -> float:
 
 
 def _figures(blocks: list[Segment]) -> int:
-    lines = (line for block in blocks for line in block["text"].split("\n"))
+    lines = (line for block in blocks if block["role"] != "heading" for line in block["text"].split("\n"))
     return sum(len(line) for line in lines if len(line) <= _LONGEST_LINE_OF_FIGURES and _FIGURE.search(line))
 
 

@@ -56,7 +56,7 @@ def share_matching(pattern: re.Pattern[str], parts: list[str]) -> float:
 
 def _measure(reading: Reading) -> Signals:
     prose = reading.shared(read_prose)
-    headline = sum(len(block["text"]) for block in prose.blocks[:1] if block["role"] == "heading")
+    headline = sum(len(block["text"]) for block in prose.blocks[:2] if block["role"] == "heading")
     running = len(prose.running_text) - prose.running_text.count("\n") - headline
     share = ratio(prose.size, max(running, prose.size))
     return {
