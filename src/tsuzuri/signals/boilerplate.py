@@ -26,7 +26,9 @@ _ERROR_TITLE = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_ERROR_MESSAGE = 300
-_NOT_FOUND = re.compile(r"(?:ページ|ファイル|記事)[はが][見み]つかりません(?:でした)?。?$|^(?:404 )?(?:Page )?Not Found$")
+_NOT_FOUND = re.compile(
+    r"(?:ページ|ファイル|記事)[はが][見み]つかりません(?:でした)?。?$|^(?:404 )?(?:Page )?Not Found$"
+)
 _DUMMY = re.compile(
     r"ここ[にへ]\w{1,12}(?:が入ります|を入力|を入れ)|(?:テキスト|文章|説明文?|本文|タイトル|見出し)が入ります"
     r"|ダミー(?:テキスト|コピー|文章?)?です|(?:テキスト|ダミー|サンプル|テスト){3}|[Ll]orem ipsum dolor"
