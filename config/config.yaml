@@ -5,9 +5,9 @@
 input:
   ## WARC files, globs, folders or http(s) URLs.
   # warcs: []
-  ## Text files with one such entry a line. Relative entries start at the list's folder.
+  ## Files with one such entry a line, or a crawl's warc.paths.gz. Relative entries start at the list's folder.
   # warc_lists: []
-  ## Common Crawl crawls, such as CC-MAIN-2024-10.
+  ## Common Crawl crawls, such as CC-MAIN-2024-10, or months of its news, such as CC-NEWS-2024-03.
   # crawls: []
   ## How many WARC files to draw from each crawl. Raising it keeps the files already drawn. Null takes all.
   # limit: null
@@ -24,25 +24,37 @@ input:
     # text: content
   ## WARC files in each new shard. Null means 1 for up to 1,000 files, rising to 100 for a whole crawl.
   # shard_size: null
-  ## Keep what can be read of a truncated or corrupt WARC and count the damage, instead of failing its shard.
+  ## Skip the pages that the crawler's own language guesses call foreign, but for a sample that checks the guesses.
+  # language_hints: true
+  ## Release the results in spite of missing, cut or corrupt WARC files, with the loss counted.
   # salvage: false
 
 ## `default`, `momiji`, `abeja`, the path of a recipe's YAML file, or a recipe written in place.
 # recipes: [default]
 
-## `momiji`, `text`, `vila`, `obelics`, `webdataset`, `public`. For Parquet input the default is `text` alone.
+## The formats to write; see docs/outputs.md. For Parquet input the default is `text` alone.
 # exports: [momiji, text]
 
 export_options:
+  ## With `markdown`, headings, lists, tables, code and formulas are written as Markdown.
+  # text_format: plain
+  ## A Hugging Face tokenizer, by its name or its tokenizer.json. The card and the report then count tokens.
+  # tokenizer: null
   ## The share of hosts whose documents go to validation/ instead. A host stays on its side as the run grows.
   # validation_share: 0
   ## Export only this many training documents. A larger subset holds every smaller one. Null exports all.
   # subset_size: null
-  ## Chooses which documents `subset_size` draws.
+  ## Export only as many training documents as fit into this many tokens. Needs `tokenizer`.
+  # subset_tokens: null
+  ## Export at most this many training documents of one host.
+  # max_per_host: null
+  ## Take the best documents by this signal instead of a draw: `+name` for the highest, `-name` for the lowest.
+  # subset_by: null
+  ## Chooses which documents are drawn.
   # subset_seed: 0
-  ## The largest `webdataset` tar file, in millions of bytes. A document that is larger gets a file of its own.
+  ## The largest tar file, in millions of bytes. A document that is larger gets a file of its own.
   # tar_megabytes: 1000
-  ## Scale images in `webdataset` and VILA's pickles down to this many pixels. Null keeps their size.
+  ## Scale images in tar files and VILA's pickles down to this many pixels. Null keeps their size.
   # jpeg_max_side: null
   ## With `vila`, also write vila_pickles/, the folder that VILA's loader reads. It holds the images.
   # vila_pickles: false
@@ -60,6 +72,8 @@ images:
   # exclude: []
   ## Raise this by one to try again the URLs that failed for a passing reason.
   # retry: 0
+  ## URLs fetched from one host, for whole documents. The default takes 14 hours. Raise it to fetch what is left.
+  # host_budget: 500000
   ## How many jobs fetch, and how many inspect. Null means one for each 100 WARC files, at most 256.
   # buckets: null
 
@@ -86,8 +100,11 @@ words:
 ## URLs and hosts to remove from every export: a list, or the path of a file with one a line.
 # takedown: []
 
-## Signals of your own: a name, and `file.py:function` for a function from the text to a number.
+## Signals of your own: a name, and `file.py:function` for a function from the text to a number, or a section.
 # signals: {}
+
+## Benchmark files (JSONL, CSV, Parquet or text), folders or globs. Documents that share text with an item go.
+# decontaminate: []
 
 network:
   ## Nothing touches the network until this is true.
@@ -98,8 +115,10 @@ network:
   # allow_private_addresses: false
   ## WARC files streamed at once, over the whole run. Common Crawl's own downloader uses 10.
   # archive_connections: 8
-  ## Failures in a row after which the download of a WARC file, path list or model gives up.
-  # archive_attempts: 10
+  ## Tries in a row for a WARC file or model whose server is busy (503): 19 hours. Other failures get at most 10.
+  # archive_attempts: 1000
+  ## Requests a second that `tsuzuri regenerate` sends to the archive. Common Crawl's own client sends 1.8.
+  # archive_requests_per_second: 1.8
   ## Image requests at once in each fetch job.
   # connections: 64
   ## Image requests at once to one host, over the whole run.
@@ -112,11 +131,11 @@ network:
   # max_redirects: 5
   ## The total time for one attempt at an image or page, redirects included, and the longest silence in a download.
   # timeout_seconds: 30
-  ## Attempts at an image or page whose failure may pass. Raise images.retry to try again in a later run.
+  ## The fewest attempts at an image or page whose failure may pass. Raise images.retry to try again later.
   # attempts: 3
-  ## The wait after a first failure. It doubles with each further one, up to a minute.
+  ## The wait after a first failure. It doubles with each of the next six, up to a minute.
   # backoff_seconds: 1
-  ## The longest Retry-After or Crawl-delay that is waited for. A host that asks for more is left for a later run.
+  ## How long a failing image is tried again, and the longest Crawl-delay. A host with many images gets longer.
   # max_wait_seconds: 120
 
 ## `publisher` downloads a model into models/. `bundled` is the small copy for trials. Anything else is a path.
@@ -131,6 +150,12 @@ models:
   # five_class: publisher
   ## open_nsfw as an ONNX file.
   # open_nsfw: publisher
+  ## The path of a fastText classifier of text quality. Its score is the signal `quality`.
+  # quality: null
+  ## The worth of each of its labels; the score is the expected worth. Swallow's models need none.
+  # quality_labels: {}
+  ## A CLIP-like model, by its hub name or a folder: google/siglip2-base-patch16-224. Needs the extra `similarity`.
+  # similarity: null
 
 limits:
   ## A larger page, stored or decompressed, is counted as an error and skipped.
@@ -140,7 +165,7 @@ limits:
   ## A job fails when more than this share of its records or pages, and more than ten, end in an error.
   # error_share: 0.2
 
-## For the Slurm profile. Null leaves the choice to Slurm.
+## For the cluster profiles. A partition is a queue on PBS and Grid Engine. Null leaves it to the scheduler.
 cluster:
   ## The account to charge.
   # account: null
@@ -148,6 +173,10 @@ cluster:
   # partition: null
   ## The partition for the jobs that download, where the other has no internet.
   # network_partition: null
+  ## GPUs for each job of the similarity stage. With 0 it runs on CPUs.
+  # gpus: 1
+  ## The partition for those jobs. Null means `partition`.
+  # gpu_partition: null
 
 ## Time the main phases of each stage, for the report.
 # profile: false

@@ -5,11 +5,29 @@ dependencies:
   - pip=26.2.1
   - pip:
       - ada-url==4.0.0
+      - anyio==4.17.0
       - cffi==2.1.1
+      - click==8.5.1
+      - emoji==2.16.0
+      - filelock==4.7.0
+      - fsspec==2026.9.0
+      - fugashi==1.5.2
+      - h11==0.16.0
+      - hf-xet==1.8.2
+      - httpcore2==2.18.4
+      - httpx2==2.18.4
+      - huggingface-hub==2.9.0
+      - idna==3.22
       - jinja2==3.1.6
       - markupsafe==3.0.4
       - numpy==2.4.6
+      - packaging==25.0
       - pillow==13.0.0
       - pyarrow==27.0.0
       - pycparser==3.12
       - pyyaml==6.0.5
+      - tokenizers==0.23.3
+      - tqdm==4.70.2
+      - truststore==0.10.5
+      - typing-extensions==4.16.0
+      - unidic-lite==1.0.8

@@ -8,8 +8,10 @@ dependencies:
       - aiohappyeyeballs==2.7.1
       - aiohttp==3.14.5
       - aiosignal==1.4.0
+      - annotated-types==0.9.0
       - attrs==26.2.0
       - cffi==2.1.1
+      - charset-normalizer==3.5.3
       - frozenlist==1.8.0
       - idna==3.22
       - multidict==7.3.0
@@ -18,5 +20,8 @@ dependencies:
       - protego==0.7.0
       - pyarrow==27.0.0
       - pycparser==3.12
+      - pydantic==2.14.4
+      - pydantic-core==2.50.5
       - typing-extensions==4.16.0
+      - typing-inspection==0.4.5
       - yarl==1.25.1

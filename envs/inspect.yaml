@@ -4,7 +4,7 @@ dependencies:
   - python=3.11.15
   - pip=26.2.1
   - pip:
-      - filelock==4.7.0
+      - charset-normalizer==3.5.3
       - flatbuffers==26.12.11
       - ml-dtypes==0.7.0
       - numpy==2.4.6

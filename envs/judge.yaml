@@ -7,15 +7,15 @@ dependencies:
       - ada-url==4.0.0
       - ahocorasick-rs==1.0.3
       - cffi==2.1.1
+      - charset-normalizer==3.5.3
+      - duckdb==2.0.1
       - emoji==2.16.0
       - fugashi==1.5.2
-      - hojichar==0.18.1
       - numpy==2.4.6
       - pillow==13.0.0
       - pyarrow==27.0.0
       - pycparser==3.12
       - stringzilla==5.3.2
-      - tqdm==4.70.2
       - typing-extensions==4.16.0
       - unidic-lite==1.0.8
       - xxhash==4.1.0

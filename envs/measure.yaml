@@ -5,7 +5,9 @@ dependencies:
   - pip=26.2.1
   - pip:
       - ahocorasick-rs==1.0.3
+      - charset-normalizer==3.5.3
       - emoji==2.16.0
+      - fasttext-predict==0.9.2.4
       - fugashi==1.5.2
       - hojichar==0.18.1
       - numpy==2.4.6

@@ -4,7 +4,10 @@ dependencies:
   - python=3.11.15
   - pip=26.2.1
   - pip:
+      - ada-url==4.0.0
+      - cffi==2.1.1
       - duckdb==2.0.1
       - numpy==2.4.6
       - pyarrow==27.0.0
+      - pycparser==3.12
       - xxhash==4.1.0

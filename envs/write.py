@@ -1,7 +1,7 @@
 """Write each stage's conda environment, and the pins of indirect dependencies, from pyproject.toml.
 
-After changing a version there: `uv sync --extra similarity && uv run python envs/write.py`. img2dataset.yaml is kept by hand, since that
-program needs older libraries than ours.
+After changing a version there: `uv sync --extra similarity && uv run python envs/write.py`.
+img2dataset.yaml is kept by hand, since that program needs older libraries than ours.
 """
 
 import re
