@@ -35,7 +35,8 @@ def links(count):
 def page(body, title="祖父の自転車を直す", head="", body_class="", sidebar=5):
     return (
         f'<html><head><meta charset="utf-8"><title>{title} | 見本の手帖</title>{head}</head><body class="{body_class}">'
-        f'<main><article><h1>{title}</h1>{body}</article></main><aside class="sidebar"><ul>{links(sidebar)}</ul></aside>'
+        f"<main><article><h1>{title}</h1>{body}</article></main>"
+        f'<aside class="sidebar"><ul>{links(sidebar)}</ul></aside>'
     )
 
 

@@ -1,6 +1,11 @@
 import pytest
 
 from tests.selection.judging_pages import PHOTO, SENTENCES, explained, page, paragraphs, rejected_by
+from tsuzuri.config.recipe import CRITERIA_LISTS
+from tsuzuri.config.settings import Config
+from tsuzuri.planning.recipes import flat_recipes
+from tsuzuri.signals.family import Setup
+from tsuzuri.signals.measuring import Measurer, text_document
 
 PRICES = "".join(f"<tr><td>部品{n}</td><td>2024/5/{n % 28 + 1}</td><td>{n + 1},200円</td></tr>" for n in range(150))
 CODE = "\n".join(f"    wheel.spokes[{n}].tension = measure(wheel, {n})\n    wheel.save()" for n in range(80))
@@ -16,6 +21,7 @@ ARTICLES = {
     "emoji for stops": page(ARTICLE.replace("。", "😊<br>")),
     "no stops": page(ARTICLE.replace("。", "<br>")),
     "sighs": page(ARTICLE.replace("。", "…<br>")),
+    "one paragraph that trails off": page(f"<p>{''.join(SENTENCES)[:-1]}……</p>"),
     "speakers' labels": page("".join(f"<p>{('はな', '先生')[n % 2]}</p><p>{s}</p>" for n, s in enumerate(SENTENCES))),
     "a long table": page(f"{ARTICLE}<table>{PRICES}</table>"),
     "long code": page(f"{ARTICLE}<pre><code>{CODE}</code></pre>"),
@@ -31,7 +37,7 @@ ARTICLES = {
         title="自転車の修理におすすめの店4選",
     ),
     "posts of a forum": page(
-        "".join(f"<p>{n}：名無しさん：2024/05/{n + 1:02} 12:{n:02}</p><p>{s}</p>" for n, s in enumerate(SENTENCES))
+        "".join(f"<p>{n}：名無し：2024/5/1 12:{n:02}</p>{paragraphs(SENTENCES[n : n + 2])}" for n in range(0, 12, 2))
     ),
     "about terms of use": page(
         ARTICLE + "<p>利用規約には、個人情報の扱いも書いておきます。</p>", title="利用規約の書き方"
@@ -48,11 +54,13 @@ ARTICLES = {
     ),
     "a casino on a journey": page(
         ARTICLE
-        + "<p>旅先で人気のカジノにも寄りました。無料のショーが楽しめて、初心者にはスロットやルーレットがおすすめです。</p>"
+        + "<p>旅先で人気のカジノにも寄りました。"
+        + "無料のショーが楽しめて、初心者にはスロットやルーレットがおすすめです。</p>"
     ),
     "a casino in a game": page(
         ARTICLE
-        + "<p>序盤の攻略では、カジノのスロットでコインを稼ぐのがおすすめです。ジャックポットのボーナスを狙いましょう。</p>"
+        + "<p>序盤の攻略では、カジノのスロットでコインを稼ぐのがおすすめです。"
+        + "ジャックポットのボーナスを狙いましょう。</p>"
     ),
 }
 
@@ -76,7 +84,7 @@ def entries(template):
     return "".join(template.format(n=n, text=SENTENCES[n] + SENTENCES[n + 6]) for n in range(6))
 
 
-PLACES = "東京 大阪 名古屋 横浜 札幌 福岡 神戸 京都 仙台 広島 千葉 川崎 新潟 浜松 熊本 岡山 静岡 金沢 長野 那覇".split()
+PLACES = [f"{ward}区" for ward in "東西南北中港緑泉旭栄灘幸桜浦森原島浜山川"]
 KEYWORDS = [place + word for word in ("中古自転車", "修理", "買取", "激安通販", "口コミ") for place in PLACES]
 POOR = [
     ("excerpts", page(entries("<h2>修理の記録{n}</h2><p>{text}それから […]</p>"))),
@@ -136,5 +144,28 @@ def test_the_markup_declares_one_kind(signal, options):
 
 
 def test_prose_is_the_sentences_alone_and_each_once():
-    body = f"<h2>{SENTENCES[0]}</h2>{paragraphs(SENTENCES[1:])}<p>{SENTENCES[1]}</p><ul>{PARTS}</ul><pre># {SENTENCES[0]}</pre>"
+    first, second = SENTENCES[:2]
+    body = f"<h2>{first}</h2>{paragraphs(SENTENCES[1:])}<p>{second}</p><ul>{PARTS}</ul><pre># {first}</pre>"
     assert explained(page(body))["signals"]["prose_characters"] == len("".join(SENTENCES[1:]))
+
+
+def test_the_released_names_of_criteria_still_set_and_remove():
+    released = flat_recipes(Config(recipes=["default-0.1"]))[0]
+    names = [each.name for key in CRITERIA_LISTS for each in getattr(released, key)]
+    changed = {"name": "changed", "extends": "default", "thresholds": dict.fromkeys(names, 7)}
+    removed = {"name": "removed", "extends": "default", "remove": names}
+    changed, removed = (
+        {each.name: each for key in CRITERIA_LISTS for each in getattr(recipe, key)}
+        for recipe in flat_recipes(Config(recipes=[changed, removed]))
+    )
+    assert {(changed[name].threshold, changed[name].enabled) for name in names} == {(7, True)}
+    assert removed.keys().isdisjoint(names)
+
+
+def test_a_text_without_markup_or_title_is_judged_by_its_prose():
+    measurer = Measurer(Setup(), ["listing_score", "fragment_score"])
+    article, labels = (
+        measurer.measure(text_document([text])).signals for text in ("\n".join(SENTENCES), "\n".join(PLACES))
+    )
+    assert max(article["listing_score"], article["fragment_score"]) < 0.2
+    assert labels["fragment_score"] > 0.8

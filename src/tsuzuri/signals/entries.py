@@ -8,7 +8,8 @@ from tsuzuri.signals.family import Family, Reading, ratio
 from tsuzuri.signals.prose import Prose, read_prose
 from tsuzuri.text.prose import READ_MORE
 
-_CUT = re.compile(rf"(?:…|\.\.|{READ_MORE.pattern})[]\s»>→)）]*$")
+# Dots after the end of a clause are a sigh, not a cut.
+_CUT = re.compile(rf"(?:(?<![たすねなかがどん….])(?:…+|\.\.+)|{READ_MORE.pattern})[]\s»>→)）]*$")
 _END_OF_EXCERPT = 24
 _SHORTEST_EXCERPT = 40
 _LABEL = 3

@@ -41,7 +41,7 @@ def read_prose(reading: Reading) -> Prose:
     sizes = []
     for passage in passages:
         found = dict.fromkeys(prose_sentences("\n".join(passage).replace(CELL_BREAK, "\n")))
-        sizes.append(sum(map(len, found.keys() - sentences)))
+        sizes.append(sum(len(sentence) for sentence in found if sentence not in sentences))
         sentences |= found
     lines = "\n".join(block["text"] for block in blocks if block["role"] != "table_row").split("\n")
     running = "\n".join(block["text"] for block in blocks if block["role"] not in ("list_item", "table_row"))
