@@ -13,6 +13,7 @@ from tsuzuri.core.documents import text_segment
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.storage.schemas.columns import TEXT
 from tsuzuri.storage.schemas.documents import DOCUMENTS, SEGMENTS
+from tsuzuri.storage.tables import RowWriter
 
 _TEXT_TYPES = ("string", "large_string", "string_view", "null")
 _NO_PAGE = {"title": "", "opted_out": False, "tdm_reserved": False, "truncated": False}
@@ -38,7 +39,7 @@ def open_text_table(path: Path, columns: Mapping[str, str]) -> Iterator[pq.Parqu
         raise TsuzuriError(f"{path} cannot be read as Parquet: {error}") from None
 
 
-def read_documents(path: Path, name: str, columns: Mapping[str, str]) -> Iterator[pa.Table]:
+def read_documents(path: Path, name: str, columns: Mapping[str, str]) -> Iterator[pa.RecordBatch]:
     """In the form of `DOCUMENTS`. The file's `name` goes into the ids. The texts never become Python's strings."""
     with open_text_table(path, columns) as file:
         first_row = 0
@@ -48,7 +49,9 @@ def read_documents(path: Path, name: str, columns: Mapping[str, str]) -> Iterato
             rows = enumerate(urls.to_pylist(), first_row)
             ids = [str(uuid.uuid5(uuid.NAMESPACE_URL, f"{name} {row} {url}")) for row, url in rows]
             known = {"doc_id": pa.array(ids, TEXT), "url": urls.fill_null(""), "segments": _segments(texts)}
-            yield pa.table(_filled(DOCUMENTS.fields, known, _NO_PAGE, len(batch)))
+            documents = pa.table(_filled(DOCUMENTS.fields, known, _NO_PAGE, len(batch)))
+            # Later stages hold a batch at a time, so one of long texts is divided.
+            yield from documents.to_batches(len(batch) // (1 + texts.nbytes // RowWriter.MAX_BYTES) or 1)
             first_row += len(batch)
 
 

@@ -67,6 +67,10 @@ class ItemIndex:
         own = ~stock & np.repeat(~is_light, np.diff(self._starts))
         self._places = places[_windows_with(own)[places]]
         self._hashes = hashes[self._places]
+        # One look-up by a hash's first bits spares most windows the binary search.
+        bits = len(self._hashes).bit_length() + 3
+        self._shift, self._may_hold = np.uint64(64 - bits), np.zeros(1 << bits, bool)
+        self._may_hold[self._hashes >> self._shift] = True
 
     def find(self, text: str) -> str | None:
         """The name of the item that shares the longest run with the text, if any shares enough."""
@@ -76,13 +80,13 @@ class ItemIndex:
         return max(runs, key=lambda run: run[0])[1] if runs else None
 
     def _runs(self, text: str) -> Iterator[tuple[int, str]]:
-        if not len(self._hashes):
-            return
         hashes = window_hashes(code_points(text), SHORTEST_RUN)
-        firsts = np.searchsorted(self._hashes, hashes)
+        candidates = np.flatnonzero(self._may_hold[hashes >> self._shift])
+        firsts = np.searchsorted(self._hashes, hashes[candidates])
+        is_held = self._hashes.take(firsts, mode="clip") == hashes[candidates]
         seen_until: dict[int, int] = {}
-        for at in np.flatnonzero(self._hashes.take(firsts, mode="clip") == hashes).tolist():
-            for place in self._places[firsts[at] : firsts[at] + _PLACES_PER_WINDOW].tolist():
+        for at, first in zip(candidates[is_held].tolist(), firsts[is_held].tolist(), strict=True):
+            for place in self._places[first : first + _PLACES_PER_WINDOW].tolist():
                 if at < seen_until.get(place - at, 0):
                     continue
                 before = _shared_length(_before(text, at), _before(self._text, place))
