@@ -1,8 +1,10 @@
-"""The manual's commands, configs and code, run as it gives them."""
+"""The manual's commands, configs and code, run as it gives them. A mirror on loopback stands in for Common Crawl."""
 
+import json
 import os
 import random
 import re
+import runpy
 import shlex
 import shutil
 import subprocess
@@ -13,80 +15,144 @@ import pytest
 import yaml
 
 from tests.archives import article, prose
-from tests.workflow.running import PROJECT, run_workflow
-from tsuzuri.commands.main import parse
+from tests.exports.readers import jsonl
+from tests.servers import Server, common_crawl_mirror, reply
+from tests.workflow.running import OFFLINE, PROJECT, clone_environment, read_table, workflow_clone
 from tsuzuri.config.reference import generated_files
 from tsuzuri.config.settings import Config
 from tsuzuri.planning.recipes import flat_recipes, for_run
+from tsuzuri.planning.stage import all_stages
+from tsuzuri.storage.ledgers import read_record
+from tsuzuri.storage.tables import TableFormat
 
 PAGES = [*sorted(PROJECT.glob("*.md")), *sorted((PROJECT / "docs").glob("*.md"))]
+NOT_RUN_HERE = {
+    "uv run pytest": "it is the command that runs the tests",
+    "benchmarks.run": "it needs real pages and an idle machine",
+    "--profile": "test_schedulers.py runs the profiles",
+    "--sdm conda": "test_deployment.py makes the environments",
+}
 
 
-def blocks(language):
-    return [
-        block for page in PAGES for block in re.findall(f"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
-    ]
+def blocks(page, *languages):
+    found = re.findall(r"^```(\w+)\n(.*?)^```", (PROJECT / page).read_text("utf-8"), re.DOTALL | re.MULTILINE)
+    return [(language, block) for language, block in found if language in languages]
 
 
-COMMANDS = sorted({line for block in blocks("sh") for line in block.splitlines()})
+@pytest.fixture
+def clone(sample_run, tmp_path):
+    """Its base config has the small models, and the sample's files as a crawl and as its pictures."""
+    warcs = {path.name: path.read_bytes() for path in (sample_run / "sample/warcs").iterdir()}
+    with common_crawl_mirror("CC-MAIN-2024-10", warcs) as mirror:
+        base = yaml.safe_load(OFFLINE.read_text()) | {"input": {"base_url": mirror.url()}}
+        base["images"] |= {"source": "manifest", "path": str(sample_run / "sample/images.csv")}
+        base["network"] = {"allow_private_addresses": True, "archive_requests_per_second": 100}
+        (workflow_clone(tmp_path) / "config/config.yaml").write_text(yaml.safe_dump(base))
+        yield tmp_path
 
 
-@pytest.fixture(scope="module")
-def folder(sample_run, tmp_path_factory):
-    """A stand-in for a clone in which the sample has run, with the files that the examples name."""
-    folder = shutil.copytree(sample_run, tmp_path_factory.mktemp("docs") / "clone")
-    for name in ("Snakefile", "rules", "scripts", "envs", "config", "profiles", "reports"):
-        (folder / name).symlink_to(PROJECT / name)
-    (folder / "page.html").write_text(article(prose(random.Random(0))), encoding="utf-8")
-    run_workflow(folder, {"exports": ["momiji", "text", "public"]})
-    return folder
-
-
-def call(folder, command):
+def call(clone, *words):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    environment = os.environ | {"PATH": path, "HF_HOME": str(folder / "cache"), "HF_HUB_OFFLINE": "1"}
-    result = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
-    assert result.returncode == 0, result.stderr[-3000:]
+    environment = clone_environment(clone) | {"PATH": path, "HF_DATASETS_CACHE": str(clone / "cache")}
+    result = subprocess.run(words, cwd=clone, env=environment, capture_output=True, text=True)
+    assert result.returncode == 0, f"{words}: {result.stderr[-3000:]}"
+    return result.stdout
 
 
-@pytest.mark.parametrize("line", COMMANDS)
-def test_commands(line, folder, tmp_path):
-    words = shlex.split(line.removeprefix("uv run "), comments=True)
-    if words == ["pytest"] or words[:3] == ["python", "-m", "benchmarks.run"]:
-        call(PROJECT, [*words, "--help"])
-    elif "--allow-network" in words:
-        assert parse(words[1:]).allow_network  # It would reach the live web.
-    elif "my.yaml" in words:
-        # The first config of docs/configuration.md, on a file of the sample.
-        own = shutil.copytree(
-            folder, tmp_path / "own", symlinks=True, ignore=shutil.ignore_patterns("work", "results", ".*")
-        )
-        for place in (own, own / "run"):
-            (place / "data").mkdir(parents=True)
-            shutil.copy(folder / "sample/warcs/sample-0.warc.gz", place / "data")
-        config = next(block for block in blocks("yaml") if "data/*.warc.gz" in block)
-        (own / "my.yaml").write_text(config + ("" if "--offline" in words else "models: {language: bundled}\n"))
-        # test_deployment.py runs Slurm and conda for real.
-        if "conda" in words:
-            words.remove("--conda-create-envs-only"), words.remove("--sdm"), words.remove("conda")
-        is_dry = "--profile" in words or "--sdm" in line
-        call(own, [*words, *(["--dry-run"] if is_dry else [])])
-        assert is_dry or "prepare" in words or list(own.glob("**/results/default/momiji/*.jsonl.gz"))
-    elif words[0] == "snakemake":
-        call(shutil.copytree(folder, tmp_path / "copy", symlinks=True), words)
-    else:
-        call(folder, words)
+def follow(clone, page, languages=("sh", "yaml", "python", "snakemake"), unnamed="my.yaml"):
+    """Run a page from top to bottom. A block that starts with a file's name goes to the end of that file."""
+    for language, block in blocks(page, *languages):
+        if named := re.match(r"# (\S+\.\w+)(, added)?\n", block):
+            with (clone / named[1]).open("a", encoding="utf-8") as file:
+                file.write(f"\n\n{block}")
+        elif language == "yaml":
+            (clone / unnamed).write_text(block, encoding="utf-8")
+        elif language == "python":
+            call(clone, "python", "-c", block)
+        else:
+            for line in block.splitlines():
+                if not any(words in line for words in NOT_RUN_HERE):
+                    call(clone, *shlex.split(line.removeprefix("uv run ").replace(" RUN", " run"), comments=True))
 
 
-@pytest.mark.parametrize("block", blocks("yaml"))
+@pytest.mark.slow
+def test_the_readme_and_the_pages_that_go_on_from_its_run(clone):
+    follow(clone, "README.md")
+    assert {row["id"] for row in read_table(clone / "run", "text")} == {row["id"] for row in read_table(clone, "text")}
+    follow(clone, "docs/report.md", ["sh"])
+    follow(clone, "docs/clusters.md", ["sh"])
+    assert "too-short" in (clone / "short.html").read_text(encoding="utf-8")
+
+
+def test_the_japanese_readme_has_the_same_commands():
+    assert blocks("README.ja.md", "sh", "yaml") == blocks("README.md", "sh", "yaml")
+
+
+@pytest.mark.slow
+def test_the_guide(clone):
+    follow(clone, "docs/guide.md")
+    release = clone / "pilot/results/mine"
+    assert 0 < len(read_table(clone / "pilot", "text", "mine")) < len(read_table(clone / "pilot", "text"))
+    assert "/rejected/listing" in (clone / "listings.html").read_text(encoding="utf-8")
+    for path in re.findall(r"\{(\w+/\S+?)\}", blocks("docs/guide.md", "latex")[0][1]):
+        assert (release / path).exists()
+
+
+@pytest.mark.slow
+def test_an_export_and_a_stage_are_added_as_shown(clone):
+    follow(clone, "docs/extending.md")
+    call(clone, "snakemake", "--cores", "2", "--config", "exports=[titles,text]")
+    texts = read_table(clone, "text")
+    assert jsonl(clone / "results/default/titles") == [{"url": row["url"], "title": row["title"]} for row in texts]
+    assert "`titles` lists the pages" in (clone / "results/default/README.md").read_text(encoding="utf-8")
+    records = map(read_record, (clone / "work/ledgers/count_headings").rglob("*.json"))
+    assert sum(record.ledger.tallies["headings"]["h1"] for record in records) > 10
+    assert "count_headings" in (clone / "results/default/tables/cost.csv").read_text(encoding="utf-8")
+
+
+@pytest.mark.slow
+def test_the_page_on_outputs(clone, sample_run):
+    call(clone, "snakemake", "--cores", "2", "--config", "exports=[momiji,public]")
+    page = article(prose(random.Random(0)))
+    (clone / "page.html").write_text(page, encoding="utf-8")
+    # The same records, as a run on the mirror names their files.
+    segment = "crawl-data/CC-MAIN-2024-10/segments/1700000000000.0/warc/"
+    public = [
+        each | {"warc_filename": segment + each["warc_filename"]} for each in jsonl(clone / "results/default/public")
+    ]
+    with Server({"/a": reply(200, page.encode(), {"Content-Type": "text/html"})}) as site:
+        for name, records in (
+            ("public", public),
+            ("momiji", [{"docId": "1", "url": site.url("/a"), "image_info": []}]),
+        ):
+            (clone / name).mkdir()
+            (clone / name / f"{name}.jsonl").write_text("".join(json.dumps(record) + "\n" for record in records))
+        follow(clone, "docs/outputs.md", ["sh", "python"])
+    exported = jsonl(clone / "results/default/momiji")
+    live, *rebuilt = jsonl(clone / "text")
+    assert (live["text"], rebuilt) == ("\n".join(prose(random.Random(0))), exported * 2)
+
+
+@pytest.mark.slow
+def test_own_files_offline(clone, sample_run):
+    shutil.copytree(sample_run / "sample/warcs", clone / "data")
+    shutil.copy(PROJECT / "config/config.yaml", clone / "config")
+    (clone / "my.yaml").write_text(blocks("docs/configuration.md", "yaml")[0][1])
+    follow(clone, "docs/configuration.md", ["sh"])
+    assert len(jsonl(clone / "results/default/momiji")) > 10
+
+
+def test_every_page_with_commands_is_followed_above():
+    followed = Path(__file__).read_text(encoding="utf-8")
+    for page in (page.relative_to(PROJECT) for page in PAGES):
+        lines = [line for _, block in blocks(page, "sh") for line in block.splitlines()]
+        assert f'"{page}"' in followed or all(any(words in line for words in NOT_RUN_HERE) for line in lines), page
+
+
+@pytest.mark.parametrize("block", [block for page in PAGES for _, block in blocks(page, "yaml")])
 def test_configs(block):
     config = Config(**yaml.safe_load(block))
     assert [for_run(recipe, config)["documents"] for recipe in flat_recipes(config)]
-
-
-@pytest.mark.parametrize("block", blocks("python"))
-def test_code(block, folder):
-    call(folder, ["python", "-c", block])
 
 
 def test_generated_files_have_not_drifted():
@@ -97,8 +163,23 @@ def test_generated_files_have_not_drifted():
 
 def test_links_lead_somewhere():
     for page in PAGES:
-        for target, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)\)", page.read_text(encoding="utf-8")):
-            assert (page.parent / target).exists(), f"{page.name}: {target}"
+        for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+            linked = page.parent / target if target else page
+            assert linked.exists(), f"{page.name}: {target}"
             if anchor:
-                headings = re.findall(r"^#+ (.*)", (page.parent / target).read_text(encoding="utf-8"), re.MULTILINE)
-                assert anchor in [heading.lower().replace(" ", "-") for heading in headings], f"{page.name}: {anchor}"
+                headings = re.findall(r"^#+ (.*)", linked.read_text(encoding="utf-8"), re.MULTILINE)
+                anchors = [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+                assert anchor in anchors, f"{page.name}: {anchor}"
+
+
+def test_the_architecture_names_every_stage_and_table_with_its_version():
+    page = (PROJECT / "docs/architecture.md").read_text(encoding="utf-8")
+    assert [
+        name for name in all_stages() if f"`{name}`" not in page and not name.endswith(("model", "tokenizer"))
+    ] == []
+    rows = re.findall(r"^\| (`.*?) \| (\d) \|", page, re.MULTILINE)
+    listed = {(name, int(version)) for names, version in rows for name in re.findall("`(.*?)`", names)}
+    for module in (PROJECT / "src/tsuzuri/storage/schemas").glob("*.py"):
+        tables = [each for each in runpy.run_path(module).values() if isinstance(each, TableFormat)]
+        newest = {table.name: table.version for table in sorted(tables, key=lambda table: table.version)}
+        assert set(newest.items()) <= listed
