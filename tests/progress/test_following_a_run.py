@@ -78,10 +78,10 @@ def test_a_run_is_followed_from_its_start_to_its_end(tmp_path, status):
         assert now["stages"]["harvest"] == {"total": 2, "done": 1, "running": 1, "failed": 0}
         assert now["seconds_left"] > 0
 
-        message, log = failed.splitlines()[-2:]
+        message, log = re.fullmatch(r".*\n(Error: .*)\n  Log: (.*)\n", failed, re.DOTALL).groups()
         assert run.returncode == 1 and len(failed.splitlines()) < 20
         assert message.startswith("Error: harvest ") and "1.warc.gz" in message
-        assert message in (tmp_path / log.removeprefix("  Log: ")).read_text()
+        assert message in (tmp_path / log).read_text()
         assert (status("--json")["state"], len(status("--json")["failures"])) == ("failed", 1)
         assert message.removeprefix("Error: ") in status()
 

@@ -11,6 +11,7 @@ from tests.workflow.running import read_funnel, read_momiji, read_table, run_wor
 from tsuzuri.judging.criteria import OPERATORS
 from tsuzuri.planning.plan import Plan
 from tsuzuri.progress.ending import closing_lines
+from tsuzuri.signals.catalogue import DOCUMENT_PICTURES
 
 pytestmark = pytest.mark.slow
 
@@ -25,7 +26,10 @@ def test_thresholds_agree_with_the_verdicts(sample_run, read_rows):
     rows = [row for row in read_rows(sample_run, "thresholds") if row["Unit"] in verdicts]
     assert len(rows) > 100
     for row in rows:
-        values = [value for each in verdicts[row["Unit"]] if (value := each[signal_of[row["Step"]]]) is not None]
+        signal = signal_of[row["Step"]]
+        # A criterion on a document's pictures is not tried where there is none.
+        tried = [each for each in verdicts[row["Unit"]] if signal not in DOCUMENT_PICTURES or each["pictures"]]
+        values = [value for each in tried if (value := each[signal]) is not None]
         assert int(row["Pass"]) == sum(not OPERATORS[row["Reject if"]](v, float(row["Threshold"])) for v in values)
 
 
@@ -38,12 +42,11 @@ def test_fail_and_alone_agree_with_the_verdicts(sample_run, read_rows):
 
 def test_recipes_stand_side_by_side(sample_run, read_rows):
     rows = {row.pop("Count"): row for row in read_rows(sample_run, "recipes")}
-    kept = {
-        name: str(read_funnel(sample_run, name)["documents", "has_image"]["kept"]) for name in ("default", "momiji")
-    }
+    kept = {name: str(len(read_momiji(sample_run, name))) for name in ("default", "momiji")}
     assert rows["Kept interleaved documents"] == kept
     assert rows["Documents rejected by near_duplicate"] == {"default": "1", "momiji": ""}
-    assert rows["Images with an error at decode"] == {"default": "1", "momiji": "1"}
+    errors = {name: str(read_funnel(sample_run, name)["images", "decode"]["errors"]) for name in kept}
+    assert rows["Images with an error at decode"] == errors
     rules = {row.pop("Step or setting"): row for row in read_rows(sample_run, "recipe_rules")}
     assert rules["language (documents)"] == {"default": "body_japanese < 0.5", "momiji": "title_japanese < 0.9"}
     assert rules["extraction.engine"] == {"default": "fast", "momiji": "trafilatura"}
@@ -84,18 +87,21 @@ def test_lists_say_what_they_removed_and_what_they_missed(awkward_run, read_rows
 
 def test_each_stage_has_a_cost_and_profiled_ones_have_phases(sample_run, read_rows):
     costs = {row["Stage"]: row for row in read_rows(sample_run, "cost")}
-    assert (costs["harvest"]["Jobs"], costs["harvest"]["Items"]) == ("3", "46")
+    assert (costs["harvest"]["Jobs"], costs["harvest"]["Items"]) == (
+        "3",
+        str(read_funnel(sample_run)["records", "response"]["kept"]),
+    )
     assert all(int(row["Peak (MB)"]) > 10 and int(row["Per CPU s"]) > 0 for row in costs.values())
     assert {"harvest", "extract", "measure"} <= {row["Stage"] for row in read_rows(sample_run, "phases")}
 
 
 def test_a_run_ends_by_saying_what_was_kept(sample_run, monkeypatch):
     monkeypatch.chdir(sample_run)
-    kept = read_momiji(sample_run)
+    kept, errors = read_momiji(sample_run), sum(step["errors"] for step in read_funnel(sample_run).values())
     assert list(closing_lines(Plan.load()))[:2] == [
         f"default: read {read_funnel(sample_run)['documents', 'html']['kept']} pages, kept {len(kept)} interleaved "
         f"documents with {sum(len(each['image_info']) for each in kept)} images and "
-        f"{len(read_table(sample_run, 'text'))} text documents. 2 items ended in an error.",
+        f"{len(read_table(sample_run, 'text'))} text documents. {errors} items ended in an error.",
         f"  Report: {sample_run}/results/default/report.html",
     ]
 

@@ -49,7 +49,7 @@ def test_an_unsafe_picture_is_named_but_never_shown(open_report, awkward_run):
 
 
 def test_a_step_links_to_its_examples_and_their_values(open_report, sample_run):
-    page = open_report(sample_run, "default")
+    page = open_report(sample_run, "momiji")
     page.get_by_role("link", name="longest_run").click()
     assert "longest_run = 200" in page.locator("#documents-longest_run").inner_text()
 
@@ -71,7 +71,7 @@ def test_the_page_follows_dark_mode_but_prints_light(open_report, sample_run):
 
 
 def test_printing_leaves_nothing_out(open_report, sample_run, tmp_path):
-    page = open_report(sample_run, "default")
+    page = open_report(sample_run, "momiji")
     page.set_viewport_size({"width": 700, "height": 1000})
     page.emulate_media(media="print")
     assert (

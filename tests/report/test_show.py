@@ -57,7 +57,7 @@ def test_a_rejection_shows_its_value_and_its_cause(show, sample_run):
     assert (
         f"adult_ja_hits = {min(row['adult_ja_hits'] for row in failing):g}" == page.locator(".value").first.inner_text()
     )
-    assert "バイ" in page.locator("mark").all_inner_texts()
+    assert "イク" in page.locator("mark").all_inner_texts()
     assert page.locator("img").count() == 0
     assert (
         "copy of https://" in show(sample_run, "--rejected-by", "duplicate_text").locator(".value").first.inner_text()

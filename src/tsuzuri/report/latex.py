@@ -83,13 +83,17 @@ def _fitted(cells: list[list[str]], numeric: Sequence[bool]) -> _Layout:
         max(_ems(piece) for cell in column[: None if whole else 200] for piece in _pieces(cell, whole) or [""])
         for column, whole in zip(zip(*cells, strict=True), numeric, strict=True)
     ]
+    # A column with more text gets more of the line.
+    amounts = [sum(column) for column in zip(*ems, strict=True)]
+    claims = [math.sqrt(amount / max(amounts)) for amount in amounts]
 
     def in_size(size: _Size) -> _Layout:
-        room, cap = (TEXT_WIDTH - 2 * size.padding * len(widest)) / size.points, TEXT_WIDTH / size.points
-        while True:
-            widths = [min(most, max(least, cap)) for least, most in zip(narrowest, widest, strict=True)]
-            if sum(widths) <= room or cap < 1:
-                break
+        room = cap = (TEXT_WIDTH - 2 * size.padding * len(widest)) / size.points
+        widths = widest
+        while sum(widths) > room and cap > 0:
+            widths = [
+                min(most, max(least, cap * claim)) for least, most, claim in zip(narrowest, widest, claims, strict=True)
+            ]
             cap -= 0.25
         # A wrapped line is seldom full.
         lines = sum(
