@@ -20,6 +20,7 @@ Group = Literal["good", "poor", "listing", "sample", "foreign"]
 
 SELECTORS = Path(__file__).parent / "labels" / "japanese.jsonl"
 SUPERSET_ENCODINGS = {"shift_jis": "cp932", "gb2312": "gb18030", "gbk": "gb18030"}
+PARTS = 3
 URL = "https://example.jp/a/b.html"
 
 
@@ -34,8 +35,8 @@ class Labelled:
     """By `picture_name`. None if they are not labelled."""
 
     @property
-    def is_held_out(self) -> bool:
-        return zlib.crc32(self.site.encode()) % 3 == 0
+    def part(self) -> int:
+        return zlib.crc32(self.site.encode()) % PARTS
 
 
 def read_lines(path: Path) -> list[dict[str, Any]]:

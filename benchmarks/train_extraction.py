@@ -27,7 +27,8 @@ from tsuzuri.extraction.structure import structure_of
 # The pages that are fit to train on matter most. The web sample's labels keep every image inside the article.
 TEXT_WEIGHTS: dict[Group, float] = {"good": 1, "poor": 0.5, "listing": 0.2, "sample": 0.4, "foreign": 0.5}
 PICTURE_WEIGHTS: dict[Group, float] = {"good": 1, "poor": 0.6, "listing": 0.15, "sample": 0.25}
-STEPS, BATCH, RATE = 2000, 128, 0.004
+MEMBERS = 3
+STEPS, BATCH, RATE = 1500, 128, 0.004
 
 
 @dataclass
@@ -90,8 +91,15 @@ def train(lessons: list[Lesson]) -> Networks:
 
 
 def fit(examples: Examples, units: int, dropout: float, decay: float) -> Network:
+    """The mean score of a few networks that start from different weights, which is itself a network."""
+    members = [fit_one(examples, units // MEMBERS, dropout, decay, seed) for seed in range(MEMBERS)]
+    output = [*(member.output[:-1] for member in members), [sum(member.output[-1] for member in members)]]
+    return Network(np.concatenate([member.hidden for member in members]), np.concatenate(output) / MEMBERS)
+
+
+def fit_one(examples: Examples, units: int, dropout: float, decay: float, seed: int) -> Network:
     """Logistic loss and Adam, with features dropped at random so that the network leans on no single one."""
-    random = np.random.default_rng(0)
+    random = np.random.default_rng(seed)
     centre, scale = examples.features.mean(axis=1), examples.features.std(axis=1) + 0.3
     items = np.ascontiguousarray((examples.features.T - centre) / scale, np.float32)
     hidden, output = (random.normal(0, 0.1, shape).astype(np.float32) for shape in ((len(centre), units), units))

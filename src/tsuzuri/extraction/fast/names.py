@@ -163,13 +163,13 @@ _FIXTURE_NAME = re.compile(
         | share-?(?:b[ut]+o?n|box|list|link)[a-z]* | (?:author|writer)-?(?:box|info|bio|profile|card) | adsbygoogle
         | comments?-?(?:area|list|form|respond) | disqus | cookie-?(?:banner|notice|bar|consent|law) | onetrust
         | kaerebalink | booklink | rinker | amazlet | pochipp | amazon-item | veu-(?:contact|social|follow) | gm-style
-        | [a-z]mbox | asbox | navbox | reflist | catlinks | printfooter | site-sub
+        | [a-z]mbox | asbox | navbox | reflist | catlinks | printfooter | site-?(?:sub|title|name|description|branding)
     )-""",
     re.VERBOSE,
 )
 _TELLING_ATTRIBUTES = frozenset({"id", "itemprop", "role", "style", "hidden"})
 _NO_DIGITS = str.maketrans("", "", "0123456789")
-_HIDDEN, _FOLDED, _BODY, _FIXTURE = map(int, (Name.HIDDEN, Name.FOLDED, Name.BODY, Name.FIXTURE))
+_ICON, _HIDDEN, _FOLDED, _BODY, _FIXTURE = map(int, (Name.ICON, Name.HIDDEN, Name.FOLDED, Name.BODY, Name.FIXTURE))
 
 
 def names_of(element: HtmlElement, tag: str) -> int:
@@ -205,5 +205,5 @@ def _read_name(name: str) -> int:
     words = "-".join(_WORD.findall(name)).lower()
     names = _BODY * bool(_BODY_NAME.search(words)) | _FIXTURE * bool(_FIXTURE_NAME.search(f"-{words}-"))
     for word in words.split("-"):
-        names |= _WORDS.get(word, 0)
+        names |= _WORDS.get(word) or _ICON * word.endswith("icon")
     return names

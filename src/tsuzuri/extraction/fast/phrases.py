@@ -24,6 +24,12 @@ class Phrase(IntFlag):
     """The whole block is the heading of a table of contents, of related posts or the like."""
     SIGNPOST = auto()
     """The whole block is said to screen readers alone."""
+    CREDITS_TOOL = auto()
+    """As the tools that make affiliate boxes do."""
+
+
+JUDGED = Phrase.SIGNPOST.bit_length() - 1
+"""How many of the phrases, from the first, the networks see."""
 
 
 # As they read without white space, in lower case.
@@ -47,6 +53,7 @@ _WORDS = {
         サイトマップ 本文へ アーカイブ 検索 ログイン home menu pagetop previous skipto search login « » ＞""",
     Phrase.ADVERT: "スポンサー 広告 アフィリエイト プロモーション 楽天市場 amazon sponsor advertis 【pr】 [pr]",
     Phrase.SYSTEM: "javascript cookie ブラウザ 読み込み中 loading adobe acrobat このページ この記事 当サイト このサイト",
+    Phrase.CREDITS_TOOL: "postedwith createdbyrinker",
     Phrase.ADDRESS: "〒 tel fax 定休日 営業時間 診療時間 休診",
 }
 _PHRASES = {word: int(phrase) for phrase, words in _WORDS.items() for word in words.split()}

@@ -7,18 +7,21 @@ from tsuzuri.extraction.fast.picture_features import Candidates, Clue
 
 _THRESHOLD = 0.45
 _SUSPECT_NAMES = FURNITURE | int(Name.ICON | Name.LOGO | Name.BUTTON | Name.CONTACT | Name.HIDDEN | Name.MOBILE)
-_SUSPECT_CLUES = int(Clue.LOGO | Clue.ICON | Clue.BUTTON | Clue.BANNER | Clue.LETTERING | Clue.ORNAMENT) | int(
-    Clue.PORTRAIT | Clue.MOBILE | Clue.THEME | Clue.SMALL | Clue.WIDE
+_SUSPECT_CLUES = int(Clue.LOGO | Clue.ICON | Clue.BUTTON | Clue.BANNER | Clue.BADGE | Clue.LETTERING) | int(
+    Clue.ORNAMENT | Clue.PORTRAIT | Clue.MOBILE | Clue.THEME | Clue.SMALL | Clue.WIDE
 )
+_ADVERTISING = int(Clue.BANNER | Clue.BADGE | Clue.BUTTON)
 
 
 def choose_pictures(found: Candidates, chances: Floats) -> Flags:
     """Whether each image is kept."""
+    leads_away = found.is_linked & (found.clues & Clue.LINKS_TO_IMAGE.value == 0)
     is_plain = (found.clues & _SUSPECT_CLUES == 0) & (found.strange_names & _SUSPECT_NAMES == 0)
-    is_plain &= ~found.is_linked | (found.clues & Clue.LINKS_TO_IMAGE.value > 0) | found.is_in_text
-    is_advert = found.is_linked & (found.names & Name.ADVERT.value > 0)
-    is_barred = (
-        (found.names & Name.FIXTURE.value > 0) | is_advert | (found.is_stray & (found.strange_names & FURNITURE > 0))
+    is_plain &= ~leads_away | found.is_in_text
+    is_sure = is_plain & (found.is_amid | (found.names & Name.HERO.value > 0))
+    is_advert = leads_away & ((found.names & Name.ADVERT.value > 0) | (found.clues & _ADVERTISING > 0))
+    is_furniture = found.is_stray & found.is_amid & (found.strange_names & FURNITURE > 0)
+    is_kept: Flags = (is_sure | (chances > _THRESHOLD)) & ~(
+        is_advert | is_furniture | (found.names & Name.FIXTURE.value > 0)
     )
-    is_kept: Flags = ((chances > _THRESHOLD) | (is_plain & found.is_amid)) & ~is_barred
     return is_kept

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from tsuzuri.extraction.fast.names import FURNITURE, Name, names_of
 from tsuzuri.extraction.fast.network import Floats, stacked
 from tsuzuri.extraction.fast.outline import Flags, Integers, Outline, bits, link_kind, running_sums
-from tsuzuri.extraction.fast.phrases import Phrase, phrases_in
+from tsuzuri.extraction.fast.phrases import JUDGED, phrases_in
 from tsuzuri.extraction.image_sources import declared_size, written_source
 from tsuzuri.extraction.layout import Box
 from tsuzuri.extraction.visibility import LONGEST_NAME
@@ -26,6 +26,7 @@ class Clue(IntFlag):
     ICON = auto()
     BUTTON = auto()
     BANNER = auto()
+    BADGE = auto()
     LETTERING = auto()
     ORNAMENT = auto()
     PORTRAIT = auto()
@@ -54,8 +55,8 @@ _CLUES = {
         Clue.LOGO: "logo logos symbol",
         Clue.ICON: "icon icons ico arrow arw mark check favicon emoji badge new star num bullet",
         Clue.BUTTON: "btn button bt buttons more pagetop tel mail nav navi menu close",
-        Clue.BANNER: """bnr banner banners bn ban ad ads campaign cta contact qr line facebook fb twitter instagram sns
-            hatena blogmura ranking amazon rakuten""",
+        Clue.BANNER: "bnr banner banners bn ad ads campaign cta contact line sns ranking",
+        Clue.BADGE: "qr qrcode facebook fb twitter instagram blogmura amazon rakuten creativecommons shields",
         Clue.LETTERING: "ttl title tit h heading head txt text copy catch",
         Clue.ORNAMENT: "bg back deco border frame dummy noimage noimg default spacer shadow maps mapfiles",
         Clue.PORTRAIT: "avatar avatars gravatar profile prof author user users face",
@@ -72,7 +73,7 @@ _CLUES = {
     for word in words.split()
 }
 _TO_WORDS = {code: " " for code in range(128) if not chr(code).isalpha()}
-_HOST = re.compile(r"^(?:https?:)?//(?![^/]*(?:avatar|amazon|rakuten|blogmura))[^/]*")
+_HOST = re.compile(r"^(?:https?:)?//(?![^/]*(?:avatar|amazon|rakuten|blogmura|creativecommons|shields))[^/]*")
 _RENDITION = re.compile(r"-(\d{2,4})x(\d{2,4})\.\w+$")
 _IMAGE_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp)(?:$|\?)", re.IGNORECASE)
 _HOME = re.compile(r"(?:https?://[^/]*|[./]*)/?(?:index\.\w+)?")
@@ -81,7 +82,7 @@ _LINKS_TO_IMAGE, _LINKS_HOME, _IN_CARD, _HAS_SRCSET = map(
     int, (Clue.LINKS_TO_IMAGE, Clue.LINKS_HOME, Clue.IN_CARD, Clue.HAS_SRCSET)
 )
 _HIDDEN, _NEVER = int(Name.HIDDEN), int(Name.FIXTURE)
-_NAMES, _PHRASES, _CLUE_COUNT = len(Name), len(Phrase), len(Clue)
+_NAMES, _PHRASES, _CLUE_COUNT = len(Name), JUDGED, len(Clue)
 _NEARLY_ALL = 0.9
 _LINK_REACH = 6
 _MARGIN = 25
@@ -163,12 +164,14 @@ def picture_features(outline: Outline, kept: Flags) -> Candidates | None:
     packed = [
         bits(names, _NAMES),
         bits(clues | 1 << _CLUE_COUNT + link, _CLUE_COUNT + 5),
-        bits(alt_phrases | (sides[0] | sides[1]) << _PHRASES, 2 * _PHRASES),
+        bits(alt_phrases, _PHRASES),
+        bits(sides[0] | sides[1], _PHRASES),
     ]
     table = np.concatenate([np.array(flags, np.uint8), *packed])
     strange = names & ~(outline.names[before] * kept_before | outline.names[after] * kept_after)
     is_in_text = kept_after & (own_size > 0)
-    is_amid = is_amid | ((sums[0, 0] >= _NEARLY_ALL * sums[2, 0]) & (kept_before | kept_after))
+    is_in_body = (sums[0, 0] >= _NEARLY_ALL * sums[2, 0]) | ((names & Name.BODY.value > 0) & (sums[0, 0] > 0))
+    is_amid = is_amid | (is_in_body & (kept_before | kept_after))
     return Candidates(images, names, strange, clues, link > 0, is_amid, sums[0, 0] == 0, is_in_text, numbers, table)
 
 

@@ -15,6 +15,7 @@ from tsuzuri.extraction.tables import Row
 
 _SURE = 0.8
 _HEADLINE_REACH = 12
+_LARGEST_PRODUCT_BOX = 20
 _IN_ARTICLE = int(Name.BODY | Name.ARTICLE)
 _CONTROLS = int(Name.BUTTON | Name.MOBILE | Name.NEWS | Name.CONTACT)
 _MAY_MISLEAD, _FIXTURE = FURNITURE | _CONTROLS, int(Name.FIXTURE)
@@ -63,12 +64,17 @@ def _likeliest(size: Floats, chances: Floats) -> Flags:
 
 
 def _barred(outline: Outline, chances: Floats) -> Flags:
-    """Fixtures, hidden boxes, and a heading such as 関連記事 with the links under it."""
+    """Fixtures, hidden boxes, affiliate boxes, and a heading such as 関連記事 with the links under it."""
     is_barred: Flags = (outline.names & _FIXTURE > 0) | (outline.phrases & Phrase.SIGNPOST.value > 0)
     is_barred |= (outline.names & _AROUND > 0) & (outline.phrases & _POINTS_AWAY > 0)
     is_entry = ((outline.linked > 0) | (outline.phrases & Phrase.DATE.value > 0)) & (outline.prose < 10 * LABEL_SIZE)
     expected, end = outline.size * chances, 0
     half = expected.sum() / 2
+    for credit in (outline.phrases & Phrase.CREDITS_TOOL.value).nonzero()[0].tolist():
+        group = outline.group_of[credit]
+        box = slice(outline.starts[group], outline.ends[group])
+        if box.stop - box.start <= _LARGEST_PRODUCT_BOX and expected[box].sum() < half:
+            is_barred[box] = True
     for opening in (outline.phrases & Phrase.OPENS_LINKS.value).nonzero()[0].tolist():
         if opening < end:
             continue
@@ -147,8 +153,8 @@ def _keep_misnamed_sections(outline: Outline, kept: Flags, is_barred: Flags, fir
 def _keep_the_headline(outline: Outline, kept: Flags, title: str, first: int, is_barred: Flags) -> None:
     """The heading shortly before the text that says what the title says, or the article's own <h1>."""
     start = max(first - _HEADLINE_REACH, 0)
-    likeness = title_likeness([block.letters for block in outline.blocks[start:first]], title)
-    for index in reversed(range(start, first)):
+    likeness = title_likeness([block.letters for block in outline.blocks[start : first + 1]], title)
+    for index in reversed(range(start, first + 1)):
         rank, names = outline.rank[index], outline.names[index]
         if not 0 < rank < 4 or is_barred[index] or names & (Name.LOGO | Name.NAVIGATION | Name.CRUMBS).value:
             continue
@@ -176,7 +182,10 @@ def _keep_rows_whole(outline: Outline, kept: Flags, rows: dict[Box, Row], is_bar
 def _follow_sections(outline: Outline, kept: Flags, is_barred: Flags) -> None:
     """A heading amid the text stays with what it heads, and a last one goes."""
     places = kept.nonzero()[0].tolist()
-    while len(places) > 1 and outline.rank[places[-1]] and outline.size[places[-1]] < 2 * LABEL_SIZE:
+    is_last_heading = (
+        (outline.rank > 0) & (outline.size < 2 * LABEL_SIZE) & outline.prose[kept & (outline.rank == 0)].any()
+    )
+    while places and is_last_heading[places[-1]]:
         kept[places.pop()] = False
     is_missing = (outline.rank > 0) & ~kept & ~is_barred & (outline.names & FURNITURE == 0)
     for index in reversed(is_missing.nonzero()[0].tolist()):

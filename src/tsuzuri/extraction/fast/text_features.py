@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from tsuzuri.extraction.fast.names import FURNITURE, Name
 from tsuzuri.extraction.fast.network import Floats, stacked
 from tsuzuri.extraction.fast.outline import LABEL_SIZE, Flags, Integers, Outline, bits, running_sums
-from tsuzuri.extraction.fast.phrases import Phrase
+from tsuzuri.extraction.fast.phrases import JUDGED, Phrase
 from tsuzuri.extraction.layout import letters
 
 _TAG_KINDS = {"p": 1, "li": 2, "td": 4, "th": 4, "dt": 8, "dd": 8, "figcaption": 16, "caption": 16, "h1": 32}
@@ -20,7 +20,7 @@ for _kind, _ranges in enumerate(_CHARACTER_KINDS, 1):
         _KIND_OF[ord(_first) : ord(_last) + 1] = _kind
 _STOP = len(_CHARACTER_KINDS)
 _TITLE_BREAK = re.compile(r"\s[-–—:/]\s|[|｜]")
-_NAMES, _PHRASES = len(Name), len(Phrase) - 1
+_NAMES, _PHRASES = len(Name), JUDGED
 _WHOLE_PAGE_NAMES = np.array([[Name.BODY], [Name.ARTICLE], [Name.MAIN]])
 _TELLING = np.array([[Phrase.DATE], [Phrase.MORE], [Phrase.CONTACT]])
 _RELATED = int(Phrase.RELATED | Phrase.OPENS_LINKS)
@@ -65,7 +65,7 @@ def text_features(outline: Outline, title: str) -> tuple[Floats, NDArray[np.uint
     sums[2] /= sums[3]
     sums[3:] /= sums[0]
 
-    phrases = outline.phrases & ~Phrase.SIGNPOST.value
+    phrases = outline.phrases & (1 << JUDGED) - 1
     labels = np.where(size < 2 * LABEL_SIZE, phrases, 0)
     heading = np.maximum.accumulate(np.where(is_heading | (labels & _RELATED > 0), place, 0))
     openings = np.bitwise_or.reduce((labels[starts[:4]] | labels[np.minimum(starts[:4] + 1, ends[:4] - 1)]) * is_minor)
