@@ -56,12 +56,12 @@ def run(tmp_path_factory):
         response("http://dead.example/", article([*text("copied"), picture("dead")]), date=later),
         response("http://whole.example/", article(text("whole", 40))),
         response("http://whole.example/", article(text("whole", 40))[:700], date=later, WARC_Truncated="length"),
-        response("http://shop.example/good", article([*text("shop"), FOOTER, picture("banner")])),
-        *(response(f"http://shop.example/{n}", article([*text(n, 1), FOOTER, picture("banner")])) for n in range(9)),
+        response("http://shop.example/good", article([*text("shop"), FOOTER, picture("shared")])),
+        *(response(f"http://shop.example/{n}", article([*text(n, 1), FOOTER, picture("shared")])) for n in range(9)),
     ]
     copies_but_for_spaces = Path(__file__).with_name("dedup-space-a.warc.gz").read_bytes()
     (folder / "crawl.warc.gz").write_bytes(members(records) + copies_but_for_spaces)
-    names = ("long", "short", "stub", "complete", "banner")
+    names = ("long", "short", "stub", "complete", "shared")
     for seed, name in enumerate(names):
         (folder / f"{name}.png").write_bytes(encode(scene(seed)))
     (folder / "images.csv").write_text("url,path\n" + "".join(f"http://i.example/{n}.png,{n}.png\n" for n in names))
