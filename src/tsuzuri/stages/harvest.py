@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, TypedDict
+from typing import TYPE_CHECKING, TypedDict, cast
 
 from tsuzuri.core.captures import HarvestedFile
 from tsuzuri.core.errors import TsuzuriError
@@ -15,6 +16,9 @@ from tsuzuri.storage.checksums import fingerprint
 from tsuzuri.storage.ledgers import read_record
 
 if TYPE_CHECKING:
+    import io
+
+    from tsuzuri.net.resuming import ResumingStream
     from tsuzuri.planning.plan import Plan
     from tsuzuri.planning.sources import Source
     from tsuzuri.warc.members import Readable
@@ -94,20 +98,30 @@ def run(job: Job[Settings]) -> None:
     job.extra_outputs += [Path(file["table"]) for file in files if file["table"]]
 
 
-def _open(source: Source, job: Job[Settings]) -> AbstractContextManager[Readable]:
+@contextmanager
+def _open(source: Source, job: Job[Settings]) -> Iterator[tuple[Readable, int | None]]:
+    """The file, and its size if that is known."""
     if source["kind"] == "file":
+        path = Path(source["location"])
         try:
-            return Path(source["location"]).open("rb", buffering=0)
+            file = path.open("rb", buffering=0)
         except OSError as error:
-            raise MissingError(f"{source['location']} cannot be opened ({error.strerror}).") from None
+            raise MissingError(f"{path} cannot be opened ({error.strerror}).") from None
+        with file:
+            yield file, path.stat().st_size
+        return
     from tsuzuri.config.network import Network
     from tsuzuri.core.secrets import with_secrets
     from tsuzuri.net.download import open_archive
 
-    network = Network.model_validate(job.runtime["network"])
     if source["kind"] == "crawl":
-        return open_archive(with_secrets(job.settings["base_url"]).rstrip("/") + "/" + source["location"], network)
-    return open_archive(with_secrets(source["location"]), network)
+        url = with_secrets(job.settings["base_url"]).rstrip("/") + "/" + source["location"]
+    else:
+        url = with_secrets(source["location"])
+    with open_archive(url, Network.model_validate(job.runtime["network"])) as opened:
+        stream = cast("io.BufferedReader[ResumingStream]", opened)
+        stream.peek()  # The size comes with the first answer.
+        yield stream, stream.raw.size
 
 
 STAGE: Stage[Settings] = Stage(

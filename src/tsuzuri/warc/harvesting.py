@@ -18,7 +18,8 @@ from tsuzuri.warc.members import Readable
 from tsuzuri.warc.reader import WarcReader, start_steps
 
 LISTED_FAULTS = 10
-Opener = Callable[[], AbstractContextManager[Readable]]
+Opener = Callable[[], AbstractContextManager[tuple[Readable, int | None]]]
+"""Gives a file, and its size if that is known."""
 
 
 @dataclass
@@ -64,11 +65,11 @@ class Harvester:
         )
 
     def _read(self, name: str, location: str, open_file: Opener, reading: Reading, hints: bool) -> None:
-        with self.job.phase("read"), storing(location, reading) as pages, open_file() as stream:
+        with self.job.phase("read"), storing(location, reading) as pages, open_file() as (stream, size):
             reader = WarcReader(stream, name, reading.ledger, max_page_bytes=self.page_bytes, language_hints=hints)
             for page in reader.pages():
                 pages.add(page, size=2 * len(page["html"] or ""))
-                self.job.headway.tell("bytes", reader.inflater.offset, None)
+                self.job.headway.tell("bytes", reader.inflater.offset, size)
             reading.bytes, reading.xxh128 = reader.inflater.offset, reader.inflater.checksum.hexdigest()
             reading.damage = reader.damage[:LISTED_FAULTS]
 
