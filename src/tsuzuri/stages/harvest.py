@@ -65,7 +65,9 @@ def run(job: Job[Settings]) -> None:
     from tsuzuri.warc.harvesting import Harvester, missing_file
     from tsuzuri.warc.migration import adopt_first_harvests
 
-    settings, files, problems, unavailable = job.settings, [], [], 0
+    settings, unavailable = job.settings, 0
+    files: list[HarvestedFile] = []
+    problems: list[str] = []
     sources = settings["sources"]
     with job.phase("migrate"):
         remote = [(source["name"], source["location"]) for source in sources if source["kind"] != "file"]
