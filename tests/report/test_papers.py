@@ -28,7 +28,8 @@ def text_of(pdf):
 
 def typeset(engine, folder, tables, preamble=""):
     body = "\n\\par\n".join(tables)
-    source = rf"\documentclass{{article}}\usepackage{{booktabs,longtable}}{preamble}\parindent=0pt\begin{{document}}{body}\end{{document}}"
+    head = rf"\documentclass{{article}}\usepackage{{booktabs,longtable}}{preamble}\parindent=0pt"
+    source = rf"{head}\begin{{document}}{body}\end{{document}}"
     (folder / "paper.tex").write_text(source.replace("% Needs", "\n% Needs"), encoding="utf-8")
     command = [tool(engine), "-halt-on-error", "-interaction=batchmode", "paper.tex"]
     result = subprocess.run(command, cwd=folder, capture_output=True)

@@ -76,18 +76,19 @@ def test_a_rejected_picture_is_shown_only_if_the_classifiers_passed_it(show, sam
 
 
 @slow
-def test_markup_stays_text_and_a_takedown_stays_unseen(show, awkward_run):
+def test_markup_stays_text_and_withdrawn_pages_stay_unseen(show, awkward_run, sample_run):
     page = show(awkward_run, "--kept")
     assert "<script>alert(1)</script><b>太字</b>" in page.locator("article h3").all_inner_texts()
     assert page.locator("script, article b").count() == 0
-    assert "a.example/gone" not in page.content()
+    assert "a.example/gone" not in page.content() + show(awkward_run, "--rejected-by", "takedown").content()
+    page = show(sample_run, "--rejected-by", "opted_out")
+    assert len(urls_on(page)) == 1 and page.locator("article h3, .text").count() == 0
 
 
 @slow
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
-        (["--rejected-by", "takedown"], "never shown"),
         (["--rejected-by", "languge"], "`language`"),
         (["--rejected-by", "kana"], "Its steps are "),
         (["--kept", "--recipe", "abeja"], "no recipe `abeja`"),

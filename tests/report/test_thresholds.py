@@ -89,7 +89,8 @@ def notices(exports, losses):
         (
             ["text"],
             {"short": 99, "odd": 1},
-            " for the text export: the step odd rejected the one document that reached it, after short had lost 99 of 100.",
+            " for the text export: the step odd rejected the one document that reached it, "
+            "after short had lost 99 of 100.",
         ),
         (
             ["momiji", "text"],

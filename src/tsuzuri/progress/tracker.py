@@ -86,6 +86,8 @@ class Tracker:
         with self._lock:
             self._ended.set()
             self._running.clear()
+            if outcome == "stopped":  # Jobs that the interrupt killed have not failed.
+                self._failures = {key: each for key, each in self._failures.items() if _last_error(Path(each.log))}
             self._state.outcome = outcome
             self._save()
             self._display.end(self._state)

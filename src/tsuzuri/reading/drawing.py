@@ -70,7 +70,7 @@ def _candidates(question: Question, shard: str, path: Path, seed: int, host: str
         chosen = batch.take(rows)
         distances = (
             pc.abs(pc.subtract(chosen[criterion["signal"]], criterion["threshold"])).to_pylist()
-            if criterion
+            if criterion and criterion["signal"] in chosen.column_names
             else [None] * len(rows)
         )
         yield [

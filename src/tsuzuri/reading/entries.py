@@ -104,6 +104,11 @@ def rejected_documents(shelf: Shelf, shard: str, verdicts: Mapping[int, Verdict]
         yield entry
 
 
+def named_documents(shelf: Shelf, shard: str, verdicts: Mapping[int, Verdict], step: ShownStep) -> Iterator[Entry]:
+    for verdict in verdicts.values():
+        yield Entry(masked_url(verdict["url"]), ending="The text of a page that opts out is not shown.")
+
+
 def rejected_images(shelf: Shelf, shard: str, verdicts: Mapping[int, Verdict], step: ShownStep) -> Iterator[Entry]:
     pages = shelf.page_urls(shard, [verdict["doc_id"] for verdict in verdicts.values()])
     safe = {row: verdict["sha256"] or "" for row, verdict in verdicts.items() if _is_safe(shelf, verdict)}

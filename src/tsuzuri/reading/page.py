@@ -11,19 +11,18 @@ from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.core.final_documents import ImageRef
 from tsuzuri.core.ledger import Ledger
 from tsuzuri.core.locations import workflow_folder
-from tsuzuri.judging.funnel import FIXED_STEPS, criteria_by_unit
+from tsuzuri.judging.funnel import FIXED_STEPS, criteria_by_unit, names, opt_out_criteria
+from tsuzuri.judging.recipe import RunRecipe
 from tsuzuri.net import outcomes
 from tsuzuri.planning.plan import Plan
 from tsuzuri.reading.drawing import Draw, Place, Question, draw, kept_rows, rejected_rows
-from tsuzuri.reading.entries import Entry, Verdict, kept_entries, rejected_documents, rejected_images
+from tsuzuri.reading.entries import Entry, Verdict, kept_entries, named_documents, rejected_documents, rejected_images
 from tsuzuri.reading.shelf import Shelf
 from tsuzuri.report.histograms import is_ordered
 from tsuzuri.report.page import data_url, render_page
 from tsuzuri.report.steps import ShownStep, grouped_steps
 from tsuzuri.storage.schemas.verdicts import IMAGE_VERDICTS, VERDICTS
 
-WITHDRAWN = ("takedown", "opted_out_copy")
-"""What these steps reject is not to be shown."""
 PICTURE_SIDE = 1000
 """A plain JPEG of up to this size is shown as it is, which costs no time."""
 
@@ -46,7 +45,7 @@ def sample_page(wish: Wish) -> tuple[str, str]:
         raise TsuzuriError(f"This run has no recipe `{name}`.{suggestion(name, plan.recipes)}")
     shelf = Shelf(plan, plan.recipes[name])
     step = _step_named(wish.step, shelf) if wish.step else None
-    question, make_entries = _question(step)
+    question, make_entries = _question(step, shelf.recipe)
     files = shelf.files(question.table)
     drawn = draw(question, files, wish.count, wish.seed, _host(wish.host))
 
@@ -56,7 +55,9 @@ def sample_page(wish: Wish) -> tuple[str, str]:
         entries |= zip((Place(shard, row) for row in verdicts), make_entries(shelf, shard, verdicts), strict=True)
     what = f"{step.noun}s that fail {step.name}" if step else "kept documents"
     summary = f"{len(entries):,} of the {drawn.population:,} {what}{f' on {wish.host}' if wish.host else ''}"
-    if len(files) < len(plan.shards):
+    if wish.step == "takedown":
+        summary = "nothing, as what is taken down is never shown"
+    elif len(files) < len(plan.shards):
         summary += f", in the {len(files):,} of {len(plan.shards):,} shards that are done"
     sections = {"Nearest to the threshold": drawn.nearest, "Drawn at random": drawn.others}
     values = {
@@ -71,32 +72,32 @@ def sample_page(wish: Wish) -> tuple[str, str]:
 
 
 def _step_named(name: str, shelf: Shelf) -> ShownStep:
-    if name in WITHDRAWN:
-        raise TsuzuriError(f"What `{name}` rejects is never shown. `tsuzuri explain URL` gives one page's verdict.")
     groups = grouped_steps(shelf.recipe, Ledger())
     # Backwards, so that a name which two units share means the documents' step.
     steps = {step.name: step for unit in reversed(criteria_by_unit(shelf.recipe)) for step in groups.get(unit, [])}
     if name not in steps:
-        known = [step for step in steps if step not in WITHDRAWN]
-        hint = suggestion(name, known) if name not in FIXED_STEPS else ""
+        hint = suggestion(name, steps) if name not in FIXED_STEPS else ""
         raise TsuzuriError(
             f"The recipe `{shelf.recipe['name']}` keeps no verdicts of a step `{name}`."
-            + (hint or f" Its steps are {', '.join(known)}.")
+            + (hint or f" Its steps are {', '.join(steps)}.")
         )
     return steps[name]
 
 
 def _question(
-    step: ShownStep | None,
+    step: ShownStep | None, recipe: RunRecipe
 ) -> tuple[Question, Callable[[Shelf, str, Mapping[int, Verdict]], Iterator[Entry]]]:
     if step is None:
         return Question(VERDICTS, ["in_interleaved", "in_text"], kept_rows), kept_entries
     # An image's verdict names how the fetch ended, not the step.
     refusals = [name if name in outcomes.REFUSED else f"error:{name}" for name in outcomes.DESCRIPTIONS]
-    rows = partial(rejected_rows, verdicts=refusals if step.name == "fetch" else [step.name], hidden=WITHDRAWN)
+    opt_outs = [] if step.unit == "images" else [*names(opt_out_criteria(recipe)), "opted_out_copy"]
+    hidden = ["takedown", *([] if step.name in opt_outs else opt_outs)]
+    rows = partial(rejected_rows, verdicts=refusals if step.name == "fetch" else [step.name], hidden=hidden)
     criterion = step.criterion if step.criterion and is_ordered(step.criterion) else None
     table, entries = (IMAGE_VERDICTS, rejected_images) if step.unit == "images" else (VERDICTS, rejected_documents)
-    return Question(table, ["rejected_by"], rows, criterion), partial(entries, step=step)
+    make_entries = partial(named_documents if step.name in opt_outs else entries, step=step)
+    return Question(table, ["rejected_by"], rows, criterion), make_entries
 
 
 def _host(written: str | None) -> str | None:

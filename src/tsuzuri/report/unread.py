@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from tsuzuri.core.hint_counts import hint_loss
-from tsuzuri.report.table import Table, counted, fixed
+from tsuzuri.report.table import Cell, Table, counted, fixed
 from tsuzuri.report.totals import Totals
 
 
 def unread_tables(totals: Totals) -> list[Table]:
     loss = hint_loss(totals.ledger)
-    skipped = (
+    skipped: list[tuple[str, Cell]] = (
         [
             ("Pages skipped on the crawler's guess", loss.skipped),
             ("Pages read in spite of the guess", loss.sampled),
