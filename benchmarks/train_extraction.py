@@ -25,7 +25,7 @@ from tsuzuri.extraction.page import parse_page
 from tsuzuri.extraction.structure import structure_of
 
 # The pages that are fit to train on matter most. The web sample's labels keep every image inside the article.
-TEXT_WEIGHTS: dict[Group, float] = {"good": 1, "poor": 0.5, "listing": 0.2, "sample": 0.4, "foreign": 0.5}
+TEXT_WEIGHTS: dict[Group, float] = {"good": 1, "poor": 0.5, "listing": 0.2, "sample": 0.4, "foreign": 1}
 PICTURE_WEIGHTS: dict[Group, float] = {"good": 1, "poor": 0.6, "listing": 0.15, "sample": 0.25}
 MEMBERS = 3
 STEPS, BATCH, RATE = 1500, 128, 0.004

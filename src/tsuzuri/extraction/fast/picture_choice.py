@@ -8,8 +8,9 @@ from tsuzuri.extraction.fast.picture_features import Candidates, Clue
 _THRESHOLD = 0.45
 _SUSPECT_NAMES = FURNITURE | int(Name.ICON | Name.LOGO | Name.BUTTON | Name.CONTACT | Name.HIDDEN | Name.MOBILE)
 _SUSPECT_CLUES = int(Clue.LOGO | Clue.ICON | Clue.BUTTON | Clue.BANNER | Clue.BADGE | Clue.LETTERING) | int(
-    Clue.ORNAMENT | Clue.PORTRAIT | Clue.MOBILE | Clue.THEME | Clue.SMALL | Clue.WIDE
+    Clue.ORNAMENT | Clue.PORTRAIT | Clue.MOBILE | Clue.SMALL | Clue.WIDE
 )
+_SHOWCASES = int(Name.HERO | Name.SLIDER)
 _ADVERTISING = int(Clue.BANNER | Clue.BADGE | Clue.BUTTON)
 
 
@@ -18,9 +19,9 @@ def choose_pictures(found: Candidates, chances: Floats) -> Flags:
     leads_away = found.is_linked & (found.clues & Clue.LINKS_TO_IMAGE.value == 0)
     is_plain = (found.clues & _SUSPECT_CLUES == 0) & (found.strange_names & _SUSPECT_NAMES == 0)
     is_plain &= ~leads_away | found.is_in_text
-    is_sure = is_plain & (found.is_amid | (found.names & Name.HERO.value > 0))
+    is_sure = is_plain & (found.is_amid | (found.names & _SHOWCASES > 0))
     is_advert = leads_away & ((found.names & Name.ADVERT.value > 0) | (found.clues & _ADVERTISING > 0))
-    is_furniture = found.is_stray & found.is_amid & (found.strange_names & FURNITURE > 0)
+    is_furniture = found.is_stray & (found.strange_names & FURNITURE > 0)
     is_kept: Flags = (is_sure | (chances > _THRESHOLD)) & ~(
         is_advert | is_furniture | (found.names & Name.FIXTURE.value > 0)
     )

@@ -14,6 +14,7 @@ from tsuzuri.extraction.layout import Box
 from tsuzuri.extraction.tables import Row
 
 _SURE = 0.8
+_POSSIBLE = 0.05
 _HEADLINE_REACH = 12
 _LARGEST_PRODUCT_BOX = 20
 _IN_ARTICLE = int(Name.BODY | Name.ARTICLE)
@@ -47,6 +48,7 @@ def choose_text(outline: Outline, chances: Floats, title: str, rows: dict[Box, R
     is_sure = kept & (chances > min(_SURE, 0.9 * chances.max())) & (outline.prose > 0)
     if is_sure.any():
         first, last = is_sure.nonzero()[0][[0, -1]].tolist()
+        _keep_continuations(outline, kept, chances)
         _keep_the_flow(outline, kept, is_sure, is_barred)
         _keep_misnamed_sections(outline, kept, is_barred, first, last)
         _keep_the_headline(outline, kept, title, first, is_barred)
@@ -92,6 +94,17 @@ def _keep_lists_whole(outline: Outline, kept: Flags, is_barred: Flags) -> None:
     """On a page without prose, an entry is as good as the others of its list."""
     lists = {block.box.parent for block in compress(outline.blocks, kept) if block.box.tag == "li"}
     kept |= ~is_barred & [block.box.parent in lists for block in outline.blocks]
+
+
+def _keep_continuations(outline: Outline, kept: Flags, chances: Floats) -> None:
+    """Plain prose next to kept prose needs less to be kept: it is a lead, or the rest of a body in another box."""
+    is_prose = (outline.prose > 2 * LABEL_SIZE) & (outline.names & _OUT_OF_FLOW == 0) & (outline.rank == 0)
+    is_open = is_prose & ~kept & (chances > _POSSIBLE) & (outline.phrases & (_STOCK_IN_PROSE | _DATE) == 0)
+    places = is_open.nonzero()[0].tolist()
+    for order, step in ((places, -1), (places[::-1], 1)):
+        for index in order:
+            if 0 <= index + step < len(kept) and kept[index + step] and is_prose[index + step]:
+                kept[index] |= outline.blocks[index].letters.endswith(("。", "！", "｡"))
 
 
 def _keep_the_flow(outline: Outline, kept: Flags, is_sure: Flags, is_barred: Flags) -> None:
