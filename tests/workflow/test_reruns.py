@@ -23,7 +23,8 @@ CONFIG = {
     "words": {"exempt": "exempt.txt"},
 }
 LAST = {"release": 1, "report": 1}
-FROM_ASSEMBLE = {"assemble": 3, "export": 6, **LAST}
+FROM_ASSEMBLE = {"choose": 1, "assemble": 3, "assemble_text": 3, "export": 6, **LAST}
+OF_PICTURES = {"choose": 1, "assemble": 3, "export": 3, **LAST}
 CORPUS_WIDE = {"index": 1, "fetch": 1, "inspect": 1, "gather": 1}
 FROM_SELECT = {"select": 3, **CORPUS_WIDE, **FROM_ASSEMBLE}
 ONE_SHARD = {"harvest": 1, "extract": 1, "measure": 1, "score": 1, "select": 1}
@@ -76,13 +77,13 @@ def changed_threshold(name, value):
     ("changes", "expected"),
     [
         (changed_threshold("too_short", 100), FROM_SELECT),
-        (changed_threshold("perplexity", 30), FROM_ASSEMBLE),
-        (changed_threshold("nsfw_open", 0.5), FROM_ASSEMBLE),
-        (changed_threshold("too_small", 100), {"inspect": 1, "gather": 1, **FROM_ASSEMBLE}),
+        (changed_threshold("perplexity", 30), FROM_SELECT),
+        (changed_threshold("nsfw_open", 0.5), OF_PICTURES),
+        (changed_threshold("too_small", 100), {"inspect": 1, "gather": 1, **OF_PICTURES}),
         ({"exports": ["momiji", "text", "obelics"]}, {"export": 3, **LAST}),
         (
             {"recipes": ["default", {"name": "mine", "extends": "default"}]},
-            FROM_SELECT | {"gather": 2, "assemble": 6, "export": 12, "release": 2, "report": 2},
+            FROM_SELECT | {"gather": 2, "choose": 2, "assemble": 6, "export": 9, "release": 2, "report": 2},
         ),
     ],
 )
@@ -112,7 +113,13 @@ def test_an_added_warc_is_the_only_one_read_and_no_image_is_scored_again(run):
     image = read_momiji(run)[0]["image_info"][-1]["url"]
     page = article([*prose(random.Random(0)), f'<img src="{image}">', *prose(random.Random(1))])
     write_warc(run / "sample/warcs/a-first-by-name.warc.gz", [response("http://new.example/", page)])
-    assert rerun(run, {}) == ONE_SHARD | CORPUS_WIDE | {"assemble": 4, "export": 8, **LAST}
+    assert rerun(run, {}) == ONE_SHARD | CORPUS_WIDE | {
+        "choose": 1,
+        "assemble": 4,
+        "assemble_text": 4,
+        "export": 8,
+        **LAST,
+    }
     assert "scored" not in tally(run, "inspect/000.json", "inspection")
     assert read_momiji(run)[-1]["url"] == "http://new.example/"
 
