@@ -15,8 +15,8 @@ from tsuzuri.net.failures import BlockedError
 from tsuzuri.stages import harvest
 from tsuzuri.storage import first_harvests
 from tsuzuri.storage.ledgers import JobRecord, checksums_of, write_record
-from tsuzuri.storage.page_store import harvested_pages, table_of
-from tsuzuri.storage.schemas.pages import PAGES_1
+from tsuzuri.storage.page_store import harvested_pages, stored_reading, table_of
+from tsuzuri.storage.schemas.pages import PAGES, PAGES_1
 from tsuzuri.warc.reader import WarcReader
 
 SHORT, LONG = "<p>きょうは晴れです。</p>", "<p>あしたは雨でしょう。</p>" * 100
@@ -87,6 +87,16 @@ def test_a_damaged_table_is_made_again(server):
         table.write_bytes(damaged)
         assert run(server, "plain")[0] == pages
     assert len(list(Path("work").rglob("*.*"))) == 1
+
+
+def test_no_changed_byte_passes_for_other_pages(server):
+    run(server, "plain")
+    table = table_of("crawl-data/plain")
+    sound, stored = table.read_bytes(), (stored_reading("crawl-data/plain"), list(PAGES.read(table)))
+    for at in range(0, len(sound), 19):
+        table.write_bytes(sound[:at] + bytes([sound[at] ^ 1]) + sound[at + 1 :])
+        if reading := stored_reading("crawl-data/plain"):
+            assert (reading, list(PAGES.read(table))) == stored
 
 
 def test_every_bad_file_is_named_and_the_others_are_stored(server):

@@ -115,6 +115,12 @@ def test_an_archive_inside_a_payload_misleads_nothing():
     assert skipped(ledger) == 3
 
 
+def test_common_crawls_own_records_are_understood(web_sample):
+    data = next(web_sample.glob("warc/*_5cb22a7a.warc.gz")).read_bytes()
+    (pages, ledger), (all_pages, full) = read(data), read(data, hints=False)
+    assert (pages, ledger.steps["records"], skipped(ledger)) == (all_pages, full.steps["records"], 14)
+
+
 def test_no_cut_passes_silently():
     records = INFO + foreign(2)
     data = members(records)

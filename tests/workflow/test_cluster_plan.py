@@ -1,11 +1,14 @@
 import gzip
 import re
 
+import pytest
+
 from tests.workflow.running import run_workflow
 
 CRAWL = "CC-MAIN-2024-10"
 
 
+@pytest.mark.slow
 def test_jobs_state_their_needs_and_only_those_that_download_go_to_the_network_partition(tmp_path):
     (tmp_path / "work/crawls").mkdir(parents=True)
     paths = "".join(f"crawl-data/{CRAWL}/segments/0/warc/{number}.warc.gz\n" for number in range(150))

@@ -11,6 +11,8 @@ import pytest
 from envs import write as environments
 from tests.workflow.running import PROJECT, read_checksums, run_workflow
 
+pytestmark = pytest.mark.slow
+
 
 def needs(program):
     return pytest.mark.skipif(not shutil.which(program), reason=f"{program} is not installed")

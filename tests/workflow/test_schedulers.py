@@ -140,8 +140,8 @@ def test_a_whole_node_job_stops_in_time_and_the_next_one_finishes(tmp_path):
         }
         (tmp_path / "config.yaml").write_text(yaml.safe_dump(config))
         # The script's clock: eleven hours are over when the test says so, and the grace at once.
-        waiting = 'case $1 in 11h) until [ -e late ]; do /bin/sleep 0.1; done ;; 50m) /bin/sleep 1 ;; *) /bin/sleep "$1" ;; esac'
-        fake_program(tmp_path, "sleep", waiting)
+        waiting = "until [ -e late ]; do /bin/sleep 0.1; done"
+        fake_program(tmp_path, "sleep", f"case $1 in 11h) {waiting} ;; 50m) /bin/sleep 1 ;; *) /bin/sleep $1 ;; esac")
         environment = fake_program(tmp_path, "qsub", 'echo "$@" >>submitted')
         script = ["bash", PROJECT / "profiles/whole-node.sh"]
         with subprocess.Popen(script, cwd=tmp_path, env=environment) as first:

@@ -3,8 +3,9 @@
 They are no rule's output, so no rerun deletes them. A shard's harvest ledger names its tables.
 """
 
+import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,7 +16,6 @@ from tsuzuri.core.ledger import Ledger
 from tsuzuri.storage.checksums import fingerprint
 from tsuzuri.storage.ledgers import read_record
 from tsuzuri.storage.schemas.pages import PAGES
-from tsuzuri.storage.tables import RowWriter
 
 STORE = Path("work/store/pages")
 _FOOTER_KEY = "tsuzuri.harvest"
@@ -40,25 +40,40 @@ def table_of(location: str) -> Path:
 
 
 @contextmanager
-def storing(location: str, reading: Reading) -> Iterator[RowWriter]:
+def storing(location: str, reading: Reading) -> Iterator[Callable[[Page], None]]:
     """`reading` is stored as it is at the block's end. What was stored before stays unless the block ends well."""
-    with PAGES.write(table_of(location)) as pages:
-        yield pages
+    digest = hashlib.sha256()
+
+    def add(page: Page) -> None:
+        digest.update(_outline(page))
+        rows.add(page, size=2 * len(page["html"] or ""))
+
+    with PAGES.write(table_of(location)) as rows:
+        yield add
         body = json.dumps(vars(reading) | {"ledger": reading.ledger.to_json()})
-        pages.note(_FOOTER_KEY, fingerprint(body) + body)
+        digest.update(body.encode())
+        rows.note(_FOOTER_KEY, f"{digest.hexdigest()} {body}")
 
 
 def stored_reading(location: str) -> Reading | None:
     """None unless the table is there and every page of it is intact."""
-    table = table_of(location)
-    with suppress(TsuzuriError, KeyError, ValueError):
+    table, digest = table_of(location), hashlib.sha256()
+    with suppress(TsuzuriError, KeyError, ValueError, TypeError, NotImplementedError):  # A damaged footer gives any.
         with PAGES.open(table) as file:
-            checksum, brace, rest = file.metadata.metadata[_FOOTER_KEY.encode()].decode().partition("{")
-            rows = file.metadata.num_rows
-        if checksum == fingerprint(brace + rest) and rows == sum(map(len, PAGES.batches(table))):
-            stored = json.loads(brace + rest)
+            checksum, _, body = file.metadata.metadata[_FOOTER_KEY.encode()].partition(b" ")
+        for page in PAGES.read(table):
+            digest.update(_outline(page))
+        digest.update(body)
+        if checksum == digest.hexdigest().encode():
+            stored = json.loads(body)
             return Reading(**stored | {"ledger": Ledger.from_json(stored["ledger"])})
     return None
+
+
+def _outline(page: Mapping[str, object]) -> bytes:
+    """Parquet's checksums cover the text of a page, but not the headers and the footer that place it."""
+    values = (page[name] for name, _ in PAGES.fields)
+    return json.dumps([len(value) if isinstance(value, str) else value for value in values]).encode()
 
 
 def harvested_pages(ledger: Path) -> Iterator[Page]:

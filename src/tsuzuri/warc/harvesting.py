@@ -65,10 +65,10 @@ class Harvester:
         )
 
     def _read(self, name: str, location: str, open_file: Opener, reading: Reading, hints: bool) -> None:
-        with self.job.phase("read"), storing(location, reading) as pages, open_file() as (stream, size):
+        with self.job.phase("read"), storing(location, reading) as store, open_file() as (stream, size):
             reader = WarcReader(stream, name, reading.ledger, max_page_bytes=self.page_bytes, language_hints=hints)
             for page in reader.pages():
-                pages.add(page, size=2 * len(page["html"] or ""))
+                store(page)
                 self.job.headway.tell("bytes", reader.inflater.offset, size)
             reading.bytes, reading.xxh128 = reader.inflater.offset, reader.inflater.checksum.hexdigest()
             reading.damage = reader.damage[:LISTED_FAULTS]

@@ -34,9 +34,9 @@ def adopt_first_harvests(shard: str, remote: list[tuple[str, str]]) -> None:
             location = locations.get(file["name"])
             if location and file["remote"] and not table_of(location).exists():
                 reading = Reading(record.facts["page_bytes"], "", ledger, file["bytes"], file["xxh128"], file["damage"])
-                with storing(location, reading) as pages:
+                with storing(location, reading) as store:
                     for page in _pages_of(table, file["name"]):
-                        pages.add(page, size=2 * len(page["html"] or ""))
+                        store(page)
         if all(file["name"] in locations for file in files if file["remote"]):
             table.unlink()
             table.with_suffix(".json").unlink()

@@ -47,7 +47,6 @@ class WarcReader:
         ledger: Ledger,
         *,
         max_page_bytes: int,
-        salvage: bool = True,
         language_hints: bool = False,
     ) -> None:
         self.name = name
