@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.extraction_accuracy import read_page
+from benchmarks.extraction_labels import read_page
 from tests.extraction.pages import CLOSING, OPENING, article, urls
 from tsuzuri.core.documents import plain_text
 from tsuzuri.core.urls import normalise, resolve

@@ -13,7 +13,11 @@ _MAX_LINES = 8
 
 def reaches_the_cut(layout: Layout, chosen: Mapping[int, Block]) -> bool:
     """Whether the main text runs to the end of the page, but for a stump of a block that was too short to be chosen."""
-    return bool(chosen) and sum(block.size > 0 for block in layout.blocks[max(chosen) + 1 :]) < 2
+    if not chosen:
+        return False
+    after = sum(block.size > 0 for block in layout.blocks[max(chosen) + 1 :])
+    container = chosen[max(chosen)].box.parent
+    return not after or (after == 1 and container is not None and container.end == len(layout.blocks))
 
 
 def without_cut_sentence(segments: list[Segment]) -> list[Segment]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from tsuzuri.core.documents import CELL_BREAK, Segment, by_paragraph, plain_text, text_blocks
 
@@ -9,6 +10,7 @@ _IMAGE = "\ud800"
 """Stands for the images inside a paragraph while it is written. No stored text holds a lone surrogate."""
 
 _FORMULA = re.compile(r"\\\(((?:[^\\\n\ud800]|\\[^()\n\ud800])++)\\\)")
+_FORMULA_ENDS = re.compile(r"\A(?:\\\[|\$\$)|(?:\\\]|\$\$)\Z")
 _SPECIAL = re.compile(
     r"""
     [\\`*\[\]<|~$]
@@ -23,6 +25,15 @@ _OPENS_BLOCK = re.compile(r"(?:^|(?<=\ud800))( *+)(?:(?=[#>+=:-])|([0-9]{1,9})(?
 _NEEDS_SPACE = re.compile(r"<(?=\S)|&(?=[#\w])|\](?=[(\[:])|:(?=//)|(?<=www)\.|@", re.IGNORECASE)
 _BARE_IN_FORMULA = re.compile(r"\\.|([$`])")
 _LINE_END = re.compile(r"[\r\n]")
+_HASH_AT_WORD_START = re.compile(r"(?<![^\s\ud800])#")
+_WIDEST_FILLED = 64
+"""In a wider table a parser fills the short rows, so that the text does not grow with width times height."""
+
+
+class _OpenItem(NamedTuple):
+    level: int
+    indent: str
+    is_numbered: bool
 
 
 def to_markdown(segments: list[Segment]) -> str:
@@ -67,32 +78,31 @@ def _with_image_marks(parts: list[Segment]) -> str:
 
 def _written(blocks: list[Segment], parted: list[bool]) -> Iterator[str]:
     """`parted` says of each block whether an image follows it, which ends its list or table."""
-    indents: list[tuple[int, int]] = []
+    items: list[_OpenItem] = []
+    width = 0
     for index, block in enumerate(blocks):
         before = blocks[index - 1] if index and not parted[index - 1] else None
-        role, level, is_tight = block["role"], block["level"], False
+        role, level, number, is_tight = block["role"], block["level"], block["number"], False
         if before is None or role not in ("list_item", "paragraph"):
-            indents.clear()
-        while indents and indents[-1][0] > level - (role == "list_item"):
-            indents.pop()
-        indent = " " * (indents[-1][1] if indents else 0)
+            items.clear()
+        sibling = None
+        while items and items[-1].level > level - (role == "list_item"):
+            sibling = items.pop()
+        indent = items[-1].indent if items else ""
         if role == "list_item":
-            marker = "- " if block["number"] is None else f"{block['number']}. "
-            indents.append((level, len(indent + marker)))
-            text = indent + marker + _prose(block["text"], " " * len(indent + marker))
-            is_tight = before is not None and _follows_item(block, before)
+            marker = indent + ("- " if number is None else f"{number}. ")
+            items.append(_OpenItem(level, " " * len(marker), number is not None))
+            text = marker + _prose(block["text"], items[-1].indent)
+            # A list that starts at another number than 1 needs a blank line before it.
+            may_follow = number in (None, 1) or (sibling is not None and sibling.is_numbered)
+            is_tight = before is not None and before["role"] == "list_item" and may_follow
         elif role == "table_row":
             is_tight = before is not None and _follows_row(block, before)
-            text = _row(block["text"], 0 if is_tight else _table_width(blocks, parted, index))
+            width = width if is_tight else _table_width(blocks, parted, index)
+            text = _row(block["text"], width, is_header=not is_tight)
         else:
             text = indent + _standalone(block, indent)
         yield "\n" * (not is_tight) + text + "\n" * parted[index]
-
-
-def _follows_item(item: Segment, before: Segment) -> bool:
-    # A list that starts at another number than 1 needs a blank line before it.
-    goes_on = before["level"] == item["level"] and before["number"] is not None
-    return before["role"] == "list_item" and (goes_on or item["number"] in (None, 1))
 
 
 def _follows_row(row: Segment, before: Segment) -> bool:
@@ -106,29 +116,26 @@ def _table_width(blocks: list[Segment], parted: list[bool], first: int) -> int:
     return 1 + max(row["text"].count(CELL_BREAK) for row in blocks[first:end])
 
 
-def _row(text: str, header_width: int) -> str:
+def _row(text: str, width: int, is_header: bool) -> str:
     """A table's first row is its header, beyond whose width a parser would drop cells."""
     cells = [_inline(" ".join(cell.split()), in_table=True) for cell in text.split(CELL_BREAK)]
-    row = "| " + " | ".join(cells + [""] * (header_width - len(cells))) + " |"
-    return row + "\n|" + " --- |" * header_width if header_width else row
+    if is_header or width <= _WIDEST_FILLED:
+        cells += [""] * (width - len(cells))
+    return "| " + " | ".join(cells) + " |" + ("\n|" + " --- |" * width if is_header else "")
 
 
 def _standalone(block: Segment, indent: str) -> str:
     text = block["text"]
     match block["role"]:
         case "heading":
-            return (
-                "#" * block["level"]
-                + " "
-                + _inline(" ".join(text.split())).replace(" #", " \\#").replace("#", "\\#", text[:1] == "#")
-            )
+            return "#" * block["level"] + " " + _HASH_AT_WORD_START.sub(r"\\#", _inline(" ".join(text.split())))
         case "code":
             fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
             return f"{fence}\n{text}\n{fence}"
         case "quotation":
             return "> " + _prose(text, "> ")
         case "formula":
-            return "$$" + _tex(" ".join(text.removeprefix("\\[").removesuffix("\\]").split())) + "$$"
+            return "$$" + _tex(" ".join(_FORMULA_ENDS.sub("", text).split())) + "$$"
         case _:
             return _prose(text, indent)
 

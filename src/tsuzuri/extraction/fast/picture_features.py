@@ -102,7 +102,7 @@ class Candidates:
     is_amid: Flags
     """The text on both sides of it is kept, or it opens or closes a box whose text nearly all is."""
     is_stray: Flags
-    """The closest box around it that has text has none that is kept."""
+    """None of the text of the closest box that has any is kept, and a stock phrase stands beside it."""
     is_in_text: Flags
     """Its own block's text is kept."""
     numbers: Floats
@@ -172,7 +172,8 @@ def picture_features(outline: Outline, kept: Flags) -> Candidates | None:
     is_in_text = kept_after & (own_size > 0)
     is_in_body = (sums[0, 0] >= _NEARLY_ALL * sums[2, 0]) | ((names & Name.BODY.value > 0) & (sums[0, 0] > 0))
     is_amid = is_amid | (is_in_body & (kept_before | kept_after))
-    return Candidates(images, names, strange, clues, link > 0, is_amid, sums[0, 0] == 0, is_in_text, numbers, table)
+    is_stray = (sums[0, 0] == 0) & (sides[0] | sides[1] > 0)
+    return Candidates(images, names, strange, clues, link > 0, is_amid, is_stray, is_in_text, numbers, table)
 
 
 def _holder(outline: Outline, box: Box, holders: dict[Box, Box]) -> Box:
