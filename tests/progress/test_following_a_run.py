@@ -4,6 +4,7 @@ import json
 import os
 import pty
 import re
+import shutil
 import subprocess
 import sys
 import threading
@@ -101,6 +102,7 @@ def test_a_run_is_followed_from_its_start_to_its_end(tmp_path, status):
     state.write_text(json.dumps(killed))
     assert status().startswith("Stopped after ")
     state.unlink()
+    shutil.rmtree(tmp_path / "work/ledgers/extract")
     assert status("--json")["state"] == "finished"
 
 

@@ -68,7 +68,7 @@ def test_a_rejection_shows_its_value_and_its_cause(show, sample_run):
 @slow
 def test_a_rejected_picture_is_shown_only_if_the_classifiers_passed_it(show, sample_run, awkward_run):
     assert show(sample_run, "--rejected-by", "blank").locator("img").count() == 1
-    unsafe = [(sample_run, "default", step) for step in ("too_small", "url_inappropriate", "fetch")]
+    unsafe = [(sample_run, "default", step) for step in ("too_small", "url_inappropriate", "fetch", "decode")]
     for folder, recipe, step in [*unsafe, (awkward_run, "wary", "nsfw_open"), (awkward_run, "wary", "has_image")]:
         page = show(folder, "--recipe", recipe, "--rejected-by", step)
         assert urls_on(page) and "base64" not in page.content()
@@ -111,7 +111,7 @@ def test_the_draw_holds_the_nearest_and_does_not_depend_on_shards(tmp_path):
     question = Question(
         VERDICTS,
         ["rejected_by"],
-        lambda batch: rejected_rows(batch, ["short"], ["takedown"]),
+        lambda batch: rejected_rows(batch, "short".__eq__, ["takedown"]),
         {"name": "short", "signal": "size", "reject_if": "<", "threshold": 400},
     )
 

@@ -63,7 +63,11 @@ def read_status(folder: Path) -> Status:
         for stage, paths in expected.items()
     }
     stages = {stage: Jobs(len(paths), len(written[stage])) for stage, paths in expected.items()}
-    stages |= state.stages if state else {}
+    if state:
+        stages |= state.stages
+    elif stages["release"].done == stages["release"].total:
+        # 0.1.0 keeps no state, and finishes without the stages that came later.
+        stages = {stage: jobs for stage, jobs in stages.items() if jobs.done}
     outcome = _outcome(folder, state, stages)
     is_running = state is not None and outcome == "running"
     for jobs in () if is_running else stages.values():

@@ -87,13 +87,13 @@ def kept_rows(batch: pa.Table) -> pa.Array:
     return pc.indices_nonzero(pc.or_(batch["in_interleaved"], batch["in_text"]))
 
 
-def rejected_rows(batch: pa.Table, verdicts: Sequence[str], hidden: Sequence[str]) -> pa.Array:
-    """Those with one of the `verdicts` and none of the `hidden`."""
+def rejected_rows(batch: pa.Table, is_wanted: Callable[[str], bool], hidden: Sequence[str]) -> pa.Array:
+    """Those with a wanted name in their verdict, and none of the `hidden`."""
     lists = batch["rejected_by"].combine_chunks()
+    names = pc.list_flatten(lists)
 
-    def holding(names: Sequence[str]) -> pa.Array:
-        matches = pc.is_in(pc.list_flatten(lists), pa.array(names, pa.string()))
-        return pc.unique(pc.list_parent_indices(lists).filter(matches))
+    def holding(some: Iterable[str]) -> pa.Array:
+        return pc.unique(pc.list_parent_indices(lists).filter(pc.is_in(names, pa.array(some, pa.string()))))
 
-    rows = holding(verdicts)
+    rows = holding(list(filter(is_wanted, pc.unique(names).to_pylist())))
     return rows.filter(pc.invert(pc.is_in(rows, holding(hidden))))

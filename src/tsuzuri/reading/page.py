@@ -11,6 +11,7 @@ from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.core.final_documents import ImageRef
 from tsuzuri.core.ledger import Ledger
 from tsuzuri.core.locations import workflow_folder
+from tsuzuri.judging.criteria import ERROR_PREFIX
 from tsuzuri.judging.funnel import FIXED_STEPS, criteria_by_unit, names, opt_out_criteria
 from tsuzuri.judging.recipe import RunRecipe
 from tsuzuri.net import outcomes
@@ -89,15 +90,20 @@ def _question(
 ) -> tuple[Question, Callable[[Shelf, str, Mapping[int, Verdict]], Iterator[Entry]]]:
     if step is None:
         return Question(VERDICTS, ["in_interleaved", "in_text"], kept_rows), kept_entries
-    # An image's verdict names how the fetch ended, not the step.
-    refusals = [name if name in outcomes.REFUSED else f"error:{name}" for name in outcomes.DESCRIPTIONS]
     opt_outs = [] if step.unit == "images" else [*names(opt_out_criteria(recipe)), "opted_out_copy"]
     hidden = ["takedown", *([] if step.name in opt_outs else opt_outs)]
-    rows = partial(rejected_rows, verdicts=refusals if step.name == "fetch" else [step.name], hidden=hidden)
+    rows = partial(rejected_rows, is_wanted=partial(_is_from, step), hidden=hidden)
     criterion = step.criterion if step.criterion and is_ordered(step.criterion) else None
     table, entries = (IMAGE_VERDICTS, rejected_images) if step.unit == "images" else (VERDICTS, rejected_documents)
     make_entries = partial(named_documents if step.name in opt_outs else entries, step=step)
     return Question(table, ["rejected_by"], rows, criterion), make_entries
+
+
+def _is_from(step: ShownStep, verdict: str) -> bool:
+    """An image's verdict names how its fetch or its decoding ended, and not those steps."""
+    if step.unit == "images" and (verdict in outcomes.REFUSED or verdict.startswith(ERROR_PREFIX)):
+        return step.name == ("fetch" if verdict.removeprefix(ERROR_PREFIX) in outcomes.DESCRIPTIONS else "decode")
+    return verdict == step.name
 
 
 def _host(written: str | None) -> str | None:
