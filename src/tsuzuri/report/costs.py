@@ -23,8 +23,8 @@ def cost_tables(totals: Totals, groups: Groups) -> list[Table]:
     workloads = _workloads(totals, groups)
     costs, phases = [], []
     for stage, cost in totals.stages.items():
-        items, noun = workloads.get(stage, (None, ""))
-        rates = [None if items is None or not time else round(items / time) for time in (cost.wall, cost.cpu)]
+        items, noun = workloads.get(stage, (groups["documents"][0].counts.entered, "documents"))
+        rates = [round(items / time) if time else None for time in (cost.wall, cost.cpu)]
         memory = round(cost.peak_memory / 1e6)
         costs.append((stage, cost.jobs, fixed(cost.wall), fixed(cost.cpu), memory, items, noun, *rates))
         phases += [
@@ -52,19 +52,20 @@ def crawl_scale(totals: Totals, crawl_sizes: Mapping[str, int], sources: list[st
 
 
 def _workloads(totals: Totals, groups: Groups) -> dict[str, tuple[int, str]]:
+    """For the stages that work on something other than the run's documents."""
     ledger = totals.ledger
     entered = {step.name: step.counts.entered for step in groups.get("reading", [])}
-    documents = groups["documents"][0].counts.entered, "documents"
     kept = tally(ledger, "kept")
+    exported = max(kept["interleaved_documents"], kept["text_documents"]), "documents"
     urls = tally(ledger, "fetch_outcomes").total(), "URLs"
     return {
         "harvest": (entered.get("language_hints") or entered.get("html", 0), "responses"),
         "ingest": (entered.get("read", 0), "rows"),
         "extract": (entered.get("extract", 0), "pages"),
-        **dict.fromkeys(("measure", "score", "select", "index", "assemble"), documents),
         **dict.fromkeys(("fetch", "gather"), urls),
-        "inspect": (tally(ledger, "inspection").total(), "images"),
-        "export": (max(kept["interleaved_documents"], kept["text_documents"]), "documents"),
+        **dict.fromkeys(("inspect", "similarity"), (tally(ledger, "inspection").total(), "images")),
+        "pair": (groups["pairs"][0].counts.entered if "pairs" in groups else 0, "pictures"),
+        **dict.fromkeys(("count_tokens", "subset", "export"), exported),
     }
 
 
