@@ -124,7 +124,8 @@ def _neighbours(length: int) -> tuple[NDArray[np.intp], NDArray[np.uint16]]:
 def _channels(width: int) -> tuple[NDArray[np.intp], Tensor]:
     """`_neighbours` for each colour's byte in a row of Pillow's, with weights that also bring the result to 0-1."""
     columns, weights = _neighbours(width)
-    return (4 * columns[..., None] + np.arange(3)).reshape(2, -1), weights.repeat(3, 1) / np.float32(255 * STEPS**2)
+    channels = (4 * columns[..., None] + np.arange(3)).reshape(2, -1)
+    return channels, (weights.repeat(3, 1) / (255 * STEPS**2)).astype(np.float32)
 
 
 class OpenNsfw(Classifier):

@@ -76,7 +76,7 @@ def read_exclusions(paths: Sequence[Path]) -> ExclusionList:
         return ExclusionList([])
     cache = caches.exclusions(WINDOWS * HASH_BYTES)
     by_checksum = {hashlib.sha256(_listed_bytes(path)).hexdigest(): path for path in paths}
-    listed = []
+    listed: list[bytes] = []
     with LockFile(scores.FOLDER / "exclusions.lock") as lock:
         lock.lock()
         for sha256, path in sorted(by_checksum.items()):

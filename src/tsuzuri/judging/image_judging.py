@@ -135,7 +135,7 @@ class ImageJudge:
         return verdict
 
     def _count(self, verdict: ImageVerdict, page_url: str, ledger: Ledger) -> None:
-        values: dict[str, object]
+        values: dict[str, float | str | None]
         if not verdict.failed or self._steps.index(verdict.failed[0]) >= self._steps.index("fetch"):
             ledger.tally("image_fetches", verdict.facts["outcome"])
         if verdict.error:
