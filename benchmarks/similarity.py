@@ -14,7 +14,6 @@ import os
 import random
 import tempfile
 import time
-from contextlib import nullcontext
 from pathlib import Path
 
 import numpy as np
@@ -24,8 +23,9 @@ import transformers
 from PIL import Image
 
 from tsuzuri.core.documents import image_segment, text_segment
+from tsuzuri.images.embedder import PACE, Embedder
 from tsuzuri.images.encoder import Encoder
-from tsuzuri.images.text_matching import BATCH, Matcher, illustrated
+from tsuzuri.images.text_matching import illustrated, matches
 
 KANA = [chr(code) for code in range(ord("ぁ"), ord("ん"))]
 PICTURES, SENTENCES = 3, 20
@@ -61,7 +61,7 @@ def document(row):
 def model_seconds(folder, device, counts):
     """On batches that lie ready on the device."""
     model = transformers.AutoModel.from_pretrained(folder).to(device).eval()
-    size, seconds = BATCH[device], 0.0
+    size, seconds = PACE[device].batch, 0.0
     towers = {
         "pictures": (model.get_image_features, torch.rand(size, 3, 224, 224, device=device)),
         "texts": (model.get_text_features, torch.ones(size, 64, dtype=torch.long, device=device)),
@@ -88,17 +88,17 @@ def difference_from_the_cpu(folder, encoder, texts):
 
 def measure(folder, documents, threads):
     encoder = Encoder(folder, "benchmark", threads)
-    matcher = Matcher(encoder, threads, nullcontext)
+    embedder = Embedder(encoder, threads)
     start = time.perf_counter()
     encoder.dimensions()
     loaded = time.perf_counter()
-    matches = sum(1 for _ in matcher.matches(documents))
+    matched = sum(1 for _ in matches(documents, embedder))
     matching = time.perf_counter() - loaded
-    model = model_seconds(folder, encoder.device, matcher.embedded)
+    model = model_seconds(folder, encoder.device, embedder.embedded)
     return {
         "device": torch.cuda.get_device_name() if encoder.device == "cuda" else "cpu",
-        "matches": matches,
-        **matcher.embedded,
+        "matches": matched,
+        **embedder.embedded,
         "loading_seconds": round(loaded - start, 1),
         "matching_seconds": round(matching, 1),
         "model_seconds": round(model, 1),

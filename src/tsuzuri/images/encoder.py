@@ -27,7 +27,7 @@ class _Loaded(NamedTuple):
 
 
 class Encoder:
-    """Loads the model at first use, onto a GPU when there is one. Any thread may `prepare`."""
+    """Loads the model at first use, onto a GPU when there is one. Threads may share it."""
 
     def __init__(self, folder: Path, checksum: str, threads: int) -> None:
         # A build's suffix, as in 2.9.1+cpu, says only where it runs.
@@ -36,7 +36,7 @@ class Encoder:
         """All that its vectors depend on. Raise the `r` when the code gives other ones."""
         self._folder, self._threads = folder, threads
         self._parts: _Loaded | None = None
-        self._loading = threading.Lock()
+        self._loading, self._tokenizing = threading.Lock(), threading.Lock()
 
     @property
     def device(self) -> str:
@@ -55,12 +55,10 @@ class Encoder:
     def of_texts(self, texts: Sequence[str]) -> Vectors:
         """In lower case and padded to the full length, as SigLIP was trained."""
         model, tokenizer, _ = self._loaded
-        inputs = tokenizer(
-            [text[:LONGEST_TEXT].lower() for text in texts],
-            padding="max_length",
-            truncation=True,
-            max_length=min(tokenizer.model_max_length, model.config.text_config.max_position_embeddings),
-        )
+        length = min(tokenizer.model_max_length, model.config.text_config.max_position_embeddings)
+        lowered = [text[:LONGEST_TEXT].lower() for text in texts]
+        with self._tokenizing:
+            inputs = tokenizer(lowered, padding="max_length", truncation=True, max_length=length)
         return self._embedded(model.get_text_features, {name: np.array(rows) for name, rows in inputs.items()})
 
     def _embedded(self, tower: Any, inputs: Prepared) -> Vectors:
@@ -87,6 +85,8 @@ class Encoder:
         # In full precision on a GPU too, so that a picture's verdict does not depend on where it was embedded.
         torch.backends.cudnn.allow_tf32 = False
         transformers.logging.disable_progress_bar()
+        # It warns of token ids in SigLIP's default config, which the model's own replaces.
+        transformers.logging.get_logger("transformers.configuration_utils").setLevel("ERROR")
         local: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
         try:
             model = transformers.AutoModel.from_pretrained(

@@ -1,29 +1,21 @@
 """Scoring each picture of a document against its caption, its alt text and its sentences."""
 
-import hashlib
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import Future
 from dataclasses import dataclass, field
-from itertools import chain, groupby, islice
+from itertools import chain, groupby, pairwise
 from operator import attrgetter
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from tsuzuri.core.documents import Segment, Signals, captions
 from tsuzuri.core.final_documents import ImageRef
-from tsuzuri.images.decoding import LEAST_SIDE, EncodedImage
-from tsuzuri.images.encoder import Encoder, Prepared
+from tsuzuri.images.embedder import Embedder, batched, text_checksum
 from tsuzuri.images.similarities import MAX_MATRIX_CELLS, SentenceCosines, sentence_hash
-from tsuzuri.storage.embeddings import Embeddings, open_embeddings
-from tsuzuri.storage.image_bytes import read_image
-
-T = TypeVar("T")
+from tsuzuri.storage.embeddings import Embeddings
 
 NEAR_SENTENCES = 4
 DECIMALS = 4
 DOCUMENTS_AT_ONCE = 128
-BATCH = {"cpu": 16, "cuda": 128}
 
 
 @dataclass
@@ -83,49 +75,27 @@ def illustrated(
     return Illustrated(warc_filename, row, pictures, list(dict.fromkeys(every)) if all_sentences and fits else [])
 
 
-class Matcher:
-    def __init__(self, encoder: Encoder, threads: int, phase: Callable[[str], AbstractContextManager[None]]) -> None:
-        self._encoder, self._pool, self._phase = encoder, ThreadPoolExecutor(threads), phase
-        self.embedded: Counter[str] = Counter()
-        """How many `pictures` and `texts` went through the model."""
+def matches(documents: Iterable[Illustrated], embedder: Embedder) -> Iterator[Match]:
+    """The model works on some documents while the next are read, and while the last are compared."""
+    for warc_filename, of_one_file in groupby(documents, attrgetter("warc_filename")):
+        with embedder.storing(warc_filename) as store:
+            started = (_started(chunk, embedder) for chunk in batched(of_one_file, DOCUMENTS_AT_ONCE))
+            for (chunk, work), _ in pairwise(chain(started, [([], [])])):
+                for batch in work:
+                    batch.result()
+                for document in chunk:
+                    yield from _matches(document, store)
 
-    def matches(self, documents: Iterable[Illustrated]) -> Iterator[Match]:
-        for warc_filename, of_one_file in groupby(documents, attrgetter("warc_filename")):
-            with open_embeddings(self._encoder.name, warc_filename, self._encoder.dimensions) as store:
-                for chunk in _batched(of_one_file, DOCUMENTS_AT_ONCE):
-                    self._embed_what_is_new(chunk, store)
-                    for document in chunk:
-                        yield from _matches(document, store)
 
-    def _embed_what_is_new(self, documents: Sequence[Illustrated], store: Embeddings) -> None:
-        refs = {each.ref["sha256"]: each.ref for document in documents for each in document.pictures.values()}
-        texts = {_checksum(text): text for document in documents for text in document.texts()}
-        new_pictures, new_texts = ([key for key in keys if key not in store] for keys in (refs, texts))
-        if not (new_pictures or new_texts):
-            return
-        with self._phase("load"):
-            size = BATCH[self._encoder.device]
-        # The pool decodes a batch ahead, while the model is busy with the texts or with the batch before.
-        decoding = (self._pool.map(self._prepare, map(refs.__getitem__, keys)) for keys in _batched(new_pictures, size))
-        ahead = next(decoding, iter(()))
-        with self._phase("texts"):
-            for keys in _batched(new_texts, size):
-                store.add(keys, self._encoder.of_texts([texts[key] for key in keys]))
-        with self._phase("pictures"):
-            for keys in _batched(new_pictures, size):
-                prepared, ahead = list(ahead), next(decoding, iter(()))
-                store.add(keys, self._encoder.of_pictures(prepared))
-        self.embedded.update(pictures=len(new_pictures), texts=len(new_texts))
-
-    def _prepare(self, ref: ImageRef) -> Prepared:
-        with EncodedImage(read_image(ref)).decoded(LEAST_SIDE) as picture:
-            return self._encoder.prepare(picture)
+def _started(documents: list[Illustrated], embedder: Embedder) -> tuple[list[Illustrated], list[Future[None]]]:
+    refs = (picture.ref for document in documents for picture in document.pictures.values())
+    return documents, embedder.start(refs, (text for document in documents for text in document.texts()))
 
 
 def _matches(document: Illustrated, store: Embeddings) -> Iterator[Match]:
     texts = document.texts()
     position = {text: number for number, text in enumerate(texts)}
-    text_vectors = store.matrix(list(map(_checksum, texts))) if texts else None
+    text_vectors = store.matrix(list(map(text_checksum, texts))) if texts else None
     hashes = list(map(sentence_hash, document.sentences))
     for url, picture in document.pictures.items():
         own = [text for text in (picture.caption, picture.alt, *picture.near) if text]
@@ -141,14 +111,3 @@ def _matches(document: Illustrated, store: Embeddings) -> Iterator[Match]:
         }
         cosines = [cosine[sentence] for sentence in document.sentences]
         yield Match(document.row, url, signals, {"sentence_hashes": hashes, "sentence_cosines": cosines})
-
-
-def _checksum(text: str) -> str:
-    """With a prefix that no image format has, as the two kinds share a store."""
-    return hashlib.sha256(b"text:" + text.encode()).hexdigest()
-
-
-def _batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, size)):
-        yield batch

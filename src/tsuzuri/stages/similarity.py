@@ -35,18 +35,19 @@ def settings(plan: Plan, wildcards: Wildcards) -> Settings:
 
 
 def run(job: Job[Settings]) -> None:
+    from tsuzuri.images.embedder import Embedder
     from tsuzuri.images.encoder import Encoder
-    from tsuzuri.images.text_matching import Matcher
+    from tsuzuri.images.text_matching import matches
     from tsuzuri.storage.schemas.columns import number_columns
     from tsuzuri.storage.schemas.images import SIMILARITIES
 
     checksum = job.input("model").read_text() if job.inputs["model"] else job.settings["model"]
-    matcher = Matcher(Encoder(Path(job.runtime["models"]["similarity"]), checksum, job.threads), job.threads, job.phase)
+    embedder = Embedder(Encoder(Path(job.runtime["models"]["similarity"]), checksum, job.threads), job.threads)
     with SIMILARITIES.write(job.outputs["similarities"], number_columns(pictures.SIMILARITY.signals)) as table:
-        for row, url, signals, cosines in matcher.matches(_illustrated_documents(job)):
+        for row, url, signals, cosines in matches(_illustrated_documents(job), embedder):
             place = {"shard": job.wildcards["shard"], "row": row, "url": url}
             table.add({**place, **signals, **cosines}, 16 * len(cosines["sentence_cosines"]))
-    for kind, count in matcher.embedded.items():
+    for kind, count in embedder.embedded.items():
         job.ledger.tally("embedded", kind, count)
 
 

@@ -32,9 +32,10 @@ class Embeddings:
         return self._stored(checksum) is not None
 
     def add(self, checksums: Sequence[str], vectors: NDArray[np.float32]) -> None:
-        for checksum, vector in zip(checksums, vectors.astype(STORED), strict=True):
-            self._added[checksum] = vector.tobytes()
-            self._cache.put(checksum, (self._added[checksum],))
+        """From any thread."""
+        new = {checksum: vector.tobytes() for checksum, vector in zip(checksums, vectors.astype(STORED), strict=True)}
+        self._cache.put_all({checksum: (vector,) for checksum, vector in new.items()})
+        self._added |= new
 
     def matrix(self, checksums: Sequence[str]) -> NDArray[np.float64]:
         """A row for each, as it is stored, so that a new embedding gives the same cosines as a remembered one."""

@@ -8,6 +8,7 @@ import os
 import struct
 import threading
 import zlib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -55,27 +56,31 @@ class ScoreCache:
         return None
 
     def put(self, sha256: str, values: tuple[Any, ...]) -> None:
-        path = self._path(sha256)
-        body = bytes.fromhex(sha256) + self._values.pack(*values)
+        self.put_all({sha256: values})
+
+    def put_all(self, items: Mapping[str, tuple[Any, ...]]) -> None:
+        """In one write, so all of one partition."""
+        (path,) = set(map(self._path, items))
+        bodies = [bytes.fromhex(sha256) + self._values.pack(*values) for sha256, values in items.items()]
         try:
             if not self._has_folder:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 self._has_folder = True
             with self._appending:
-                self._append(path, body + self._check(body))
+                self._append(path, b"".join(body + self._check(body) for body in bodies))
         except OSError as error:
             raise TsuzuriError(
                 f"{path} cannot be written ({error.strerror}). Mend that and run again; the scores so far are kept."
             ) from None
 
-    def _append(self, path: Path, record: bytes) -> None:
+    def _append(self, path: Path, records: bytes) -> None:
         """Write after the last whole record, and so over a torn one."""
         file = os.open(path, os.O_WRONLY | os.O_CREAT, 0o666)
         try:
             start = os.lseek(file, 0, os.SEEK_END) // self._record_bytes * self._record_bytes
             written = 0
-            while written < len(record):
-                written += os.pwrite(file, record[written:], start + written)
+            while written < len(records):
+                written += os.pwrite(file, records[written:], start + written)
         finally:
             os.close(file)
 

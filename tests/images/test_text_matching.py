@@ -1,0 +1,84 @@
+"""Batching and the store, with a tiny model of SigLIP's kind. tests/workflow/test_similarity.py runs the real one."""
+
+import hashlib
+from pathlib import Path
+
+import pytest
+
+from tests.images.pictures import encode, scene
+from tsuzuri.core.documents import image_segment, text_segment
+from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.images import embedder, text_matching
+from tsuzuri.images.embedder import Embedder, Pace
+from tsuzuri.images.encoder import Encoder
+from tsuzuri.images.text_matching import illustrated, matches
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    torch = pytest.importorskip("torch", reason="needs the extra `similarity`")
+    import tokenizers
+    import transformers
+
+    folder = tmp_path_factory.mktemp("tiny-model")
+    torch.manual_seed(0)
+    tower = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
+    letters = tokenizers.Tokenizer(tokenizers.models.BPE({letter: n for n, letter in enumerate("_0123456789")}, []))
+    for part in (
+        transformers.SiglipModel(transformers.SiglipConfig(text_config=tower, vision_config=tower)),
+        transformers.PreTrainedTokenizerFast(tokenizer_object=letters, pad_token="_", model_input_names=["input_ids"]),
+        transformers.SiglipImageProcessorPil(),
+    ):
+        part.save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def run_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def document(row, warc="a", sentences=6, all_sentences=False):
+    """A picture in the middle of numbered sentences, most of which the next document has too."""
+    path = Path(f"{row}.png")
+    length = path.write_bytes(data := encode(scene(row, (32, 32))))
+    ref = {"sha256": hashlib.sha256(data).hexdigest(), "path": str(path), "offset": 0, "length": length}
+    segments = [text_segment(str(row + number)) for number in range(sentences)]
+    segments.insert(sentences // 2, image_segment("picture"))
+    split = [[] if segment["url"] else [segment["text"]] for segment in segments]
+    return illustrated(warc, row, segments, split, {"picture": ref}, all_sentences)
+
+
+def match(model, documents):
+    working = Embedder(Encoder(model, "tiny", 1), 2)
+    return [each.signals["similarity"] for each in matches(documents, working)], dict(working.embedded)
+
+
+def test_batches_change_no_score_and_embed_each_thing_once(model, monkeypatch):
+    one_by_one = [match(model, [document(row, warc=str(row))])[0][0] for row in range(7)]
+    monkeypatch.setattr(text_matching, "DOCUMENTS_AT_ONCE", 3)
+    monkeypatch.setitem(embedder.PACE, "cpu", Pace(2, 3))
+    scores, embedded = match(model, map(document, range(7)))
+    assert scores == pytest.approx(one_by_one, abs=1e-3)
+    assert len(set(scores)) == 7
+    assert embedded == {"pictures": 7, "texts": 10}
+    assert match(Path("no model"), map(document, range(7))) == (scores, {})
+    assert match(model, [document(0, all_sentences=True)]) == (scores[:1], {"texts": 1})
+
+
+def test_a_damaged_embedding_is_made_again(model):
+    scores, _ = match(model, [document(0)])
+    (stored,) = Path("work/store/embeddings").rglob("*.bin")
+    stored.write_bytes(stored.read_bytes()[:-1])
+    assert match(model, [document(0)]) == (scores, {"pictures": 1})
+
+
+def test_a_picture_without_any_text_has_no_score(model):
+    assert match(model, [document(0, sentences=0)])[0] == [None]
+
+
+def test_a_folder_that_holds_no_model_is_named(model):
+    with pytest.raises(TsuzuriError, match=r"not a working CLIP-like model.*models\.similarity"):
+        match(Path(), [document(0)])
