@@ -64,6 +64,14 @@ def test_shared_documents_are_those_of_the_verdicts(sample_run, read_rows):
         assert [int(row[count]) for count in ("Both", "Only A", "Only B")] == [len(a & b), len(a - b), len(b - a)]
 
 
+def test_exported_records_are_those_of_the_files(sample_run, read_rows):
+    records = {(row["Format"], row["Split"]): int(row["Records"]) for row in read_rows(sample_run, "exported")}
+    assert records == {
+        ("momiji", "train"): len(read_momiji(sample_run)),
+        ("text", "train"): len(read_table(sample_run, "text")),
+    }
+
+
 def test_the_top_names_the_largest_loss_the_date_and_the_cost(sample_run, read_rows):
     steps = [*read_rows(sample_run, "funnel_documents"), *read_rows(sample_run, "funnel_texts")]
     assert int(read_rows(sample_run, "losses")[0]["Lost"]) == max(int(step["Rejected"]) for step in steps)

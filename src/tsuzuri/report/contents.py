@@ -18,7 +18,7 @@ from tsuzuri.report.slow_hosts import slow_hosts_table
 from tsuzuri.report.steps import Groups, ShownStep, grouped_steps, largest_losses, step_tables
 from tsuzuri.report.summary import documents_read, error_count, left_over, subset_sizes, why_empty
 from tsuzuri.report.table import Cell, Table, counted, duration, percent, size
-from tsuzuri.report.totals import Totals, tally
+from tsuzuri.report.totals import EXPORTED, Totals, tally
 from tsuzuri.report.unread import unread_notices, unread_tables
 
 TOP_HOSTS = 20
@@ -48,6 +48,7 @@ def gather(settings: ReportSettings, totals: Totals, comparison: Sequence[Table]
     tables = [
         _run(settings, totals),
         _headline(recipe, ledger),
+        _exported(totals),
         *step_tables(groups),
         *unread_tables(totals),
         *list_tables(settings["lists"], ledger),
@@ -121,6 +122,12 @@ def _headline(recipe: RunRecipe, ledger: Ledger) -> Table:
         "Errors": error_count(ledger),
     }
     return Table("headline", ["Count", "Items"], [row for row in counts.items() if row[1] is not None])
+
+
+def _exported(totals: Totals) -> Table:
+    names = [name for name in EXPORTED if name == "documents" or any(each[name] for each in totals.exported.values())]
+    rows = [(*part, *(counts[name] for name in names)) for part, counts in sorted(totals.exported.items())]
+    return Table("exported", ["Format", "Split", "Records", *map(str.capitalize, names[1:])], rows)
 
 
 def _tally_tables(ledger: Ledger) -> list[Table]:

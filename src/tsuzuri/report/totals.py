@@ -8,6 +8,8 @@ from typing import NotRequired, TypedDict
 from tsuzuri.core.ledger import Ledger
 from tsuzuri.storage.ledgers import JobRecord
 
+EXPORTED = ("documents", "characters", "images", "tokens")
+
 
 class InputFile(TypedDict):
     """As the harvest and ingest stages describe it."""
@@ -42,6 +44,8 @@ class Totals:
     stored_bytes: Counter[str] = field(default_factory=Counter)
     """By top folder, such as `work` or `results`."""
     files: list[InputFile] = field(default_factory=list)
+    exported: dict[tuple[str, str], Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    """By format and split, then by the names in `EXPORTED`."""
 
     @property
     def cpu(self) -> float:
@@ -62,6 +66,9 @@ def add_up(records: Iterable[JobRecord]) -> Totals:
         for path, file in record.outputs.items():
             totals.stored_bytes[path.partition("/")[0]] += file["bytes"]
         totals.files += record.facts.get("files", [])
+        if record.stage == "export":
+            counts = {name: record.facts.get(name) or 0 for name in EXPORTED}
+            totals.exported[record.facts["format"], record.facts["split"]].update(counts)
     return totals
 
 
