@@ -25,11 +25,11 @@ def names(segments):
     [
         '<div class="entry"><div class="entry_body">{}</div><div class="entry_more" id="more">{}</div></div>',
         '<article><p class="lead">{}</p><div class="article-body"><p>{}</p></div></article>',
-        '<div class="article-body"><p>{}</p></div><div class="ad"><a href="/ad">広告</a></div><div class="b"><p>{}</p></div>',
+        '<div class="article-body"><p>{}</p></div><div class="ad"><a href="/ad">広告</a></div><div><p>{}</p></div>',
         "<main><section><div><div><p>{}</p></div></div></section><section><div><p>{}</p></div></section></main>",
         '<div class="entry-content"><p>{}</p></div><div id="extended"><div class="text">{}</div></div>',
         '<div class="post"><noscript><p>{}</p><p>{}</p></noscript></div>',
-        "<noscript>JavaScriptを有効にしてください。このページを表示するには設定の変更が必要です。</noscript><p>{}</p><p>{}</p>",
+        "<noscript>JavaScriptを有効にしてください。表示するには設定の変更が必要です。</noscript><p>{}</p><p>{}</p>",
         "<div><p>{0}</p><p>{1}</p></div><noscript><p>{0}</p></noscript>",
         '<main><p>{}</p><!--$?--><template id="B:1"></template><div>読み込んでいます。</div><p>お待ちください。</p><!--/$-->'
         '</main><div hidden id="S:1"><p>{}</p></div>',
@@ -200,7 +200,7 @@ def test_a_heading_loses_its_controls(heading):
         '<div class="line"><code>&nbsp;&nbsp;&nbsp;&nbsp;</code><code>sail()</code></div></td></tr></table>',
         '<table>\n<tr><td class="blob-num">8</td><td class="blob-code">if tide:</td></tr>\n'
         '<tr><td class="blob-num">9</td><td class="blob-code">    <span>sail</span>()</td></tr></table>',
-        "<table><tr><td>8</td><td><pre>if tide:</pre></td></tr><tr><td>9</td><td><pre>    sail()</pre></td></tr></table>",
+        "<table><tr><td>8<td><pre>if tide:</pre><tr><td>9<td><pre>    sail()</pre></table>",
         '<div class="code"><div class="line-numbers">8<br>9</div><pre>if tide:\n    sail()</pre></div>',
         "<pre><div>if tide:</div><div>    sail()</div></pre>",
     ],
@@ -239,7 +239,7 @@ def test_numbered_rows_of_a_table_are_not_line_numbers():
         ),
         ('<a href="/photos/1"><img src="u.jpg"></a>', "u.jpg"),
         (
-            '<a href="https://b.example/" target="_blank"><figure><img src="u.jpg"><figcaption>港</figcaption></figure></a>',
+            '<a href="//b.jp" target="_blank"><figure><img src="u.jpg"><figcaption>港</figcaption></figure></a>',
             "u.jpg",
         ),
     ],

@@ -99,6 +99,15 @@ def test_opting_out(meta, expected):
     assert look_at(article(head=f"<meta {meta}>")).opted_out is expected
 
 
+@pytest.mark.parametrize(("content", "expected"), [("1", True), (" 1 ", True), ("0", False)])
+def test_reserving_text_and_data_mining(content, expected):
+    assert look_at(article(head=f'<meta name="TDM-Reservation" content="{content}">')).tdm_reserved is expected
+
+
+def test_code_is_no_part_of_the_language_sample():
+    assert "print" not in look_at(article(f"<pre>{'print(1) ' * 500}</pre>")).visible_text
+
+
 def test_the_fast_engine_does_not_import_trafilatura():
     code = (
         "import sys; from tsuzuri.extraction.page import parse_page;"

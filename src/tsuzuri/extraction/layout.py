@@ -154,16 +154,16 @@ def lay_out(root: HtmlElement, max_depth: int, with_edges: bool) -> Layout:
                     raise ItemError("too_deep")
                 parent, children, text = element, iter(element), element.text
         elif open_elements:
-            element = parent
+            closed = parent
             parent, children, kind = open_elements.pop()
             if kind == _BOX:
                 if parts:
                     end_block()
                 box.end = len(blocks)
                 box = box.parent or box
-            elif element is control:
+            elif closed is control:
                 control = None
-            text = element.tail
+            text = closed.tail
         else:
             break
         if with_edges and parts and kind != _IMAGE:

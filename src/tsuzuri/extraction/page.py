@@ -11,6 +11,7 @@ from tsuzuri.core.documents import Segment, text_segment
 from tsuzuri.core.urls import resolve
 from tsuzuri.extraction.alignment import locate
 from tsuzuri.extraction.fast.engine import Networks, main_content, trained_networks
+from tsuzuri.extraction.fast.surroundings import fold_surroundings
 from tsuzuri.extraction.furniture import find_furniture
 from tsuzuri.extraction.illustrations import with_illustrations
 from tsuzuri.extraction.layout import Block, Layout, lay_out, unmarked
@@ -42,6 +43,7 @@ class ParsedPage:
     tdm_reserved: bool
     layout: Layout
     _url: str
+    _base: str
     _engine: Engine
     _tables: bool
     _truncated: bool
@@ -71,7 +73,7 @@ class ParsedPage:
                 return {}, [text_segment(line) for line in map(one_line, pieces) if line]
             shown = with_illustrations(layout, located, find_furniture(layout), self._tables)
         chosen = {index: block for index, block in shown.items() if block.size}
-        segments = render(shown, structure, _base(layout.boxes[0].element, self._url), exact_code=is_fast)
+        segments = render(shown, structure, self._base, exact_code=is_fast)
         if is_fast and self._truncated and reaches_the_cut(layout, chosen):
             segments = without_cut_sentence(segments)
         return chosen, segments
@@ -89,16 +91,26 @@ def parse_page(
 ) -> ParsedPage:
     """Raises ItemError for a page past a limit. `networks` take the place of the fast engine's own."""
     root = parse_tree(html, for_trafilatura=engine == "trafilatura")
+    title, base = _title(root), _base(root, url)
+    declared = [(meta.get("name", "").strip().lower(), meta.get("content", "")) for meta in root.iter("meta")]
     if engine == "fast":
+        fold_surroundings(root.find("body"))
         mend(root, html)
     else:
         spell_mathml(root)
     layout = lay_out(root, max_depth, with_edges=engine == "trafilatura")
-    declared = [(meta.get("name", "").strip().lower(), meta.get("content", "")) for meta in root.iter("meta")]
-    opted_out = any(name in _AGENTS and OPT_OUT.search(content) for name, content in declared)
-    reserved = any(name == "tdm-reservation" and content.strip() == "1" for name, content in declared)
     return ParsedPage(
-        _title(root), _sample(layout), opted_out, reserved, layout, url, engine, tables, truncated, networks
+        title=title,
+        visible_text=_sample(layout),
+        opted_out=any(name in _AGENTS and OPT_OUT.search(content) for name, content in declared),
+        tdm_reserved=any(name == "tdm-reservation" and content.strip() == "1" for name, content in declared),
+        layout=layout,
+        _url=url,
+        _base=base,
+        _engine=engine,
+        _tables=tables,
+        _truncated=truncated,
+        _networks=networks,
     )
 
 

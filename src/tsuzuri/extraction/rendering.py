@@ -9,7 +9,7 @@ from itertools import groupby
 from tsuzuri.core.documents import CELL_BREAK, Segment, image_segment, text_segment
 from tsuzuri.extraction.image_sources import image_url
 from tsuzuri.extraction.layout import BREAK, EDGE, IMAGE, Block
-from tsuzuri.extraction.roles import Form, Roles
+from tsuzuri.extraction.roles import PARAGRAPH, Form, Roles
 from tsuzuri.extraction.structure import Structure
 from tsuzuri.extraction.tables import Row
 
@@ -48,12 +48,12 @@ def render(shown: Mapping[int, Block], structure: Structure, base: str, exact_co
 
     segments: list[Segment] = []
     for line, group in groupby(shown, unit):
-        first = next(group)
+        first, *others = group
         block = shown[first]
         marked, images, size, linked = block.marked, block.images, block.size, block.linked
         spacing, form = _Spacing.PROSE, None
         if line is not block or block.box.preformatted:
-            indexes = [first, *group]
+            indexes = [first, *others]
             blocks = [shown[index] for index in indexes]
             first = next((index for index in indexes if shown[index].size), first)
             images = [image for block in blocks for image in block.images]
@@ -67,7 +67,7 @@ def render(shown: Mapping[int, Block], structure: Structure, base: str, exact_co
         pictures = None
         if form is None and first in captions:
             form, pictures = Form("caption"), list(dict.fromkeys(filter(None, map(urls.get, captions[first]))))
-        role, level, number = form or (roles.of(shown[first]) if size else Form())
+        role, level, number = form or (roles.of(shown[first]) if size else PARAGRAPH)
         for part in _paragraph(marked, [(urls[image], image.get("alt", "")) for image in images], spacing):
             if part["kind"] == "text":
                 part["role"], part["level"], part["number"], part["pictures"] = role, level, number, pictures

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tsuzuri.core.documents import Role
 from tsuzuri.extraction.layout import HEADING_TAGS, Block, Box, unmarked
 
-_LIST_TAGS = ("ul", "ol", "menu", "dir")
+_CHANGES_CONTEXT = frozenset({"li", "blockquote", *HEADING_TAGS})
 _DEEPEST_LIST = 8
 _FORMULA = re.compile(r"\\\[(?:(?!\\\]).)++\\\]|\$\$[^$]++\$\$", re.DOTALL)
 
@@ -17,6 +17,9 @@ class Form(NamedTuple):
     number: int | None = None
 
 
+PARAGRAPH = Form()
+
+
 class _Context(NamedTuple):
     """What a box passes on to those inside it."""
 
@@ -25,6 +28,21 @@ class _Context(NamedTuple):
     depth: int = 0
     item: Box | None = None
     code: Box | None = None
+
+
+def _entered(context: _Context, box: Box) -> _Context:
+    heading, is_quoted, depth, item, code = context
+    if box.tag in HEADING_TAGS:
+        heading = HEADING_TAGS[box.tag]
+    elif box.tag == "li":
+        item, depth = box, min(depth + 1, _DEEPEST_LIST)
+    elif box.tag == "blockquote":
+        is_quoted = True
+    elif box.preformatted:
+        code = code or box
+    elif box.tag in ("p", "ul", "ol") and box.parent and box.start > box.parent.start:
+        heading = 0  # The heading was left open.
+    return _Context(heading, is_quoted, depth, item, code)
 
 
 class Roles:
@@ -46,7 +64,7 @@ class Roles:
         if context.is_quoted:
             return Form("quotation")
         if context.item is None:
-            return Form()
+            return PARAGRAPH
         if context.item in self._numbers:
             return Form("paragraph", context.depth)
         self._numbers[context.item] = number = self._number(context.item)
@@ -63,21 +81,8 @@ class Roles:
             box = box.parent
         context = self._contexts[box]
         for inner in reversed(unknown):
-            if inner.tag in HEADING_TAGS:
-                context = context._replace(heading=HEADING_TAGS[inner.tag])
-            elif inner.tag == "li":
-                context = context._replace(item=inner, depth=min(context.depth + 1, _DEEPEST_LIST))
-            elif inner.tag == "blockquote":
-                context = context._replace(is_quoted=True)
-            elif inner.preformatted and context.code is None:
-                context = context._replace(code=inner)
-            elif (
-                context.heading
-                and inner.tag in ("p", *_LIST_TAGS)
-                and inner.parent
-                and inner.start > inner.parent.start
-            ):
-                context = context._replace(heading=0)  # The heading was left open.
+            if inner.tag in _CHANGES_CONTEXT or inner.preformatted or context.heading:
+                context = _entered(context, inner)
             self._contexts[inner] = context
         return context
 

@@ -44,5 +44,6 @@ def _class_hides(names: str) -> bool:
     return any(map(_is_hiding_class, names.split())) and not _SHOWN_ON_LARGE_SCREENS.search(names)
 
 
+@lru_cache(8192)
 def _is_hiding_class(name: str) -> bool:
     return _HIDING_CLASS.fullmatch(name.lower()) is not None

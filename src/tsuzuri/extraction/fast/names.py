@@ -101,15 +101,16 @@ _ROLES = _by_word(
 )
 _WORDS = _by_word(
     {
-        Name.NAVIGATION: """nav navi navbar navbox navigation gnav gnavi lnavi globalnav globalnavi subnav gmenu drawer
-            hamburger pager pagination paging pagenavi pagetop totop prev previous next prevnext skip toolbar sitemap""",
+        Name.NAVIGATION: """nav navi navbar navbox navigation gnav gnavi lnavi globalnav globalnavi subnav gmenu
+            drawer hamburger pager pagination paging pagenavi pagetop totop prev previous next prevnext skip
+            toolbar sitemap""",
         Name.MENU: "menu menus submenu links",
         Name.CRUMBS: "bread breadcrumb breadcrumbs breadlist crumb crumbs pankuzu pan topicpath path",
         Name.HEADER: "header masthead topbar",
         Name.FOOTER: "footer foot copyright colophon printfooter",
         Name.SIDE: "side sidebar sidemenu sidenav aside secondary widget widgets archives calendar",
-        Name.RELATED: """related relation relate kanren recommend recommended recommends recommendation popular ranking
-            trending yarpp relatedposts recent latest pickup blogcard linkcard outbrain taboola similar""",
+        Name.RELATED: """related relation relate kanren recommend recommended recommends recommendation popular
+            ranking trending yarpp relatedposts recent latest pickup blogcard linkcard outbrain taboola similar""",
         Name.SHARE: "share shares sharing sharedaddy sns social follow bookmark addtoany like likes feed rss",
         Name.COMMENTS: "comment comments commentlist disqus respond reply trackback trackbacks feedback enquete",
         Name.BYLINE: """meta metadata date dates time byline posted published updated postdate postinfo tags tag
@@ -119,8 +120,8 @@ _WORDS = _by_word(
         Name.CONTACT: "contact cta inquiry toiawase otoiawase reserve reservation yoyaku tel cv conversion",
         Name.FORM: "form search login signup subscribe subscription newsletter register wpcf cart",
         Name.BUTTON: "btn button buttons more readmore morelink",
-        Name.ADVERT: """ad ads adsense adsbygoogle advert advertisement banner banners bnr bn promo promotion sponsor
-            sponsored pr affiliate kaerebalink booklink yyi rinker amazlet pochipp appreach""",
+        Name.ADVERT: """ad ads adsense adsbygoogle advert advertisement banner banners bnr bn promo promotion
+            sponsor sponsored pr affiliate kaerebalink booklink yyi rinker amazlet pochipp appreach""",
         Name.NEWS: "news topics whatsnew oshirase information blog posts",
         Name.DIALOG: "modal popup overlay dialog consent onetrust gdpr cookie cookies fixed floating loading loader",
         Name.NOTICE: "noprint ambox mbox alert disclaimer nocontent notice",
@@ -132,8 +133,8 @@ _WORDS = _by_word(
         Name.SLIDER: "slider slide slides slideshow swiper slick carousel bxslider flexslider",
         Name.HERO: "hero mv kv fv visual mainvisual keyvisual mainimg eyecatch eye featured cover jumbotron",
         Name.PICTURE: "photo photos image images img pic picture figure gallery caption aligncenter alignnone",
-        Name.FOLDED: """faq faqs qa answer ans accordion acc acd collapse collapsible toggle tab tabs panel pane spoiler
-            fold expand expandable""",
+        Name.FOLDED: """faq faqs qa answer ans accordion acc acd collapse collapsible toggle tab tabs panel pane
+            spoiler fold expand expandable""",
         Name.TITLE: "title ttl tit headline heading subject",
         Name.TEXT: "text txt lead desc description intro prose paragraph",
         Name.SECTION: "section sec",
@@ -155,6 +156,8 @@ _SAYS_NOTHING = re.compile(
 _BODY_NAME = re.compile(
     "(?:article|entry|post|story|blog|news|markdown)-?(?:body|content|text|more)|honbun|parser-output"
 )
+PLAIN_FURNITURE = "navbox"
+"""One of the names below."""
 _FIXTURE_NAME = re.compile(
     r"""-(?:
         toc | ctas? | disclaimer | mokuji | table-?of-?contents? | bread-?crumbs? | pankuzu | topic-?path | pager | pagination
@@ -163,7 +166,8 @@ _FIXTURE_NAME = re.compile(
         | share-?(?:b[ut]+o?n|box|list|link)[a-z]* | (?:author|writer)-?(?:box|info|bio|profile|card) | adsbygoogle
         | comments?-?(?:area|list|form|respond) | disqus | cookie-?(?:banner|notice|bar|consent|law) | onetrust
         | kaerebalink | booklink | rinker | amazlet | pochipp | amazon-item | veu-(?:contact|social|follow) | gm-style
-        | [a-z]mbox | asbox | navbox | reflist | catlinks | printfooter | site-?(?:sub|title|name|description|branding)
+        | [a-z]mbox | asbox | navbox | reflist | catlinks | printfooter
+        | site-?(?:sub|title|name|description|branding)
     )-""",
     re.VERBOSE,
 )

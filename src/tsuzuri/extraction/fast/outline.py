@@ -136,8 +136,22 @@ def outline_of(layout: Layout) -> Outline:
     )
     starts, ends, parents = np.array(groups).T
     return Outline(
-        layout, texts_before, named, blocks, size, linked, prose, names, phrases, rank, kind, group_of, starts, ends, parents
-    )  # fmt: skip
+        layout=layout,
+        texts_before=texts_before,
+        named=named,
+        blocks=blocks,
+        size=size,
+        linked=linked,
+        prose=prose,
+        names=names,
+        phrases=phrases,
+        rank=rank,
+        link_kind=kind,
+        group_of=group_of,
+        starts=starts,
+        ends=ends,
+        parents=parents,
+    )
 
 
 def _inline_names(block: Block) -> int:

@@ -34,25 +34,29 @@ JUDGED = Phrase.SIGNPOST.bit_length() - 1
 
 # As they read without white space, in lower case.
 _WORDS = {
-    Phrase.RIGHTS: "copyright © allrights 無断転 禁じます 著作権 poweredby プライバシー 利用規約 個人情報保護 privacy 版权 転載",
-    Phrase.MORE: """続きを読む 続きを見る 続きはこちら もっと見る もっとみる 詳しくはこちら 詳しく見る 詳細はこちら 詳細を見る 一覧 こちら
-        readmore viewmore learnmore seemore viewall 更多""",
-    Phrase.CONTACT: """問い合わせ 問合せ 問合わせ お気軽に ご予約 予約する web予約 ご相談ください 無料相談 資料請求 お電話 受付時間 友だち追加
-        お申し込み お申込 今すぐ contact subscribe signup newsletter""",
-    Phrase.SHARE: """シェア ツイート フォロー いいね ブックマーク はてブ 共有 クリックして ポチ ブログ村 ブログランキング 拍手 share tweet follow
-        facebook twitter pocket instagram 分享""",
+    Phrase.RIGHTS: """copyright © allrights 無断転 禁じます 著作権 poweredby プライバシー 利用規約 個人情報保護
+        privacy 版权 転載""",
+    Phrase.MORE: """続きを読む 続きを見る 続きはこちら もっと見る もっとみる 詳しくはこちら 詳しく見る 詳細はこちら
+        詳細を見る 一覧 こちら readmore viewmore learnmore seemore viewall 更多""",
+    Phrase.CONTACT: """問い合わせ 問合せ 問合わせ お気軽に ご予約 予約する web予約 ご相談ください 無料相談 資料請求
+        お電話 受付時間 友だち追加 お申し込み お申込 今すぐ contact subscribe signup newsletter""",
+    Phrase.SHARE: """シェア ツイート フォロー いいね ブックマーク はてブ 共有 クリックして ポチ ブログ村
+        ブログランキング 拍手 share tweet follow facebook twitter pocket instagram 分享""",
     Phrase.COMMENTS: "コメント トラックバック 返信 名無し comment reply 评论",
-    Phrase.RELATED: """関連記事 関連する 関連リンク 関連キーワード 関連情報 関連商品 関連ページ 関連項目 あわせて読 合わせて読 おすすめ記事 おすすめの記事
-        オススメ記事 人気記事 人気の記事 ランキング 最近の 最新記事 最新の記事 新着記事 こちらの記事 他の記事 こちらも related popular
-        recent youmay recommend 相关 推荐""",
-    Phrase.NEWS: "お知らせ 新着 ニュース 最新情報 更新情報 トピックス ブログ コラム news topics blog information what'snew",
+    Phrase.RELATED: """関連記事 関連する 関連リンク 関連キーワード 関連情報 関連商品 関連ページ 関連項目 あわせて読
+        合わせて読 おすすめ記事 おすすめの記事 オススメ記事 人気記事 人気の記事 ランキング 最近の 最新記事
+        最新の記事 新着記事 こちらの記事 他の記事 こちらも related popular recent youmay recommend 相关 推荐""",
+    Phrase.NEWS: """お知らせ 新着 ニュース 最新情報 更新情報 トピックス ブログ コラム news topics blog information
+        what'snew""",
     Phrase.CONTENTS: "目次 もくじ contents 目录",
-    Phrase.BYLINE: """投稿者 投稿日 更新日 公開日 最終更新 カテゴリ タグ 書いた人 執筆者 著者 監修 プロフィール 記事を書 postedby postedon
-        published updated category tags author 责任编辑 来源""",
-    Phrase.NAVIGATION: """前の記事 次の記事 前へ 次へ 前のページ 次のページ 戻る トップへ トップページ ページトップ ページの先頭 ホーム メニュー
-        サイトマップ 本文へ アーカイブ 検索 ログイン home menu pagetop previous skipto search login « » ＞""",
+    Phrase.BYLINE: """投稿者 投稿日 更新日 公開日 最終更新 カテゴリ タグ 書いた人 執筆者 著者 監修 プロフィール
+        記事を書 postedby postedon published updated category tags author 责任编辑 来源""",
+    Phrase.NAVIGATION: """前の記事 次の記事 前へ 次へ 前のページ 次のページ 戻る トップへ トップページ ページトップ
+        ページの先頭 ホーム メニュー サイトマップ 本文へ アーカイブ 検索 ログイン home menu pagetop previous skipto
+        search login « » ＞""",
     Phrase.ADVERT: "スポンサー 広告 アフィリエイト プロモーション 楽天市場 amazon sponsor advertis 【pr】 [pr]",
-    Phrase.SYSTEM: "javascript cookie ブラウザ 読み込み中 loading adobe acrobat このページ この記事 当サイト このサイト",
+    Phrase.SYSTEM: """javascript cookie ブラウザ 読み込み中 loading adobe acrobat このページ この記事 当サイト
+        このサイト""",
     Phrase.CREDITS_TOOL: "postedwith createdbyrinker",
     Phrase.ADDRESS: "〒 tel fax 定休日 営業時間 診療時間 休診",
 }
@@ -62,7 +66,8 @@ _DATE = re.compile(r"(?:20\d\d|19\d\d|令和\d\d?|平成\d\d?)[-./年]\d\d?[-./�
 _OPENS_LINKS = re.compile(
     r"""\W{0,3}(?:
         関連(?:する)?(?:記事|キーワード|タグ|投稿|エントリー?|ニュース|コラム) | [あ合併]わ?せて(?:読み|よみ|見)たい(?:記事)?
-        | (?:おすすめ|オススメ|人気|最新|最近|新着|その他|他)の?(?:記事|投稿|エントリー?)(?:一覧|ランキング)? | 新着
+        | (?:おすすめ|オススメ|人気|最新|最近|新着|その他|他)の?(?:記事|投稿|エントリー?)(?:一覧|ランキング)?
+        | 新着
         | こ(?:ちら|んな)の?(?:記事)?も(?:おすすめ|オススメ|どうぞ|読まれています|チェック) | この記事を読んだ.{0,20}
         | (?:この記事の)?(?:目次|もくじ)(?:\W?(?:非?表示|閉じる|隠す|開く))? | (?:tableof)?contents
         | (?:この記事を|snsで)?(?:シェア|共有)(?:する)? | スポンサー(?:ド)?リンク | related(?:posts|articles|stories)?

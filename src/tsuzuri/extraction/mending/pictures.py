@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from itertools import islice
 
 from lxml.html import HtmlElement
@@ -23,7 +24,7 @@ _ONE_CHARACTER = re.compile("[^\x00-\xbf\u3000][\ufe00-\ufe0f\U000e0100-\U000e01
 _CODE_POINT = re.compile(r"U\+([0-9A-Fa-f]{4,5})\b")
 _JIS_PLACE = re.compile(r"(?<![\d-])([12])-(\d\d?)-(\d\d?)(?![\d-])")
 
-_STAND_IN_NAME = re.compile(r"lqip|placeholder|blur|low-?res|preview|tiny|progressive|Placeholder|Blur")
+_STAND_IN_NAME = re.compile(r"lqip|placeholder|blur|low-?res|preview|tiny|progressive")
 _DEFAULT_PICTURE = re.compile(r"/themes/[^/]+/screenshot\.|no(?<![a-z_-]no)[-_]?(?:image|img|photo)[-_\d]*\.")
 _TWIN_REACH = 3
 _LARGEST_WRAPPER = 12
@@ -90,11 +91,11 @@ def drop_stand_ins(body: HtmlElement) -> None:
 
 def _gives_way(image: HtmlElement, source: str) -> bool:
     after = image.getnext()
-    is_faint = is_preview(image) or _STAND_IN_NAME.search(f"{image.get('class')} {image.get('style')}") is not None
+    is_faint = is_preview(image) or _is_stand_in_name(f"{image.get('class')} {image.get('style')}"[:LONGEST_NAME])
     if after is not None and after.tag == "noscript" and len(after) and after[0].tag == "img":
         real = after[0].get("src", "")[-LONGEST_NAME:]
         return real != source and not image.get("srcset") and (is_faint or _file(real) == _file(source))
-    for wrapper in islice(image.iterancestors(), _TWIN_REACH * is_faint):
+    for wrapper in islice(image.iterancestors(), _TWIN_REACH) if is_faint else ():
         inside = list(islice(wrapper.iter(), _LARGEST_WRAPPER + 1))
         if len(inside) > _LARGEST_WRAPPER or "".join(wrapper.itertext()).strip():
             break
@@ -102,6 +103,11 @@ def _gives_way(image: HtmlElement, source: str) -> bool:
         if any(_looks(other) != _looks(image) for other in others):
             return True
     return False
+
+
+@lru_cache(1024)
+def _is_stand_in_name(names: str) -> bool:
+    return _STAND_IN_NAME.search(names.lower()) is not None
 
 
 def _looks(image: HtmlElement) -> tuple[str | None, str | None, bool]:

@@ -18,7 +18,6 @@ _SMALLEST_BODY = 30
 _LONGEST_NOTICE = 300
 _PROBE = 24
 _MAX_BODIES = 200
-_PROTECTED_LINK = "/cdn-cgi/l/email-protection#"
 
 
 def finish_loading(body: HtmlElement, html: str) -> None:
@@ -34,9 +33,6 @@ def finish_loading(body: HtmlElement, html: str) -> None:
     if "data-cfemail" in html:
         for element in body.xpath(".//*[@data-cfemail]"):
             replace_by_text(element, _decoded_address(element.get("data-cfemail")))
-        for link in body.iter("a"):
-            if _PROTECTED_LINK in link.get("href", ""):
-                link.set("href", "mailto:")
 
 
 def _place_streamed_parts(body: HtmlElement, slots: dict[str, HtmlElement]) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import islice
 
 from lxml.html import HtmlElement
 
@@ -22,6 +23,7 @@ _UNREADABLE_STYLE = re.compile(
     r"(?<![\w-])(?:font-size\s*+:\s*+(?:0(?:\.\d+px)?|1px)|(?:width|height)\s*+:\s*+0)(?:px|pt|r?em|%)?\s*+(?:[;!]|$)"
 )
 _OPENS_ON_CLICK = re.compile("more|answer|spoiler|collaps|accordion", re.IGNORECASE)
+_MAX_SHEETS = 30
 _MAY_HIDE = re.compile(r"display\s*+:\s*+none|visibility|font-size\s*+:\s*+0(?![.\d])|-\d{4}px")
 _CONDITIONAL_RULES = re.compile(r"@[^{};]*+\{(?:[^{}]*+\{[^{}]*+\})*+[^{}]*+\}|/\*.*?\*/", re.DOTALL)
 _CLASS_SELECTOR = re.compile(r"\s*(?:span)?\.([\w-]+)\s*")
@@ -84,7 +86,7 @@ def _style_hides(style: str) -> bool:
 def _classes_hidden_by_sheets(root: HtmlElement) -> set[str]:
     """By a short style sheet in the page, in a rule that names only the class, which no other rule mentions."""
     hidden = set()
-    for style in root.iter("style"):
+    for style in islice(root.iter("style"), _MAX_SHEETS):
         sheet = style.text or ""
         if len(sheet) > LONGEST_READ_CODE or style.get("media", "all") != "all" or not _MAY_HIDE.search(sheet):
             continue
