@@ -75,7 +75,7 @@ def read_pages(topic: str) -> list[SamplePage]:
     pages = []
     for page in stored["pages"]:
         body = "\n".join([stored.get("opening", ""), page["body"], stored.get("ending", "")]).strip()
-        pages.append(SamplePage(**page | {"body": body.replace("{diary}", stored.get("diary", ""))}))
+        pages.append(SamplePage(**page | {"body": body.format_map(stored.get("fillers", {}))}))
     return pages
 
 
