@@ -3,7 +3,7 @@
     python -m benchmarks.extraction_accuracy WEB_SAMPLE LABELLED_PAGES [--worst 20]
 
 A hash of its name puts each site in one of three parts. The networks that ship have seen all the pages, so each part
-is scored with networks trained on the other two. The rules and features were written without a look at the first.
+is scored with networks trained on the other two.
 """
 
 import argparse
@@ -76,8 +76,8 @@ def main() -> None:
         scores = scored(judged, extractor)
         good = [score for score in scores if score.page.group == "good"]
         for title, rows in {
-            "Japanese, first part": [score for score in good if score.page.part == 0],
-            "Japanese, the others": [score for score in good if score.page.part != 0],
+            "Japanese": good,
+            "of them, first part": [score for score in good if score.page.part == 0],
             "other languages": [score for score in scores if score.page.group == "foreign"],
         }.items():
             values = [score.f1 for score in rows]

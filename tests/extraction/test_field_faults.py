@@ -31,7 +31,7 @@ def names(segments):
         '<div class="post"><noscript><p>{}</p><p>{}</p></noscript></div>',
         "<noscript>JavaScriptを有効にしてください。表示するには設定の変更が必要です。</noscript><p>{}</p><p>{}</p>",
         "<div><p>{0}</p><p>{1}</p></div><noscript><p>{0}</p></noscript>",
-        '<main><p>{}</p><!--$?--><template id="B:1"></template><div>読み込んでいます。</div><p>お待ちください。</p><!--/$-->'
+        '<main><p>{}</p><!--$?--><template id="B:1"></template><div>読み込み中。</div><p>お待ちください。</p><!--/$-->'
         '</main><div hidden id="S:1"><p>{}</p></div>',
         '<main><template id="B:0"></template></main><div hidden id="S:0"><p>{}</p><template id="P:a"></template></div>'
         '<div hidden id="S:a"><p>{}</p></div>',
@@ -88,6 +88,12 @@ def test_short_and_linked_items_of_an_article_stay(menu, is_last):
     if is_last and menu.startswith("<p>"):
         html = html.replace("</article>", f"<p>{SENTENCE}</p></article>")  # Bare links at the end lead elsewhere.
     assert "焼き魚定食 900円\n刺身定食 1,200円" in plain_text(fast(html))
+
+
+def test_a_box_between_two_paragraphs_stays_on_a_page_that_names_nothing():
+    middle = '<div><ul><li><a href="/1">焼き魚定食</a> 900円</ul></div>'
+    found = fast(f"<body>{MENU}<div><p>{OPENING}</p>{middle}<p>{CLOSING}</p></div>{FOOTER}")
+    assert paragraphs(found) == [OPENING, "焼き魚定食 900円", CLOSING]
 
 
 @pytest.mark.parametrize(

@@ -160,7 +160,8 @@ PLAIN_FURNITURE = "navbox"
 """One of the names below."""
 _FIXTURE_NAME = re.compile(
     r"""-(?:
-        toc | ctas? | disclaimer | mokuji | table-?of-?contents? | bread-?crumbs? | pankuzu | topic-?path | pager | pagination
+        toc | ctas? | disclaimer | mokuji | table-?of-?contents? | bread-?crumbs? | pankuzu | topic-?path
+        | pager | pagination
         | pagenavi | (?:blog|link|embed)-?card | yarpp | kanren | sharedaddy | addtoany | outbrain | taboola
         | related-?(?:post|entr|article|link|list|item)[a-z]* | (?:sns|social)-?(?:share|follow|b[ut]+o?n|link)[a-z]*
         | share-?(?:b[ut]+o?n|box|list|link)[a-z]* | (?:author|writer)-?(?:box|info|bio|profile|card) | adsbygoogle

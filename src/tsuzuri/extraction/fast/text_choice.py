@@ -116,10 +116,11 @@ def _keep_the_flow(outline: Outline, kept: Flags, is_sure: Flags, is_barred: Fla
     for index in is_open.nonzero()[0].tolist():
         block, after = outline.blocks[index], bisect(sure, index)
         host, has_words = _host(block.box), block.linked < block.size
-        is_beside = all(_host(outline.blocks[near].box) is host for near in sure[max(after - 1, 0) : after + 1])
+        hosts = {_host(outline.blocks[near].box) for near in sure[max(after - 1, 0) : after + 1]}
+        is_beside = hosts == {host}
         in_article = bool(outline.names[index] & _IN_ARTICLE)
         if 0 < after < len(sure):
-            kept[index] = is_beside or (in_article and has_words)
+            kept[index] = is_beside or (has_words and (in_article or len(hosts) == 1))
         elif has_words and not outline.phrases[index] & _DATE:
             is_item = after > 0 and block.box.tag in _ITEM_TAGS and host.parent is _host(outline.blocks[sure[-1]].box)
             kept[index] = (is_beside or is_item) and (in_article or host.tag == "main")
