@@ -50,12 +50,15 @@ class Inputs:
         return self._made("books", "--languages", "--copies", 5)
 
 
-def script(name, *needs, launcher=(sys.executable,)):
+def script(name, *needs, launcher=()):
     """A benchmark that is a program of its own, and prints its result."""
 
     def run(inputs, _):
         arguments = (getattr(inputs, need) for need in needs)
-        return timed(*launcher, PROJECT / f"benchmarks/{name}.py", *arguments, cwd=PROJECT).output.splitlines()
+        program = (
+            (*launcher, PROJECT / f"benchmarks/{name}.py") if launcher else (sys.executable, "-m", f"benchmarks.{name}")
+        )
+        return timed(*program, *arguments, cwd=PROJECT).output.splitlines()
 
     return run
 
