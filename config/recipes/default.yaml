@@ -18,12 +18,12 @@ documents:
   - {name: keyword_lists, signal: keyword_list_share, reject_if: ">", threshold: 0.4}
   - {name: archive, signal: archive_entries, reject_if: ">=", threshold: 1}
   - {name: excerpts, signal: excerpt_share, reject_if: ">", threshold: 0.6}
-  - {name: listing, signal: listing_score, reject_if: ">=", threshold: 0.5}
+  - {name: listing, signal: listing_score, reject_if: ">=", threshold: 0.55}
   - {name: little_prose, signal: prose_characters, reject_if: "<", threshold: 80}
   - {name: short_sentences, signal: prose_sentence_length, reject_if: "<", threshold: 10}
   - {name: long_sentences, signal: prose_sentence_length, reject_if: ">", threshold: 150}
   - {name: special_share, signal: decoration_share, reject_if: ">", threshold: 0.3}
-  - {name: fragments, signal: fragment_score, reject_if: ">=", threshold: 0.4}
+  - {name: fragments, signal: fragment_score, reject_if: ">=", threshold: 0.45}
   # MOMIJI's other rules count code, tables and labels against an article. A threshold of your own switches one on.
   - {signal: repeated_lines, reject_if: ">", threshold: 0.3, enabled: false}
   - {signal: repeated_paragraphs, reject_if: ">", threshold: 0.3, enabled: false}

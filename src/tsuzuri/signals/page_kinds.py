@@ -19,7 +19,7 @@ WEIGHTS = Path(__file__).with_suffix(".json")
 INPUTS = {
     "listing_score": {
         **dict.fromkeys(("link_share", "page_link_share", "linked_headings", "read_more_links", "excerpt_share"), 1),
-        **dict.fromkeys(("recurring_label_share", "keyword_share", "listing_title", "declares_listing"), 1),
+        **dict.fromkeys(("recurring_label_share", "listing_title", "declares_listing"), 1),
         **dict.fromkeys(("prose_share", "longest_passage", "headline_length", "declares_article"), -1),
         "main_text_share": -1,
     },
