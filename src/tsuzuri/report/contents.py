@@ -126,7 +126,8 @@ def _headline(recipe: RunRecipe, ledger: Ledger) -> Table:
 
 def _exported(totals: Totals) -> Table:
     names = [name for name in EXPORTED if name == "documents" or any(each[name] for each in totals.exported.values())]
-    rows = [(*part, *(counts[name] for name in names)) for part, counts in sorted(totals.exported.items())]
+    parts = sorted(totals.exported.items())
+    rows: list[list[Cell]] = [[*part, *(counts[name] for name in names)] for part, counts in parts]
     return Table("exported", ["Format", "Split", "Records", *map(str.capitalize, names[1:])], rows)
 
 
