@@ -1,6 +1,7 @@
 import re
 from urllib.parse import urlsplit
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -11,6 +12,7 @@ from tsuzuri.core.urls import normalise, resolve
 from tsuzuri.extraction.image_sources import largest_in_srcset
 
 IMAGE_TAG = re.compile(r"""<img\b(?:[^>"']|"[^"]*"|'[^']*')*>""", re.IGNORECASE)
+ALT = re.compile(r"""\balt=("[^"]*"|'[^']*'|\S*)""", re.IGNORECASE)
 IMAGE = '<img src="N.jpg">'
 WORDS = ["猫がいます。", OPENING, "word", "、", " ", "\n", "\u3000", "\u200b", "<br>", IMAGE, IMAGE, '<img src="">']
 WRAPPERS = [
@@ -105,10 +107,12 @@ def test_the_widest_candidate_of_a_srcset_wins(candidates, comma):
     assert largest_in_srcset(srcset) == candidates[max(candidates)]
 
 
+@pytest.mark.slow
 def test_images_change_no_text_on_real_pages(extract, web_sample, web_manifest):
     pages = [read_page(web_sample, entry) for entry in web_manifest if entry["kind"] == "ja"]
     images = 0
-    for html, url in pages:
+    for source, url in pages:
+        html = IMAGE_TAG.sub(lambda image: ALT.sub("", image[0]), source)  # An alt text can make an image a character.
         segments = extract(html, url)
         assert_well_formed(segments)
         assert plain_text(segments) == plain_text(extract(IMAGE_TAG.sub("", html), url)), url
