@@ -77,13 +77,14 @@ def model_seconds(folder, device, counts):
 
 
 def difference_from_the_cpu(folder, encoder, texts):
-    model, tokenizer = (kind.from_pretrained(folder) for kind in (transformers.AutoModel, transformers.AutoTokenizer))
-    prepared = encoder.prepare(Image.open("0-0.jpg"))
+    model, processor = (kind.from_pretrained(folder) for kind in (transformers.AutoModel, transformers.AutoProcessor))
+    picture = Image.open("0-0.jpg")
     with torch.inference_mode():
-        inputs = tokenizer(texts, padding="max_length", max_length=64, return_tensors="pt")
-        output = model(**inputs, pixel_values=torch.from_numpy(prepared["pixel_values"]))
+        inputs = processor.tokenizer(texts, padding="max_length", max_length=64, return_tensors="pt")
+        output = model(**inputs, **processor.image_processor(images=[picture], return_tensors="pt"))
     expected = (output.image_embeds @ output.text_embeds.T).numpy()
-    return float(np.abs(encoder.of_pictures([prepared]) @ encoder.of_texts(texts).T - expected).max())
+    cosines = encoder.of_pictures([encoder.prepare(picture)]) @ encoder.of_texts(texts).T
+    return float(np.abs(cosines - expected).max())
 
 
 def measure(folder, documents, threads):

@@ -16,23 +16,27 @@ from tsuzuri.images.text_matching import illustrated, matches
 pytestmark = pytest.mark.slow
 
 
-@pytest.fixture(scope="module")
-def model(tmp_path_factory):
+def tiny_model(folder, kind="Siglip", **preprocessing):
     torch = pytest.importorskip("torch", reason="needs the extra `similarity`")
     import tokenizers
     import transformers
 
-    folder = tmp_path_factory.mktemp("tiny-model")
     torch.manual_seed(0)
     tower = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
     letters = tokenizers.Tokenizer(tokenizers.models.BPE({letter: n for n, letter in enumerate("_0123456789")}, []))
+    network, config, processor = (getattr(transformers, kind + end) for end in ("Model", "Config", "ImageProcessorPil"))
     for part in (
-        transformers.SiglipModel(transformers.SiglipConfig(text_config=tower, vision_config=tower)),
+        network(config(text_config=tower, vision_config=tower)),
         transformers.PreTrainedTokenizerFast(tokenizer_object=letters, pad_token="_", model_input_names=["input_ids"]),
-        transformers.SiglipImageProcessorPil(),
+        processor(**preprocessing),
     ):
         part.save_pretrained(folder)
     return folder
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    return tiny_model(tmp_path_factory.mktemp("tiny-model"))
 
 
 @pytest.fixture(autouse=True)
@@ -77,6 +81,13 @@ def test_a_damaged_embedding_is_made_again(model):
 
 def test_a_picture_without_any_text_has_no_score(model):
     assert match(model, [document(0, sentences=0)])[0] == [None]
+
+
+def test_clip_works_too_and_other_preprocessing_is_refused():
+    (score,), _ = match(tiny_model(Path("clip"), "CLIP"), [document(0)])
+    assert 0 < abs(score) < 1
+    with pytest.raises(TsuzuriError, match="does more than resize, crop and normalise"):
+        match(tiny_model(Path("odd"), "CLIP", do_rescale=False), [document(1)])
 
 
 def test_a_folder_that_holds_no_model_is_named(model):

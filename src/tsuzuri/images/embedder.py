@@ -24,6 +24,8 @@ class Pace(NamedTuple):
 
 PACE = {"cpu": Pace(16, 1), "cuda": Pace(256, 3)}
 """A GPU takes one batch while others are decoded or stored. On a CPU, one batch uses all the job's cores."""
+MAX_DECODERS = 4
+"""More would only keep the model's threads waiting for Python's lock."""
 
 
 def text_checksum(text: str) -> str:
@@ -39,7 +41,7 @@ def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
 
 class Embedder:
     def __init__(self, encoder: Encoder, threads: int) -> None:
-        self._encoder, self._decoders = encoder, ThreadPoolExecutor(threads)
+        self._encoder, self._decoders = encoder, ThreadPoolExecutor(min(threads, MAX_DECODERS))
         self._workers: ThreadPoolExecutor | None = None
         self.embedded: Counter[str] = Counter()
         """How many `pictures` and `texts` went through the model."""
