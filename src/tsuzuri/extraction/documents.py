@@ -1,7 +1,7 @@
 """From a page to a document: its language scores and its main content."""
 
 import signal
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
@@ -9,13 +9,16 @@ from tsuzuri.core.captures import Page, capture_of
 from tsuzuri.core.documents import Document
 from tsuzuri.core.errors import ItemError
 from tsuzuri.extraction.language import JapaneseScorer
-from tsuzuri.extraction.page import OPT_OUT, Engine, parse_page
+from tsuzuri.extraction.page import OPT_OUT, Engine, ParsedPage, parsing
+from tsuzuri.extraction.steps import together
 
 LANGUAGE_FLOOR = 0.05
 """A page whose body scores less, as one with a lone Japanese link does, is not extracted."""
 SURE_TITLE = 0.9
 """Unless its title scores this much. A Chinese title often scores in between."""
 _EXCERPT_CHARACTERS = 600
+_BATCH_PAGES = 24
+_BATCH_CHARACTERS = 2_000_000
 
 
 class _OutOfTime(BaseException):
@@ -56,41 +59,78 @@ class DocumentMaker:
         self._floor, self._phase = language_floor, phase
 
     def make(self, page: Page) -> Document:
-        document: Document = {
-            **capture_of(page),
-            "encoding": page["encoding"],
-            "title": "",
-            "title_japanese": None,
-            "body_japanese": None,
-            "opted_out": bool(OPT_OUT.search(page["x_robots_tag"] or "")),
-            "tdm_reserved": page["tdm_reserved"],
-            "truncated": page["truncated"],
-            "markup": None,
-            "excerpt": None,
-            "segments": None,
-            "error": page["error"],
-        }
-        if page["html"] is not None:
-            try:
-                with time_limit(self._seconds):
-                    self._fill(document, page["html"])
-            except ItemError as error:
-                document["segments"], document["error"] = None, error.reason
+        document = _unread(page)
+        try:
+            self._fill([(page, document)])
+        except ItemError as error:
+            document["segments"], document["markup"], document["error"] = None, None, error.reason
         return document
 
-    def _fill(self, document: Document, html: str) -> None:
-        with self._phase("parse"):
-            parsed = parse_page(
-                html, document["url"], engine=self._engine, tables=self._tables, truncated=document["truncated"]
-            )
-        with self._phase("language"):
-            document["title"] = parsed.title
-            document["title_japanese"] = title = self._japanese.score(document["title"])
-            document["body_japanese"] = body = self._japanese.score(parsed.visible_text)
-        document["opted_out"] |= parsed.opted_out
-        document["tdm_reserved"] |= parsed.tdm_reserved
-        if body >= self._floor or title >= SURE_TITLE:
+    def make_all(self, pages: Iterable[Page]) -> Iterator[tuple[Page, Document]]:
+        """Each page with what `make` gives for it, but faster."""
+        for batch in _batches(pages):
+            documents = list(map(_unread, batch))
+            try:
+                self._fill(list(zip(batch, documents, strict=True)))
+            except ItemError:
+                # The time limit, like any error, is each page's own.
+                documents = list(map(self.make, batch))
+            yield from zip(batch, documents, strict=True)
+
+    def _fill(self, pairs: list[tuple[Page, Document]]) -> None:
+        readable = [(page["html"], document) for page, document in pairs if page["html"] is not None]
+        with time_limit(self._seconds):
+            with self._phase("parse"):
+                parsed = together(
+                    parsing(html, document["url"], self._engine, self._tables, document["truncated"])
+                    for html, document in readable
+                )
+            with self._phase("language"):
+                described = zip(parsed, (document for _, document in readable), strict=True)
+                japanese = [(page, document) for page, document in described if self._describe(page, document)]
             with self._phase("main text"):
-                document["segments"], document["markup"] = parsed.segments(), parsed.markup()
-        else:
-            document["excerpt"] = parsed.visible_text[:_EXCERPT_CHARACTERS]
+                together(page.extracting() for page, _ in japanese)
+                for page, document in japanese:
+                    document["segments"], document["markup"] = page.segments(), page.markup()
+
+    def _describe(self, page: ParsedPage, document: Document) -> bool:
+        """Returns whether the page may be Japanese."""
+        document["title"] = page.title
+        document["title_japanese"] = title = self._japanese.score(page.title)
+        document["body_japanese"] = body = self._japanese.score_long(page.visible_text)
+        document["opted_out"] |= page.opted_out
+        document["tdm_reserved"] |= page.tdm_reserved
+        if body >= self._floor or title >= SURE_TITLE:
+            return True
+        document["excerpt"] = page.visible_text[:_EXCERPT_CHARACTERS]
+        return False
+
+
+def _unread(page: Page) -> Document:
+    return {
+        **capture_of(page),
+        "encoding": page["encoding"],
+        "title": "",
+        "title_japanese": None,
+        "body_japanese": None,
+        "opted_out": bool(OPT_OUT.search(page["x_robots_tag"] or "")),
+        "tdm_reserved": page["tdm_reserved"],
+        "truncated": page["truncated"],
+        "markup": None,
+        "excerpt": None,
+        "segments": None,
+        "error": page["error"],
+    }
+
+
+def _batches(pages: Iterable[Page]) -> Iterator[list[Page]]:
+    batch: list[Page] = []
+    characters = 0
+    for page in pages:
+        batch.append(page)
+        characters += len(page["html"] or "")
+        if len(batch) == _BATCH_PAGES or characters > _BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch

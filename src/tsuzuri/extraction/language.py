@@ -6,6 +6,9 @@ import fasttext
 
 from tsuzuri.core.errors import TsuzuriError
 
+_CERTAIN = 0.99
+_PIECE, _STRIDE = 25, 100
+
 
 class JapaneseScorer:
     def __init__(self, model: Path) -> None:
@@ -18,3 +21,11 @@ class JapaneseScorer:
         """The probability of Japanese; 0 when it is under 1%."""
         labels, scores = self._model.predict(line, k=-1, threshold=0.01) if line else ((), ())
         return min(1.0, round(dict(zip(labels, scores, strict=True)).get("__label__ja", 0.0), 6))
+
+    def score_long(self, line: str) -> float:
+        """As `score`, but of a quarter of the line where that already leaves no doubt."""
+        if len(line) > 4 * _STRIDE:
+            pieces = (line[start : start + _PIECE] for start in range(0, len(line), _STRIDE))
+            if (score := self.score(" ".join(pieces))) >= _CERTAIN:
+                return score
+        return self.score(line)

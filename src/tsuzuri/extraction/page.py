@@ -2,8 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from lxml.html import HtmlElement
 
@@ -19,6 +18,7 @@ from tsuzuri.extraction.markup import measure_markup
 from tsuzuri.extraction.mending import mend
 from tsuzuri.extraction.mending.formulas import spell_mathml
 from tsuzuri.extraction.rendering import one_line, render
+from tsuzuri.extraction.steps import Steps, alone
 from tsuzuri.extraction.structure import structure_of
 from tsuzuri.extraction.tree import parse_tree
 from tsuzuri.extraction.truncation import reaches_the_cut, without_cut_sentence
@@ -34,7 +34,12 @@ _AGENTS = frozenset({"robots", "tsuzuri", "ccbot"})
 OPT_OUT = re.compile(r"\bno(?:image)?ai\b", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
+class _Main(NamedTuple):
+    text_blocks: dict[int, Block]
+    segments: list[Segment]
+
+
+@dataclass
 class ParsedPage:
     title: str
     visible_text: str
@@ -48,35 +53,42 @@ class ParsedPage:
     _tables: bool
     _truncated: bool
     _networks: Networks | None
+    _main: _Main | None = None
 
     def segments(self) -> list[Segment]:
         """The main text and its images, in the page's order."""
-        return self._main[1]
+        return (self._main or alone(self.extracting())).segments
 
     def markup(self) -> dict[str, float]:
         """Named numbers about the page's HTML."""
-        return measure_markup(self.layout, self._main[0], self._url)
+        return measure_markup(self.layout, (self._main or alone(self.extracting())).text_blocks, self._url)
 
-    @cached_property
-    def _main(self) -> tuple[dict[int, Block], list[Segment]]:
+    def extracting(self) -> Steps[_Main]:
+        """Does the work of `segments` in steps."""
         layout, is_fast = self.layout, self._engine == "fast"
         structure = structure_of(layout, self._tables)
+        yield
         if is_fast:
-            shown = main_content(layout, structure, self.title, self._tables, self._networks or trained_networks())
+            networks = self._networks or trained_networks()
+            shown = yield from main_content(layout, structure, self.title, self._tables, networks)
         else:
             from tsuzuri.extraction.trafilatura_engine import main_text
 
             pieces = main_text(layout, self._tables)
+            yield
             located, share_found = locate(pieces, layout.blocks)
             if share_found < 0.5:
                 # The text comes from embedded JSON, so it has no place among the page's images.
-                return {}, [text_segment(line) for line in map(one_line, pieces) if line]
+                self._main = _Main({}, [text_segment(line) for line in map(one_line, pieces) if line])
+                return self._main
             shown = with_illustrations(layout, located, find_furniture(layout), self._tables)
+        yield
         chosen = {index: block for index, block in shown.items() if block.size}
         segments = render(shown, structure, self._base, exact_code=is_fast)
         if is_fast and self._truncated and reaches_the_cut(layout, chosen):
             segments = without_cut_sentence(segments)
-        return chosen, segments
+        self._main = _Main(chosen, segments)
+        return self._main
 
 
 def parse_page(
@@ -90,7 +102,20 @@ def parse_page(
     max_depth: int = MAX_DEPTH,
 ) -> ParsedPage:
     """Raises ItemError for a page past a limit. `networks` take the place of the fast engine's own."""
+    return alone(parsing(html, url, engine, tables, truncated, networks, max_depth))
+
+
+def parsing(
+    html: str,
+    url: str,
+    engine: Engine,
+    tables: bool,
+    truncated: bool,
+    networks: Networks | None = None,
+    max_depth: int = MAX_DEPTH,
+) -> Steps[ParsedPage]:
     root = parse_tree(html, for_trafilatura=engine == "trafilatura")
+    yield
     title, base = _title(root), _base(root, url)
     declared = [(meta.get("name", "").strip().lower(), meta.get("content", "")) for meta in root.iter("meta")]
     if engine == "fast":
@@ -98,6 +123,7 @@ def parse_page(
         mend(root, html)
     else:
         spell_mathml(root)
+    yield
     layout = lay_out(root, max_depth, with_edges=engine == "trafilatura")
     return ParsedPage(
         title=title,

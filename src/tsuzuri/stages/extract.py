@@ -37,8 +37,7 @@ def run(job: Job[Settings]) -> None:
     model = Path(job.runtime["models"]["language"])
     maker = DocumentMaker(model, settings["engine"], settings["tables"], settings["page_seconds"], phase=job.phase)
     with DOCUMENTS.write(job.outputs["documents"]) as documents:
-        for page in job.progress(harvested_pages(job.input("pages")), "pages"):
-            document = maker.make(page)
+        for page, document in maker.make_all(job.progress(harvested_pages(job.input("pages")), "pages")):
             documents.add(document, size=sum(2 * len(segment["text"]) for segment in document["segments"] or []))
             if not document["error"]:
                 step.kept += 1

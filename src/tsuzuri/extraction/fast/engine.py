@@ -15,6 +15,7 @@ from tsuzuri.extraction.fast.picture_features import picture_features
 from tsuzuri.extraction.fast.text_choice import choose_text
 from tsuzuri.extraction.fast.text_features import text_features
 from tsuzuri.extraction.layout import IMAGE, Block, Box, Layout
+from tsuzuri.extraction.steps import Steps
 from tsuzuri.extraction.structure import Structure
 
 TEXT_NETWORK = Path(__file__).with_name("text_network.json")
@@ -34,19 +35,21 @@ def trained_networks() -> Networks:
 
 def main_content(
     layout: Layout, structure: Structure, title: str, tables: bool, networks: Networks
-) -> dict[int, Block]:
+) -> Steps[dict[int, Block]]:
     """The blocks by index, in order, each cut down to what is kept of its text and images."""
     if not layout.size_before[-1]:
         return {}
     outline = outline_of(layout)
+    yield
+    kept = yield from main_text(outline, structure, title, networks.text)
     left_out = set() if tables else _in_tables(layout)
-    kept = main_text(outline, structure, title, networks.text)
     if left_out:
         kept &= [block.box not in left_out for block in outline.blocks]
     if not kept.any():
         return {}
-    texts = set(compress(outline.blocks, kept))
+    texts = set(compress(outline.blocks, kept.tolist()))
     pictures: set[HtmlElement] = set()
+    yield
     if found := picture_features(outline, kept):
         is_kept = choose_pictures(found, networks.pictures.chances(found.numbers, found.flags))
         pictures.update(compress(found.images, is_kept))
@@ -64,8 +67,10 @@ def main_content(
     return shown
 
 
-def main_text(outline: Outline, structure: Structure, title: str, network: Network) -> Flags:
-    return choose_text(outline, network.chances(*text_features(outline, title)), title, structure.rows)
+def main_text(outline: Outline, structure: Structure, title: str, network: Network) -> Steps[Flags]:
+    chances = network.chances(*text_features(outline, title))
+    yield
+    return choose_text(outline, chances, title, structure.rows)
 
 
 def _cut_down(block: Block, with_text: bool, pictures: set[HtmlElement]) -> Block:

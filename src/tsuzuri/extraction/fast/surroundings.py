@@ -35,7 +35,7 @@ def fold_surroundings(body: HtmlElement) -> None:
             continue
         for code in element.iter(_CODE_TAGS):  # never read, in any box
             code.text = None
-        text = one_line(_text(element))
+        text = one_line(" ".join(element.itertext()))
         if len(text) > _TEXT_FOR_A_LINK * links:
             sentences = _text(body).count("。") if sentences is None else sentences
             if text.count("。") >= _LARGEST_SHARE * sentences:
