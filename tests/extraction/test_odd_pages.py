@@ -21,6 +21,8 @@ BODY = f"<p>{OPENING}</p><p>{CLOSING}</p>"
         pytest.param(f"<html><head><title>題</title><main>{BODY}</main>", id="no body tag"),
         pytest.param(f'<html><body><form action="/">{BODY}</form>', id="all in a form"),
         pytest.param(f'<html><body>{BODY}<a href="/unfinis', id="cut in a tag"),
+        pytest.param(f"<body><!-- <style>{'x' * 3000} -->{BODY}<style>p{{}}</style>", id="a style in a comment"),
+        pytest.param(f"<body><script>a('<style>{'x' * 3000}')</script>{BODY}<style></style>", id="a style in a script"),
         pytest.param(f"<html><body>{BODY}<!-- unfinis", id="cut in a comment"),
         pytest.param(f"<html><body>{BODY}<script>var unfinis", id="cut in a script"),
     ],

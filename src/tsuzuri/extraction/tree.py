@@ -16,9 +16,12 @@ END_OF_FALLBACK = "fallback-end"
 """The tag that stands for the comment with which React ends what it shows until a part has arrived."""
 
 LONGEST_READ_CODE = 2000
-# Long style sheets and scripts are half of a page, and nothing reads them. What is cut holds no "<", so no tag changes.
+# Long style sheets and scripts are half of a page, and nothing reads them. A start tag in a comment or a string is not
+# followed by its own end tag before any other of the two, and so is left alone.
 _LONG_CODE = re.compile(
-    rf"(<s(?:tyle|cript)\b(?![^<>]{{0,300}}(?:ld\+json|math/))[^<>]{{0,300}}+(?<!/)>)[^<]{{{LONGEST_READ_CODE},}}+"
+    rf"""(<(style|script)\b (?![^<>]{{0,300}}(?:ld\+json|math/)) [^<>]{{0,300}}+ (?<!/)>)
+    (?=[^<]{{200}}) ((?: [^<]++ | <(?!/?(?i:style|script)) )++) (?=</\2)""",
+    re.VERBOSE,
 )
 _CONTROL_BYTES = bytes(set(range(32)) - set(b"\t\n\r"))
 # Browsers read on after these end tags, but libxml2 puts what follows outside the document.
@@ -28,7 +31,7 @@ _HEAD_TAGS = frozenset({"base", "link", "meta", "noscript", "script", "style", "
 
 def parse_tree(html: str, for_trafilatura: bool = False) -> HtmlElement:
     """The <html> element, which always has a <body>. Only Trafilatura needs the methods of lxml's slower HTML class."""
-    data = _LONG_CODE.sub(r"\1", html).encode("utf-8", "replace").translate(None, _CONTROL_BYTES)
+    data = _LONG_CODE.sub(_without_long_code, html).encode("utf-8", "replace").translate(None, _CONTROL_BYTES)
     if len(data) > MAX_TAGS and data.count(b"<") > MAX_TAGS:
         raise ItemError("too_many_tags")
     if len(data) > _UNCHECKED_BYTES:
@@ -49,6 +52,11 @@ def parse_tree(html: str, for_trafilatura: bool = False) -> HtmlElement:
     for base in list(root.iter("rb")):
         _free_ruby_base(base)
     return root
+
+
+def _without_long_code(code: re.Match[str]) -> str:
+    is_read = code[2] == "style" and code.end(3) - code.start(3) <= LONGEST_READ_CODE
+    return code[0] if is_read else code[1]
 
 
 class _AttributeLimit:
