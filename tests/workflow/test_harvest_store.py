@@ -123,7 +123,9 @@ def test_a_run_folder_of_the_first_release_goes_on_without_a_download(released, 
             run_workflow(folder, config)
             assert asked(mirror) == {missing: 1}
             assert set(asked(host)) == {name.replace("gz", "jpg") for name in set(warcs) - first_two}
-    assert read_momiji(folder, "momiji")[:2] == documents
+    for old_record, record in zip(documents, read_momiji(folder, "momiji"), strict=False):
+        (old_image,), (image,) = old_record.pop("image_info"), record.pop("image_info")
+        assert (record, image) == (record | old_record, image | old_image)  # Later versions add fields.
     assert len(read_momiji(folder, "momiji")) == 4
     steps = read_record(folder / f"work/ledgers/harvest/{CRAWL}_0000.json").ledger.steps
     del steps["documents"]["language_hints"]
