@@ -19,8 +19,8 @@ LONGEST_READ_CODE = 2000
 # Long style sheets and scripts are half of a page, and nothing reads them. A start tag in a comment or a string is not
 # followed by its own end tag before any other of the two, and so is left alone.
 _LONG_CODE = re.compile(
-    rf"""(<(style|script)\b (?![^<>]{{0,300}}(?:ld\+json|math/)) [^<>]{{0,300}}+ (?<!/)>)
-    (?=[^<]{{200}}) ((?: [^<]++ | <(?!/?(?i:style|script)) )++) (?=</\2)""",
+    r"""(<(style|script)\b (?![^<>]{0,300}(?:ld\+json|math/)) [^<>]{0,300}+ (?<!/)>)
+    (?=[^<]{200}) ((?: [^<]++ | <(?!/?(?i:style|script)) )++) (?=</\2)""",
     re.VERBOSE,
 )
 _CONTROL_BYTES = bytes(set(range(32)) - set(b"\t\n\r"))
