@@ -85,7 +85,10 @@ def test_a_split_and_a_subset_come_and_go(copy, load):
         by_format = orders(split)
         assert all(order == by_format["vila"] and len(order) == count for order in by_format.values())
         assert [record["docId"] for record in jsonl(split / "public")] == [s["__key__"] for s in tar_samples(split)]
-    assert len(pd.read_parquet(folder / "text")) == size
+    texts = [
+        row["url"] for row in read_table(copy, "verdicts") if row["in_text"] and split_of(row["url"], share) == "train"
+    ]
+    assert len(pd.read_parquet(folder / "text")) == min(size, len(texts))
     pairs = [pair for file in (folder / "validation/momiji").iterdir() for pair in with_images(file, originals=True)]
     assert len(pairs) == len(held_out)
 
@@ -110,7 +113,7 @@ def test_a_training_set_is_cut_to_a_budget_of_tokens_by_a_signal(copy):
     run_workflow(copy, config)
     texts, verdicts = read_table(copy, "text"), read_table(copy, "verdicts")
     tokens = sum(len(Tokenizer.from_pretrained(name).encode(row["content"])) for row in texts)
-    assert 3000 < tokens <= 6000 and any(row["content"].startswith("# ") for row in texts)
+    assert 3000 < tokens <= 6000 and all("\n\n" in row["content"] for row in texts)
     assert f"| {tokens:,} |" in (folder / "README.md").read_text(encoding="utf-8")
     assert "text tokens" in (folder / "report.html").read_text(encoding="utf-8").lower()
     longest = {

@@ -65,7 +65,7 @@ def test_saved_pages_in_any_language(tmp_path, capsys):
     }
     assert japanese["signals"]["characters"] == len(japanese["text"])
     assert other["text"] == english
-    assert {"language", "too_short", "hiragana_share"} <= set(other["rejected_by"])
+    assert {"language", "too_short", "fragments"} <= set(other["rejected_by"])
     assert "words_adult_ja: adult_ja_hits is 1; rejected if > 0" in explain(
         capsys, tmp_path / "ja.html", "--recipe", "momiji", "-d", tmp_path
     )

@@ -123,7 +123,7 @@ def test_default_finds_the_real_japanese_pages_and_no_chinese_one(web_sample, we
     found = [
         pages[row["url"]]["lang"]
         for row in verdicts
-        if not any(name.startswith(("language", "error")) for name in row["rejected_by"])
+        if not any(name.startswith(("language", "error:")) for name in row["rejected_by"])
     ]
     print(f"{len(found)} of 323 Japanese pages found")
     assert set(found) == {"ja"}

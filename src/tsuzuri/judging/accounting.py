@@ -15,7 +15,15 @@ from tsuzuri.core.final_documents import FinalDocument
 from tsuzuri.core.ledger import EDGES, Example, Ledger
 from tsuzuri.judging import examples
 from tsuzuri.judging.final_verdicts import FinalVerdict
-from tsuzuri.judging.funnel import DUPLICATE_STEPS, corpus_steps, criteria_by_unit, names, picture_steps, text_steps
+from tsuzuri.judging.funnel import (
+    DUPLICATE_STEPS,
+    corpus_steps,
+    criteria_by_unit,
+    names,
+    picture_steps,
+    steps_with_document,
+    text_steps,
+)
 from tsuzuri.judging.image_judging import ImageJudge
 from tsuzuri.judging.page_verdicts import PageJudge
 from tsuzuri.judging.recipe import RunRecipe
@@ -36,6 +44,7 @@ class Accountant:
             "criteria": ("documents", names(recipe["documents"])),
             "corpus": ("documents", corpus_steps(recipe)),
             "pictures": ("documents", picture_steps(recipe)),
+            "in_document": ("images", steps_with_document(recipe)),
             "texts": ("texts", text_steps(recipe)),
         }
         self._passages: Counter[tuple[str, tuple[str, ...], bool]] = Counter()
@@ -51,6 +60,8 @@ class Accountant:
         if verdict.routes:
             self._enter_routes(verdict)
         self._images.count(verdict.images, verdict.page.head["url"], self._ledger)
+        if accepted := sum(not image.rejected_by for image in verdict.images):
+            self._passages["in_document", () if verdict.goes_to("interleaved") else ("in_document",), False] += accepted
         if finals:
             self._enter_kept(finals)
 

@@ -22,7 +22,7 @@ def assemble(job: Job[RecipeSettings]) -> None:
     judge = FinalJudge(recipe, pages)
     accountant = Accountant(recipe, pages, judge.images, job.ledger)
     page_signals = [
-        *stored_pages.signal_names(job.inputs),
+        *(name for name in stored_pages.signal_names(job.inputs) if name not in recipe["unused_signals"]),
         *(catalogue.DOCUMENT_PICTURES if recipe["with_images"] else ()),
     ]
     image_signals = image_judging.signal_names(job.inputs.get("image_facts", ()))

@@ -56,6 +56,7 @@ FIXED_STEPS = {
     "decode": "reads the bytes as a picture",
     "unchecked": "rejects what a classifier could not score",
     "excluded": "rejects matches to images.exclude",
+    "in_document": "keeps the pictures of the documents that are interleaved",
     "pair_text": "keeps pictures with a caption or a meaningful alt text",
     "repeated_text": "rejects texts that a site gives to several pictures",
     "duplicate_pair": "keeps one of equal pairs",
@@ -117,6 +118,11 @@ def image_steps(recipe: RunRecipe) -> list[str]:
     return [*names(recipe["image_urls"]), "fetch", "decode", *names(recipe["image_sizes"]), *names(recipe["images"])]
 
 
+def steps_with_document(recipe: RunRecipe) -> list[str]:
+    """Where an accepted picture can be left without a document to stand in."""
+    return ["in_document"] if recipe["with_interleaved"] and (recipe["interleaved"] or recipe["with_pairs"]) else []
+
+
 def funnel(recipe: RunRecipe, ledger: Ledger) -> Iterator[Row]:
     """Within a unit, each step takes in what the one before kept. `texts` are the documents before `has_image`."""
     counted = ledger.steps.get("documents", {})
@@ -125,7 +131,7 @@ def funnel(recipe: RunRecipe, ledger: Ledger) -> Iterator[Row]:
         "records": ["response"] if "records" in ledger.steps else [],
         "documents": [*sources, *names(recipe["documents"]), *corpus_steps(recipe), *picture_steps(recipe)],
         "texts": text_steps(recipe),
-        "images": image_steps(recipe) if recipe["with_images"] else [],
+        "images": [*image_steps(recipe), *steps_with_document(recipe)] if recipe["with_images"] else [],
     }
     for unit in UNITS:
         # The exports' own steps are those that they have counted.

@@ -57,6 +57,8 @@ class RunRecipe(PageRules):
     """Whether `index` groups the pages that copy one another: to remove duplicates, or for a takedown."""
     with_interleaved: bool
     with_text: bool
+    unused_signals: list[str]
+    """The costly ones that it does not ask for. Its verdicts leave them out, though another recipe has them measured."""
     with_signals: bool
     with_perplexity: bool
     with_index: bool

@@ -1,6 +1,7 @@
 """From the config's recipes, which may extend one another, to the flat data that jobs apply."""
 
 from collections import Counter
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any, cast
 
@@ -165,11 +166,17 @@ def for_run(recipe: Recipe, config: Config, with_images: bool | None = None) -> 
         "with_pairs": with_pairs,
         "with_text": with_text,
         "with_images": with_images,
+        "unused_signals": _unused_signals(used, recipe.perplexity_average if with_text else None, config),
         "with_signals": finds_copies or bool(config.models.quality or used & {*catalogue.TEXT, *config.signals}),
         "with_perplexity": with_text or bool(used & {*catalogue.PERPLEXITY}),
         "with_index": finds_copies or with_images,
         "with_choice": deduplicates and with_images,
     }
+
+
+def _unused_signals(judged: Collection[str | None], average: str | None, config: Config) -> list[str]:
+    used = {*judged, f"perplexity_{average}", "quality", *config.signals}
+    return [name for name, family in catalogue.FAMILY_OF.items() if family.on_demand and name not in used]
 
 
 def _enabled(criteria: list[WrittenCriterion]) -> list[Criterion]:
