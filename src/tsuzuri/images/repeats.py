@@ -12,11 +12,11 @@ MAX_DIFFERENT_BITS = 2
 HASHES_COMPARED = 500
 PIXELS_COMPARED = 8
 """An image is compared with this many of the latest before it, which bounds the work on a huge gallery."""
-MINIATURE_SIDE = 320
-LEAST_REDUCTION = 4
-"""Which smooths away what resizing and JPEG do to a copy."""
+LONGEST_SIDE = 1280
+RESIZED, SAME_SIZE = 4, 2
+"""Reducing both pictures so many times smooths away what resizing does to a copy, and what JPEG alone does."""
 MAX_DIFFERENCE = 32
-"""In levels out of 255, anywhere in the miniature. Copies differ by up to 30, and one more word of small text by 50."""
+"""In levels out of 255, anywhere in the reduced pictures. Real thumbnails differ from their originals by up to 30."""
 
 
 def similar_hashes(a: str, b: str) -> bool:
@@ -52,7 +52,8 @@ def _same_pixels(a: "Image.Image", b: "Image.Image") -> bool:
     from PIL import Image, ImageChops, ImageOps
 
     width, height = min(a.size, b.size)
-    size = max(1, width // LEAST_REDUCTION), max(1, height // LEAST_REDUCTION)
+    reduction = SAME_SIZE if a.size == b.size else RESIZED
+    size = max(1, width // reduction), max(1, height // reduction)
     # Thumbnails are often cut evenly to other proportions.
     difference = ImageChops.difference(*(ImageOps.fit(each, size, Image.Resampling.BILINEAR) for each in (a, b)))
     return not any(difference.convert("L").histogram()[MAX_DIFFERENCE + 1 :])
@@ -67,8 +68,7 @@ def _decoded(sha256: str, path: str, offset: int, length: int) -> "Image.Image":
     from tsuzuri.images.decoding import EncodedImage
     from tsuzuri.storage.image_bytes import read_image
 
-    side = MINIATURE_SIDE * LEAST_REDUCTION
     data = read_image({"sha256": sha256, "path": path, "offset": offset, "length": length})
-    with EncodedImage(data).decoded(side) as picture:
-        picture.thumbnail((side, side))
+    with EncodedImage(data).decoded(LONGEST_SIDE) as picture:
+        picture.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
         return picture.copy()
