@@ -1,5 +1,11 @@
 # Reads the config and makes the plan. Holds what every rule uses to call its stage.
 
+import gc
+
+# Walking through all that Snakemake has imported, at each collection and again at exit, would cost a third of a second.
+gc.freeze()
+gc.set_threshold(200_000, 50, 100)
+
 import os
 import re
 import sys

@@ -1,11 +1,13 @@
 """Adapter from a rule to its stage: run_stage.py STAGE LOG, with the job's description on standard input."""
 
+import gc
 import importlib.util
 import os
 import sys
 from pathlib import Path
 
 if __name__ == "__main__":
+    gc.set_threshold(200_000, 50, 100)  # Rows are many small containers without cycles.
     # A rule's conda environment holds only libraries. This lends it the package and nothing else of the host's.
     spec = importlib.util.spec_from_file_location("tsuzuri", Path(os.environ["TSUZURI_PACKAGE"], "__init__.py"))
     sys.modules["tsuzuri"] = importlib.util.module_from_spec(spec)

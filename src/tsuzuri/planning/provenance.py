@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import PackageNotFoundError, version
@@ -22,7 +22,7 @@ def provenance(plan: Plan) -> Provenance:
     return {
         "is_sample": plan.is_sample,
         "config": shareable(plan),
-        "versions": {"tsuzuri": __version__} | installed_versions(tuple(sorted(libraries))),
+        "versions": {"tsuzuri": __version__} | installed_versions(libraries),
         "models": {
             name: {"origin": origin, "file": Path(path).name, "checksum": checksum}
             for name, origin, path, checksum in _models(plan)
@@ -41,14 +41,16 @@ def _models(plan: Plan) -> Iterator[tuple[str, str, str, str]]:
         yield f"benchmark {number}", "local", path, sha256
 
 
-@cache
-def installed_versions(libraries: tuple[str, ...]) -> dict[str, str]:
+def installed_versions(libraries: Iterable[str]) -> dict[str, str]:
     """Without those of an extra that is not installed."""
-    found = {}
-    for name in libraries:
-        with suppress(PackageNotFoundError):
-            found[name] = version(name)
-    return found
+    return {name: found for name in sorted(libraries) if (found := _version_of(name))}
+
+
+@cache
+def _version_of(library: str) -> str | None:
+    with suppress(PackageNotFoundError):
+        return version(library)
+    return None
 
 
 def shareable(plan: Plan) -> dict[str, object]:

@@ -68,9 +68,11 @@ def run_stage(stage: str, log: Path, told: TextIO) -> int:
 
 def _run(stage: str, job: Job[Any], ledger_path: Path | None, made_with: str) -> None:
     lock_job(job.name)
-    gc.set_threshold(200_000, 50, 100)  # Rows are many small containers without cycles.
     started = time.perf_counter()
-    stage_named(stage).run(job)
+    declared = stage_named(stage)
+    if "pyarrow" in declared.tools and stage != "report":  # That loads Arrow only to compare recipes.
+        _load_arrow_without_pandas()
+    declared.run(job)
     if ledger_path is None:
         return
     outputs = checksums_of([*job.outputs.values(), *job.extra_outputs])
@@ -82,6 +84,20 @@ def _run(stage: str, job: Job[Any], ledger_path: Path | None, made_with: str) ->
         "phases": job.phases,
     }
     write_record(ledger_path, JobRecord(stage, job.wildcards, job.ledger, outputs, cost, job.facts), made_with)
+
+
+def _load_arrow_without_pandas() -> None:
+    """With its first array Arrow imports pandas if it finds it, which costs a job 0.2 s. Whatever needs it still can.
+
+    `sys.modules["pandas"] = None` will not do, as compiled code takes that None for the module.
+    """
+    import pyarrow
+
+    folders, sys.path = sys.path, []
+    try:
+        pyarrow.array([])
+    finally:
+        sys.path = folders
 
 
 def _is_full_disk(error: Exception) -> bool:

@@ -68,7 +68,7 @@ class Wiring:
     def code(self, stage: str) -> dict[str, int | str]:
         """The revision of the stage, and the versions of the libraries that shape its output."""
         declared = all_stages()[stage]
-        return {"revision": declared.revision} | installed_versions(tuple(sorted(declared.libraries)))
+        return {"revision": declared.revision} | installed_versions(declared.libraries)
 
     def made_with(self, stage: str, wildcards: Wildcards, inputs: Iterable[str]) -> str:
         return fingerprint([self.code(stage), self.tracked_settings(stage, wildcards), sorted(map(str, inputs))])
