@@ -28,7 +28,7 @@ from tsuzuri.storage.tables import TableFormat
 PAGES = [*sorted(PROJECT.glob("*.md")), *sorted((PROJECT / "docs").glob("*.md"))]
 NOT_RUN_HERE = {
     "uv run pytest": "it is the command that runs the tests",
-    "benchmarks.run": "it needs real pages and an idle machine",
+    "-m benchmarks.": "it needs real pages and an idle machine",
     "--profile": "test_schedulers.py runs the profiles",
     "--sdm conda": "test_deployment.py makes the environments",
 }
@@ -60,10 +60,10 @@ def call(clone, *words):
 
 
 def follow(clone, page, languages=("sh", "yaml", "python", "snakemake"), unnamed="my.yaml"):
-    """Run a page from top to bottom. A block that starts with a file's name goes to the end of that file."""
+    """Run a page from top to bottom. A block that starts with a file's name is written or added to it."""
     for language, block in blocks(page, *languages):
         if named := re.match(r"# (\S+\.\w+)(, added)?\n", block):
-            with (clone / named[1]).open("a", encoding="utf-8") as file:
+            with (clone / named[1]).open("a" if named[2] else "w", encoding="utf-8") as file:
                 file.write(f"\n\n{block}")
         elif language == "yaml":
             (clone / unnamed).write_text(block, encoding="utf-8")
@@ -106,7 +106,7 @@ def test_an_export_and_a_stage_are_added_as_shown(clone):
     assert jsonl(clone / "results/default/titles") == [{"url": row["url"], "title": row["title"]} for row in texts]
     assert "`titles` lists the pages" in (clone / "results/default/README.md").read_text(encoding="utf-8")
     records = map(read_record, (clone / "work/ledgers/count_headings").rglob("*.json"))
-    assert sum(record.ledger.tallies["headings"]["h1"] for record in records) > 10
+    assert sum(record.ledger.tallies.get("headings", {}).get("h1", 0) for record in records) == 2
     assert "count_headings" in (clone / "results/default/tables/cost.csv").read_text(encoding="utf-8")
 
 

@@ -58,7 +58,7 @@ class RunRecipe(PageRules):
     with_interleaved: bool
     with_text: bool
     unused_signals: list[str]
-    """The costly ones that it does not ask for. Its verdicts leave them out, though another recipe has them measured."""
+    """The costly ones that it does not ask for. Its verdicts leave them out, even if another has them measured."""
     with_signals: bool
     with_perplexity: bool
     with_index: bool

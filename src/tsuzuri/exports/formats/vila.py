@@ -12,14 +12,13 @@ from tsuzuri.exports.export import Export, Release, Target, TextFormat
 from tsuzuri.exports.formats.momiji import how_to_get_images
 from tsuzuri.exports.interleaving import Passage, Sentence, image_name, images_by_url, pieces_of
 from tsuzuri.exports.writing import TextSettings, jpeg_of, jsonl_writer, text_settings, write_jsonl
+from tsuzuri.images.similarities import MAX_MATRIX_CELLS
 from tsuzuri.storage.atomic import atomic_path, write_text
 
 PICKLES = "vila_pickles"
 PICKLE_DOCUMENTS = 200
 """For each WARC file of the shard. The loader deals out whole files, so a small run needs small ones; it reads one
 folder, so a whole crawl must not have many."""
-MAX_MATRIX_CELLS = 4_000_000
-"""The matrix grows as the square of a gallery's size. Past this its rows are empty, as VILA only counts them."""
 
 
 class Settings(TextSettings):
@@ -60,7 +59,7 @@ def record(document: FinalDocument, text_format: TextFormat = "plain") -> VilaRe
         # The loader's sort is not stable, so two images on one sentence could change places.
         if not isinstance(following, Passage):
             sentences.append(Sentence("", range(0)))
-    fits = len(image_info) * len(sentences) <= MAX_MATRIX_CELLS
+    fits = len(image_info) * len(sentences) <= MAX_MATRIX_CELLS  # Else its rows are empty, as VILA only counts them.
     return {
         "url": document["url"],
         "text_list": [sentence.text for sentence in sentences],
