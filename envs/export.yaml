@@ -31,3 +31,4 @@ dependencies:
       - truststore==0.10.5
       - typing-extensions==4.16.0
       - unidic-lite==1.0.8
+      - xxhash==4.1.0
