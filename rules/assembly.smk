@@ -91,10 +91,10 @@ rule assemble_text:
         ledger=ledger("assemble_text"),
     log:
         "logs/assemble_text/{recipe}/{shard}.log",
-    conda:
-        environment("assemble_text")
     # Ahead of the jobs that fetch, which may hold every core for days.
     priority: 1
+    conda:
+        environment("assemble_text")
     threads: cores("assemble_text")
     resources:
         **needs("assemble_text"),

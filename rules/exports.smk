@@ -45,11 +45,11 @@ for export in EXPORTS:
             "logs/export/{recipe}/{split}{format}/{source}_{number}.log",
         wildcard_constraints:
             format=export,
+        # Or long fetch jobs could take every slot ahead of the text export, which does not need them.
+        priority: int(EXPORTS[export].takes == "text")
         conda:
             environment("export")
         threads: cores("export")
-        # Or long fetch jobs could take every slot ahead of the text export, which does not need them.
-        priority: int(EXPORTS[export].takes == "text")
         resources:
             **needs("export"),
         params:

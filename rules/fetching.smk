@@ -17,9 +17,9 @@ rule fetch:
         ledger=ledger("fetch"),
     log:
         "logs/fetch/{bucket}.log",
+    retries: FETCH_RETRIES
     conda:
         "../envs/img2dataset.yaml" if USES_IMG2DATASET else environment("fetch")
-    retries: FETCH_RETRIES
     threads: cores("fetch")
     resources:
         **needs("fetch"),
