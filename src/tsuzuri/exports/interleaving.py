@@ -1,7 +1,6 @@
 """The order of a document's text and images, which every interleaved format follows."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, groupby
 from typing import NamedTuple
@@ -50,7 +49,7 @@ def defused(text: str) -> str:
     >>> defused("<image001>と<image>と<img>")
     '＜image001＞と＜image＞と<img>'
     """
-    return _LOOKS_LIKE_PLACEHOLDER.sub(r"＜\1＞", text)
+    return _LOOKS_LIKE_PLACEHOLDER.sub(r"＜\1＞", text) if "<" in text else text
 
 
 def interleave(
@@ -60,7 +59,7 @@ def interleave(
     described = captions(segments)
     written: list[Segment] = [each if each["url"] else {**each, "text": defused(each["text"])} for each in segments]
     starts = accumulate(map(len, sentences), initial=0)
-    split = [list(_cut_like(*each)) for each in zip(written, sentences, starts, strict=False)]
+    split = list(map(_cut_like, written, sentences, starts))
     if text_format == "markdown":
         written = as_markdown(written)
         split = list(map(_cut_markdown, written, split))
@@ -104,11 +103,14 @@ def _passage(paragraphs: list[tuple[Segment, list[Sentence]]]) -> Passage:
     return Passage(text, [each for _, split in paragraphs for each in split], "\n" if joiner is None else joiner)
 
 
-def _cut_like(segment: Segment, sentences: list[str], first: int) -> Iterator[Sentence]:
+def _cut_like(segment: Segment, sentences: list[str], first: int) -> list[Sentence]:
     # A sentence can end inside a look-alike, as in "(^_^)<image001>", so they cannot be defused one by one.
-    for index, (sentence, end) in enumerate(zip(sentences, accumulate(map(len, sentences)), strict=True), first):
-        if text := segment["text"][end - len(sentence) : end].strip():
-            yield Sentence(text, range(index, index + 1))
+    cut, end = [], 0
+    for index, sentence in enumerate(sentences, first):
+        start, end = end, end + len(sentence)
+        if text := segment["text"][start:end].strip():
+            cut.append(Sentence(text, range(index, index + 1)))
+    return cut
 
 
 def _cut_markdown(segment: Segment, plain: list[Sentence]) -> list[Sentence]:

@@ -65,4 +65,7 @@ def with_images(
 
 
 def masked(segments: list[Segment]) -> list[Segment]:
-    return [{**segment, "text": mask_contacts(segment["text"])} for segment in segments]
+    return [
+        segment if (text := mask_contacts(segment["text"])) == segment["text"] else {**segment, "text": text}
+        for segment in segments
+    ]

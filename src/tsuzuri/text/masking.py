@@ -27,6 +27,7 @@ _BEFORE_LOGIN = re.compile(
 _AFTER_LOGIN = re.compile(r":(?:~[/#$]|~(?!\S)|/\w|[A-Za-z][\w.-]{0,99}(?:/\w|\.git\b))", re.ASCII)
 _LOOK_BACK = 100
 
+_THREE_DIGITS = re.compile(r"\d\d\d")
 _DASH = r"\-‐‑‒–—―−－ーｰ─"
 _GAP = rf"(?:[ 　]?[{_DASH}()（）][ 　]?|[ 　.．・])"
 # Not the middle of a longer number.
@@ -64,8 +65,12 @@ def mask_contacts(text: str) -> str:
     >>> mask_contacts("2024-03-01から０３（１２３４）５６７８かinfo@a.example.jpへ。1,200円")
     '2024-03-01から[PHONE]か[EMAIL]へ。1,200円'
     """
-    text = _PHONE.sub(_masked_phone, _mask_addresses(text))
-    return _LABELLED_PHONE.sub(rf"\1{PHONE_MASK}", text)
+    # Every address has a dot and every number three digits in a row. Most paragraphs have neither.
+    if "." in text or "．" in text:
+        text = _mask_addresses(text)
+    if _THREE_DIGITS.search(text):
+        text = _LABELLED_PHONE.sub(rf"\1{PHONE_MASK}", _PHONE.sub(_masked_phone, text))
+    return text
 
 
 def _mask_addresses(text: str) -> str:

@@ -33,9 +33,10 @@ _CLOSING_EMOJI = re.compile(
     "🈲-🈺🉐-🉑🎦🏧👹-👻👽-💀💋-💌💓-💠💢-💦💨-💩💫-💭💯💱-💲📛📳-📶🔀-🔆🔘-🔤🔯-🔽🕉🕎🕳🖤"
     "🗨🗯😀-🙄🙈-🙊🚫🚭-🚱🚳🚷-🚼🚾🛂-🛅🛐🟠-🟫🟰🤍-🤎🤐-🤗🤠-🤥🤧-🤯🥰-🥶🥸-🥺🧐🧡🫠-🫥]"
 )
-_MAYBE_EMOJI = re.compile(
-    "[©®\u203c-\u2b55〰〽㊗㊙\U0001f000-\U0001faff][©®\u203c-\u2b55〰〽㊗㊙\U0001f000-\U0001faff]*"
-)
+_SYMBOLS = "©®\u203c-\u2b55〰〽㊗㊙\U0001f000-\U0001faff"
+_MAYBE_EMOJI = re.compile(f"[{_SYMBOLS}][{_SYMBOLS}]*")
+# How a flourish, a feeling, a face and an emoji begin.
+_MAYBE_ORNAMENT = re.compile(f"[…(（{_SYMBOLS}]")
 
 # What makes the words before it a quotation, as in 「行く？と聞いた」.
 _PARTICLE = re.compile("って|など|[てのとに]|(?:くらい(?=の|で[すし])|も(?=あり)|ほど(?=でし))")
@@ -52,7 +53,9 @@ def split_sentences(text: str) -> list[str]:
     >>> split_sentences("晴れです。とても暑い！ 行く？と聞いた(^_^)No.1は3.5畳")
     ['晴れです。', 'とても暑い！ ', '行く？と聞いた(^_^)', 'No.1は3.5畳']
     """
-    ends = {0, len(text), *(line_break.end() for line_break in _LINE_BREAK.finditer(text))}
+    ends = {0, len(text)}
+    if "\n" in text:
+        ends.update(line_break.end() for line_break in _LINE_BREAK.finditer(text))
     for end in _possible_ends(text):
         if end not in ends and not _REST_OF_LINE_IS_BLANK.match(text, end) and not _particle_follows(text, end):
             ends.add(end)
@@ -63,6 +66,8 @@ def _possible_ends(text: str) -> Iterator[int]:
     for stop in _STOP.finditer(text):
         if not _INNER_DOT.match(text, stop.end()):
             yield stop.end()
+    if not _MAYBE_ORNAMENT.search(text):
+        return
     for pattern in (_FLOURISH, _FEELING):
         for mark in pattern.finditer(text):
             yield mark.end()
