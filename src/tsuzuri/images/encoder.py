@@ -1,5 +1,6 @@
 """A CLIP-like model on PyTorch, which turns pictures and texts into unit vectors of one space."""
 
+import logging
 import threading
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
@@ -116,7 +117,7 @@ class Encoder:
         torch.backends.cudnn.allow_tf32 = False
         transformers.logging.disable_progress_bar()
         # It warns of the token ids in SigLIP's default config, which the model's own replaces.
-        transformers.logging.get_logger("transformers.configuration_utils").setLevel("ERROR")
+        transformers.logging.get_logger("transformers.configuration_utils").setLevel(logging.ERROR)
         local: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
         try:
             model = transformers.AutoModel.from_pretrained(
