@@ -5,6 +5,7 @@ dependencies:
   - pip=26.2.1
   - pip:
       - ada-url==4.0.0
+      - ahocorasick-rs==1.0.3
       - certifi==2026.10.19.post1
       - cffi==2.1.1
       - charset-normalizer==3.5.3

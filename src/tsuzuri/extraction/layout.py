@@ -1,6 +1,5 @@
 """A page as a reader meets it: a flat list of blocks, each inside nested boxes."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -124,10 +123,10 @@ def lay_out(root: HtmlElement, max_depth: int, with_edges: bool) -> Layout:
         parts.clear()
 
     # Much of the fast engine's time goes here, hence one function with local variables, and no recursion.
-    parent, children = root, iter(root)
-    open_elements: list[tuple[HtmlElement, Iterator[HtmlElement], int]] = []
+    parent, element = root, next(iter(root), None)
+    open_elements: list[tuple[HtmlElement, int]] = []
     while True:
-        if (element := next(children, None)) is not None:
+        if element is not None:
             kind = _KINDS.get(tag := element.tag, _INLINE)
             if kind == _BOX:
                 if parts:
@@ -147,15 +146,15 @@ def lay_out(root: HtmlElement, max_depth: int, with_edges: bool) -> Layout:
                     parts.append(IMAGE)
                     images.append(image)
             if kind == _UNREAD:
-                text = element.tail
+                text, element = element.tail, element.getnext()
             else:
-                open_elements.append((parent, children, kind))
+                open_elements.append((parent, kind))
                 if len(open_elements) >= max_depth:
                     raise ItemError("too_deep")
-                parent, children, text = element, iter(element), element.text
+                parent, text, element = element, element.text, element[0] if len(element) else None
         elif open_elements:
             closed = parent
-            parent, children, kind = open_elements.pop()
+            parent, kind = open_elements.pop()
             if kind == _BOX:
                 if parts:
                     end_block()
@@ -163,7 +162,7 @@ def lay_out(root: HtmlElement, max_depth: int, with_edges: bool) -> Layout:
                 box = box.parent or box
             elif closed is control:
                 control = None
-            text = closed.tail
+            text, element = closed.tail, closed.getnext()
         else:
             break
         if with_edges and parts and kind != _IMAGE:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from lxml.html import HtmlElement
 
@@ -33,9 +34,18 @@ _BLOCKS_AROUND = 2
 _END_OF_LINK = 80
 
 
-def measure_markup(layout: Layout, chosen: Mapping[int, Block], url: str) -> dict[str, float]:
+class Declarations(NamedTuple):
+    names: set[str]
+    """The body's classes and the JSON-LD types."""
+    canonical: str
+    """The address that the page gives as its own."""
+
+
+def measure_markup(
+    layout: Layout, chosen: Mapping[int, Block], url: str, declarations: Declarations
+) -> dict[str, float]:
     """`chosen` holds the blocks of the main text. signals/markup.py describes the names."""
-    declared, canonical = _declarations(layout.boxes[0].element)
+    declared, canonical = declarations
     addresses = (url[:_LONGEST_ADDRESS], canonical[:_LONGEST_ADDRESS])
     is_archive = bool(declared & _LISTING) or any(map(_LISTING_ADDRESS.search, addresses))
     page_size = max(layout.size_before[-1], 1)
@@ -56,8 +66,7 @@ def measure_markup(layout: Layout, chosen: Mapping[int, Block], url: str) -> dic
     }
 
 
-def _declarations(root: HtmlElement) -> tuple[set[str], str]:
-    """The body's classes with the JSON-LD types, and the address that the page gives as its own."""
+def declarations_of(root: HtmlElement) -> Declarations:
     declared: set[str] = set()
     canonical = ""
     for element in root.iter("body", "script", "link"):
@@ -67,4 +76,4 @@ def _declarations(root: HtmlElement) -> tuple[set[str], str]:
             declared.update(_SCHEMA_TYPE.findall(element.text or ""))
         elif element.get("rel") == "canonical":
             canonical = element.get("href", "")
-    return declared, canonical
+    return Declarations(declared, canonical)

@@ -14,7 +14,7 @@ from tsuzuri.extraction.fast.surroundings import fold_surroundings
 from tsuzuri.extraction.furniture import find_furniture
 from tsuzuri.extraction.illustrations import with_illustrations
 from tsuzuri.extraction.layout import Block, Layout, lay_out, unmarked
-from tsuzuri.extraction.markup import measure_markup
+from tsuzuri.extraction.markup import Declarations, declarations_of, measure_markup
 from tsuzuri.extraction.mending import mend
 from tsuzuri.extraction.mending.formulas import spell_mathml
 from tsuzuri.extraction.rendering import one_line, render
@@ -49,6 +49,7 @@ class ParsedPage:
     layout: Layout
     _url: str
     _base: str
+    _declarations: Declarations
     _engine: Engine
     _tables: bool
     _truncated: bool
@@ -61,7 +62,8 @@ class ParsedPage:
 
     def markup(self) -> dict[str, float]:
         """Named numbers about the page's HTML."""
-        return measure_markup(self.layout, (self._main or alone(self.extracting())).text_blocks, self._url)
+        main = self._main or alone(self.extracting())
+        return measure_markup(self.layout, main.text_blocks, self._url, self._declarations)
 
     def extracting(self) -> Steps[_Main]:
         """Does the work of `segments` in steps."""
@@ -115,14 +117,16 @@ def parsing(
     max_depth: int = MAX_DEPTH,
 ) -> Steps[ParsedPage]:
     root = parse_tree(html, for_trafilatura=engine == "trafilatura")
-    yield
+    # Searches of the whole tree come before a pause, while it is in the processor's caches.
     title, base = _title(root), _base(root, url)
     declared = [(meta.get("name", "").strip().lower(), meta.get("content", "")) for meta in root.iter("meta")]
+    yield
     if engine == "fast":
         fold_surroundings(root.find("body"))
         mend(root, html)
     else:
         spell_mathml(root)
+    declarations = declarations_of(root)
     yield
     layout = lay_out(root, max_depth, with_edges=engine == "trafilatura")
     return ParsedPage(
@@ -133,6 +137,7 @@ def parsing(
         layout=layout,
         _url=url,
         _base=base,
+        _declarations=declarations,
         _engine=engine,
         _tables=tables,
         _truncated=truncated,

@@ -3,8 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
-from enum import Enum, auto
 from itertools import groupby
+from typing import Literal
 
 from tsuzuri.core.documents import CELL_BREAK, Segment, image_segment, text_segment
 from tsuzuri.extraction.image_sources import image_url
@@ -24,12 +24,7 @@ _NEXT_CELL = "\x1f"
 _UNSPACED_SCRIPT = re.compile("[\u3001-\u30ff\u3400-\u9fff\uff01-\uff9f]{2}")
 _DECOMPOSED_KANA = re.compile("[\u3041-\u30ff][\u3099\u309a]")
 
-
-class _Spacing(Enum):
-    PROSE = auto()
-    ROW = auto()
-    INDENTED = auto()
-    EXACT = auto()
+_Spacing = Literal["prose", "row", "indented", "exact"]
 
 
 def one_line(text: str) -> str:
@@ -51,7 +46,8 @@ def render(shown: Mapping[int, Block], structure: Structure, base: str, exact_co
         first, *others = group
         block = shown[first]
         marked, images, size, linked = block.marked, block.images, block.size, block.linked
-        spacing, form = _Spacing.PROSE, None
+        spacing: _Spacing = "prose"
+        form = None
         if line is not block or block.box.preformatted:
             indexes = [first, *others]
             blocks = [shown[index] for index in indexes]
@@ -59,11 +55,11 @@ def render(shown: Mapping[int, Block], structure: Structure, base: str, exact_co
             images = [image for block in blocks for image in block.images]
             size, linked = sum(block.size for block in blocks), sum(block.linked for block in blocks)
             if not isinstance(line, Row):
-                marked, spacing = _code_text(blocks), _Spacing.EXACT if exact_code else _Spacing.INDENTED
+                marked, spacing = _code_text(blocks), "exact" if exact_code else "indented"
             else:
                 marked = _row_text(blocks, line)
                 if line.columns:
-                    spacing, form = _Spacing.ROW, Form("table_row", 0, line.number)
+                    spacing, form = "row", Form("table_row", 0, line.number)
         pictures = None
         if form is None and first in captions:
             form, pictures = Form("caption"), list(dict.fromkeys(filter(None, map(urls.get, captions[first]))))
@@ -91,7 +87,7 @@ def _code_text(blocks: list[Block]) -> str:
 
 def _paragraph(marked: str, images: list[tuple[str | None, str]], spacing: _Spacing) -> Iterator[Segment]:
     """`images` gives the URL and the alt text for each of the marks."""
-    if not images and spacing is _Spacing.PROSE and (plain := marked.strip()).isprintable() and "  " not in plain:
+    if not images and spacing == "prose" and _is_tidy(plain := marked.strip()):
         yield text_segment(_compose(plain))  # Most paragraphs need no more.
         return
     parts = _INVISIBLE.sub("", marked.replace(EDGE, "")).split(IMAGE)
@@ -120,9 +116,9 @@ def _paragraph(marked: str, images: list[tuple[str | None, str]], spacing: _Spac
 
 def _indent(space: str, spacing: _Spacing) -> str:
     """What stays of the white space before a paragraph's first word."""
-    if spacing is _Spacing.EXACT:
+    if spacing == "exact":
         return _exact(space).rpartition("\n")[2]
-    return CELL_BREAK * space.count(_NEXT_CELL) if spacing is _Spacing.ROW else ""
+    return CELL_BREAK * space.count(_NEXT_CELL) if spacing == "row" else ""
 
 
 def _exact(space: str) -> str:
@@ -132,15 +128,17 @@ def _exact(space: str) -> str:
 
 def _tidy(text: str, spacing: _Spacing) -> str:
     """Collapses the white space inside a text that neither starts nor ends with any."""
+    if _is_tidy(text):
+        return text
 
     def collapse(match: re.Match[str]) -> str:
         space = match[0]
-        if spacing is _Spacing.EXACT:
+        if spacing == "exact":
             return _exact(space)
-        if spacing is _Spacing.INDENTED:
+        if spacing == "indented":
             _, newline, indent = space.replace(BREAK, "\n").rpartition("\n")
             return "\n" + indent.replace("\xa0", " ") if newline else " "
-        if spacing is _Spacing.ROW:
+        if spacing == "row":
             return CELL_BREAK * space.count(_NEXT_CELL) or " "
         if BREAK in space:
             return "\n"
@@ -149,6 +147,11 @@ def _tidy(text: str, spacing: _Spacing) -> str:
         return "" if wrapped else " "
 
     return _SPACE.sub(collapse, text)
+
+
+def _is_tidy(text: str) -> bool:
+    """Whether it has nothing invisible but single spaces."""
+    return text.isprintable() and "  " not in text
 
 
 def _compose(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import starmap
 
 from lxml.html import HtmlElement
 
@@ -19,13 +20,12 @@ _HIDING_CLASS = re.compile(
     re.VERBOSE,
 )
 _SHOWN_ON_LARGE_SCREENS = re.compile(r"(?<!\S)(?:d-(?:sm|md|lg|xl)-|(?:sm|md|lg|xl):)(?:block|flex|inline|grid|table)")
-HIDING_ATTRIBUTES = frozenset({"class", "style", "hidden"})
 LONGEST_NAME = 300
 """How much of an attribute is read."""
 
 
 def is_hidden(element: HtmlElement) -> bool:
-    return any(hides(name, element.get(name)) for name in HIDING_ATTRIBUTES.intersection(element.keys()))
+    return any(starmap(hides, element.items()))
 
 
 def hides(attribute: str, value: str) -> bool:

@@ -173,24 +173,24 @@ _FIXTURE_NAME = re.compile(
     re.VERBOSE,
 )
 _TELLING_ATTRIBUTES = frozenset({"id", "itemprop", "role", "style", "hidden"})
-_NO_DIGITS = str.maketrans("", "", "0123456789")
+_DIGITS = re.compile("[0-9]+")
 _ICON, _HIDDEN, _FOLDED, _BODY, _FIXTURE = map(int, (Name.ICON, Name.HIDDEN, Name.FOLDED, Name.BODY, Name.FIXTURE))
 
 
 def names_of(element: HtmlElement, tag: str) -> int:
     """A plain number, as flags are slow to combine."""
     names = _TAGS.get(tag, 0)
-    for attribute in element.keys():  # noqa: SIM118 (an element iterates over its children)
+    for attribute, value in element.items():
         if attribute == "class":
-            names |= _class_names(element.get(attribute)[:LONGEST_NAME])
+            names |= _class_names(value[:LONGEST_NAME])
         elif attribute not in _TELLING_ATTRIBUTES:
             continue
         elif attribute == "role":
-            names |= _ROLES.get(element.get(attribute), 0)
+            names |= _ROLES.get(value, 0)
         elif attribute == "id" or attribute == "itemprop":
             if tag not in HEADING_TAGS:  # A heading's id is made of its words.
-                names |= _read_name(element.get(attribute)[:LONGEST_NAME].translate(_NO_DIGITS))
-        elif hides(attribute, value := element.get(attribute)):
+                names |= _id_names(value[:LONGEST_NAME])
+        elif hides(attribute, value):
             names |= _FOLDED if value == "until-found" else _HIDDEN
     return names
 
@@ -198,9 +198,14 @@ def names_of(element: HtmlElement, tag: str) -> int:
 @lru_cache(16384)
 def _class_names(classes: str) -> int:
     names = _HIDDEN * hides("class", classes)
-    for name in classes.translate(_NO_DIGITS).split():
+    for name in _DIGITS.sub("", classes).split():
         names |= _read_name(name)
     return names
+
+
+@lru_cache(8192)
+def _id_names(name: str) -> int:
+    return _read_name(_DIGITS.sub("", name))
 
 
 @lru_cache(16384)

@@ -4,6 +4,8 @@ import re
 from enum import IntFlag, auto
 from functools import lru_cache
 
+from ahocorasick_rs import AhoCorasick, MatchKind
+
 
 class Phrase(IntFlag):
     RIGHTS = auto()
@@ -61,8 +63,10 @@ _WORDS = {
     Phrase.ADDRESS: "〒 tel fax 定休日 営業時間 診療時間 休診",
 }
 _PHRASES = {word: int(phrase) for phrase, words in _WORDS.items() for word in words.split()}
-_PHRASE = re.compile("|".join(map(re.escape, sorted(_PHRASES, key=len, reverse=True))))
-_DATE = re.compile(r"(?:20\d\d|19\d\d|令和\d\d?|平成\d\d?)[-./年]\d\d?[-./月]|\d\d?,20\d\d")
+_PHRASE = AhoCorasick(_PHRASES, MatchKind.LeftmostLongest, store_patterns=True)
+_YEARS = (r"20\d\d", r"19\d\d", r"令和\d\d?", r"平成\d\d?")
+# Each alternative opens with a plain character, to which the search then skips.
+_DATE = re.compile("|".join([*(rf"{year}[-./年]\d\d?[-./月]" for year in _YEARS), r",(?<=\d,)20\d\d"]))
 _OPENS_LINKS = re.compile(
     r"""\W{0,3}(?:
         関連(?:する)?(?:記事|キーワード|タグ|投稿|エントリー?|ニュース|コラム)
@@ -90,7 +94,7 @@ def phrases_in(letters: str) -> int:
 @lru_cache(8192)
 def _phrases_in(letters: str) -> int:
     found = _DATE_FLAG if _DATE.search(letters) else 0
-    for word in _PHRASE.findall(letters := letters.lower()):
+    for word in _PHRASE.find_matches_as_strings(letters := letters.lower()):
         found |= _PHRASES[word]
     if _SIGNPOST.fullmatch(letters):
         return _SIGNPOST_FLAG

@@ -22,7 +22,8 @@ _DEPTH = 6
 _FEWEST_LINKS = 3
 _LARGEST_SHARE = 0.35
 _TEXT_FOR_A_LINK = 40
-_LINKS = etree.XPath("count(.//a)")
+_LINKS = etree.XPath("count(descendant::a)", regexp=False)
+_TEXTS = etree.XPath("descendant::text()", smart_strings=False, regexp=False)
 _CONTENT_TAGS = ("h1", "main")
 _CODE_TAGS = ("script", "style", "option")
 
@@ -35,7 +36,7 @@ def fold_surroundings(body: HtmlElement) -> None:
             continue
         for code in element.iter(_CODE_TAGS):  # never read, in any box
             code.text = None
-        text = one_line(" ".join(element.itertext()))
+        text = one_line(" ".join(_TEXTS(element)))
         if len(text) > _TEXT_FOR_A_LINK * links:
             sentences = _text(body).count("。") if sentences is None else sentences
             if text.count("。") >= _LARGEST_SHARE * sentences:

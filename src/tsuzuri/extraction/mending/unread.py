@@ -41,19 +41,17 @@ def drop_unread_text(root: HtmlElement) -> None:
     hidden_classes = _classes_hidden_by_sheets(root)
     unread = []
     for element in root.iter(_INLINE_TAGS):
-        for attribute in element.keys():  # noqa: SIM118 (an element iterates over its children)
+        for attribute, value in element.items():
             if attribute == "class":
-                names = element.get(attribute)[:LONGEST_NAME]
+                names = value[:LONGEST_NAME]
                 if _is_unread_name(names) or (hidden_classes and not hidden_classes.isdisjoint(names.split())):
                     unread.append(element)
-            elif attribute == "hidden" or (
-                attribute == "style" and _style_hides(element.get(attribute)[-LONGEST_NAME:])
-            ):
+            elif attribute == "hidden" or (attribute == "style" and _style_hides(value[-LONGEST_NAME:])):
                 unread.append(element)
     for element in unread:
         if _OPENS_ON_CLICK.search(f"{element.get('class')} {element.get('id')}"):
             continue
-        if next(element.iter(*BOX_TAGS), None) is None:
+        if not len(element) or next(element.iter(*BOX_TAGS), None) is None:
             _drop_text(element)
         elif is_hidden(element):
             element.tag = "div"  # so that it is judged as any hidden box is
