@@ -21,6 +21,7 @@ dependencies:
       - pytz==2026.6
       - regex==2026.12.32
       - trafilatura==2.4.0
+      - typing-extensions==4.16.0
       - tzdata==2026.6
       - tzlocal==5.4.5
       - urllib3==2.8.1

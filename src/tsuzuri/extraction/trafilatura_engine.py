@@ -15,6 +15,10 @@ with warnings.catch_warnings():
     from trafilatura.settings import Document, Extractor
     from trafilatura.utils import trim
 
+    from tsuzuri.extraction.trafilatura_selectors import speed_up_selectors
+
+speed_up_selectors()
+
 MAX_TAGS_IN_LINE = 5000
 MAX_NESTED_BYTES = 150_000_000
 

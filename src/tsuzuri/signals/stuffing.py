@@ -9,7 +9,7 @@ from tsuzuri.signals.prose import read_prose
 _ENOUGH_FOR_PHRASES = 50_000
 _ENOUGH_FOR_KEYWORDS = 5000
 _PHRASE = 16
-_WORD = re.compile("[ァ-ヺー]{2,}|[一-鿿々]{2,}|[A-Za-z]{3,}")
+_WORD = re.compile("[一-鿿々][一-鿿々]++|[ァ-ヺー][ァ-ヺー]++|[A-Za-z][A-Za-z]{2,}+")
 _KEYWORDS = 3
 _FEWEST_USES = 8
 _SEPARATORS = re.compile(r"[\s、，,・/／|｜#]+")
