@@ -7,11 +7,6 @@ FINAL_TEXT = "work/final_text/{recipe}/{shard}.parquet"
 PICTURE_USES = "work/picture_uses/{recipe}/{shard}.parquet"
 
 
-def final_documents(recipe, population):
-    """The template of the files that hold a recipe's documents for `text`, or for the interleaved exports."""
-    return FINAL_TEXT if population == "text" and plan.recipes[recipe]["with_images"] else FINAL
-
-
 rule gather:
     input:
         image_uses=IMAGE_USES,

@@ -63,7 +63,8 @@ wildcard_constraints:
 
 def stage(name, python="$TSUZURI_PYTHON"):
     """The command that runs tsuzuri.stages.<name>. Unlike `script:`, it imports no part of Snakemake."""
-    return rf"printf '%s' {{params.job:q}}" + f' | "{python}" "$TSUZURI_SCRIPTS/run_stage.py" {name} {{log:q}}'
+    feed = "printf '%s' {params.job:q}"
+    return f'{feed} | "{python}" "$TSUZURI_SCRIPTS/run_stage.py" {name} {{log:q}}'
 
 
 def settings(name, *keys):
@@ -118,18 +119,3 @@ def build_dag_by_ledgers(build_dag=workflow._build_dag):
 
 
 workflow._build_dag = build_dag_by_ledgers
-
-
-def from_extraction(template, needed_if=None):
-    """The template's file for the extraction that the job's recipe uses."""
-
-    def find(wildcards):
-        if needed_if and not plan.recipes[wildcards.recipe][needed_if]:
-            return []
-        return template.format(extraction=plan.extraction(wildcards.recipe, wildcards.shard), shard=wildcards.shard)
-
-    return find
-
-
-def only_if(switch, template):
-    return lambda wildcards: template.format(recipe=wildcards.recipe) if plan.recipes[wildcards.recipe][switch] else []

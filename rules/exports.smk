@@ -2,7 +2,6 @@
 
 from tsuzuri.exports import layout
 from tsuzuri.exports.export import all_exports
-from tsuzuri.planning.stage import shard_of
 from tsuzuri.stages.export import data_path
 
 EXPORTS = all_exports()
@@ -14,21 +13,6 @@ wildcard_constraints:
     split="|".join(layout.SPLITS.values()),
     source="[^/]+",
     number=r"\d+",
-
-
-def export_inputs(wildcards):
-    population = EXPORTS[wildcards.format].takes
-    if population == "pairs":
-        templates = {"source": PICTURE_USES, "chosen": PAIRED, "tokens": None}
-    else:
-        templates = {
-            "source": final_documents(wildcards.recipe, population),
-            # Validation is never cut down, so that subsets of any size are judged on the same documents.
-            "chosen": plan.config.export_options.is_drawn and not wildcards.split and DRAWN,
-            "tokens": "tokenizer" in plan.models and TOKENS,
-        }
-    names = {"recipe": wildcards.recipe, "population": population, "shard": shard_of(dict(wildcards.items()))}
-    return {name: template.format(**names) if template else [] for name, template in templates.items()}
 
 
 for export in EXPORTS:

@@ -6,13 +6,6 @@ from tsuzuri.planning.similarity_model import DOWNLOADED
 SIMILARITIES = "work/similarity/{recipe}/{shard}.parquet"
 
 
-def similarities(wildcards):
-    """Those of the job's recipe and shard, or of all shards for a job that has none."""
-    if "similarity" not in plan.models:
-        return []
-    return expand(SIMILARITIES, recipe=wildcards.recipe, shard=wildcards.get("shard") or list(plan.shards))
-
-
 rule download_similarity_model:
     output:
         checksum=DOWNLOADED,

@@ -11,10 +11,6 @@ wildcard_constraints:
     population="interleaved|text",
 
 
-def of_all_shards(template, wildcards):
-    return [template.format(shard=shard, **wildcards) for shard in plan.shards]
-
-
 rule download_tokenizer:
     output:
         tokenizer=TOKENIZER_FILE,
