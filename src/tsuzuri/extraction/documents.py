@@ -17,8 +17,9 @@ LANGUAGE_FLOOR = 0.05
 SURE_TITLE = 0.9
 """Unless its title scores this much. A Chinese title often scores in between."""
 _EXCERPT_CHARACTERS = 600
-_BATCH_PAGES = 48
-_BATCH_CHARACTERS = 4_000_000
+_BATCH_PAGES = 96
+_BATCH_CHARACTERS = 8_000_000
+_BATCH_TAGS = 150_000
 
 
 class _OutOfTime(BaseException):
@@ -125,12 +126,14 @@ def _unread(page: Page) -> Document:
 
 def _batches(pages: Iterable[Page]) -> Iterator[list[Page]]:
     batch: list[Page] = []
-    characters = 0
+    characters = tags = 0
     for page in pages:
         batch.append(page)
-        characters += len(page["html"] or "")
-        if len(batch) == _BATCH_PAGES or characters > _BATCH_CHARACTERS:
+        html = page["html"] or ""
+        characters += len(html)
+        tags += html.count("<")
+        if len(batch) == _BATCH_PAGES or characters > _BATCH_CHARACTERS or tags > _BATCH_TAGS:
             yield batch
-            batch, characters = [], 0
+            batch, characters, tags = [], 0, 0
     if batch:
         yield batch
