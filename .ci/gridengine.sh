@@ -39,7 +39,11 @@ start() {
         -e 's/^(load_thresholds|pe_list).*/\1 NONE/' >"$SGE_ROOT/queue"
     qconf -Aq "$SGE_ROOT/queue"
     sge_execd
-    wait_for qselect -l mem_free=1M
+    wait_for node_has_reported
+}
+
+node_has_reported() {
+    [[ $(qstat -F mem_free) == *mem_free=* ]]
 }
 
 wait_for() {

@@ -35,6 +35,11 @@ class Needs:
     gpu: bool = False
 
 
+def joining_the_run(minutes_per_file: float) -> Needs:
+    """For a join over the whole run, which spills to disk but is quicker with room."""
+    return Needs(lambda plan: 4000 * min(4, 1 + plan.size // 10_000), minutes_per_file, "run", threads=4)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Stage(Generic[S]):
     """Each module of `tsuzuri.stages` holds one as `STAGE`.

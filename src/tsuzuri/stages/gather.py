@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, TypedDict
 
 from tsuzuri.core.job import Job, Wildcards
-from tsuzuri.planning.stage import Needs, Stage, once
+from tsuzuri.planning.stage import Stage, joining_the_run, once
 
 if TYPE_CHECKING:
     from tsuzuri.judging.criteria import Criterion
@@ -42,7 +42,7 @@ STAGE = Stage(
     revision=3,
     tools=["pyarrow", "numpy", "duckdb"],
     environment="tables",
-    needs=Needs(lambda plan: 4000 * min(4, 1 + plan.size // 10_000), 0.005, "run", threads=4),
+    needs=joining_the_run(0.005),
     after=["inspect"],
     ledger="gather/{recipe}",
     jobs=lambda plan, recipe: once(plan, recipe) if recipe["with_images"] else [],

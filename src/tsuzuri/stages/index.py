@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TypedDict
 from tsuzuri.core.job import Job, Wildcards
 from tsuzuri.judging.recipe import populations
 from tsuzuri.judging.shortening import least_characters
-from tsuzuri.planning.stage import Needs, Stage, once
+from tsuzuri.planning.stage import Stage, joining_the_run, once
 from tsuzuri.signals import catalogue
 
 if TYPE_CHECKING:
@@ -71,7 +71,7 @@ STAGE = Stage(
     revision=2,
     tools=["pyarrow", "numpy", "duckdb"],
     environment="tables",
-    needs=Needs(lambda plan: 4000 * min(4, 1 + plan.size // 10_000), 0.005, "run", threads=4),
+    needs=joining_the_run(0.005),
     after=["select"],
     ledger="index/{recipe}",
     jobs=lambda plan, recipe: once(plan, recipe) if recipe["with_index"] else [],

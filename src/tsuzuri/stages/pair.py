@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, TypedDict
 
 from tsuzuri.core.job import Job
-from tsuzuri.planning.stage import Needs, Stage, once
+from tsuzuri.planning.stage import Stage, joining_the_run, once
 
 if TYPE_CHECKING:
     pass
@@ -30,7 +30,7 @@ STAGE = Stage(
     revision=1,
     tools=["pyarrow", "numpy", "duckdb", "xxhash"],
     environment="tables",
-    needs=Needs(lambda plan: 4000 * min(4, 1 + plan.size // 10_000), 0.005, "run", threads=4),
+    needs=joining_the_run(0.005),
     after=["assemble"],
     ledger="pair/{recipe}",
     jobs=lambda plan, recipe: once(plan, recipe) if recipe["with_pairs"] else [],

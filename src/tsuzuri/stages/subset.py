@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from tsuzuri.core.job import Job, Wildcards
 from tsuzuri.exports.draw import Draw, draw_of
 from tsuzuri.exports.export import populations
-from tsuzuri.planning.stage import Needs, Stage
+from tsuzuri.planning.stage import Stage, joining_the_run
 
 if TYPE_CHECKING:
     from tsuzuri.judging.recipe import RunRecipe
@@ -46,7 +46,7 @@ STAGE = Stage(
     revision=2,
     tools=["pyarrow", "numpy", "duckdb", "ada-url"],
     environment="tables",
-    needs=Needs(lambda plan: 4000 * min(4, 1 + plan.size // 10_000), 0.002, "run", threads=4),
+    needs=joining_the_run(0.002),
     after=["count_tokens"],
     ledger="subset/{recipe}/{population}",
     jobs=_jobs,
