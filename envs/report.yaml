@@ -25,5 +25,6 @@ dependencies:
       - python-dateutil==4.0.0
       - pyyaml==6.0.5
       - reportlab==5.2.0
+      - stringzilla==5.3.2
       - tzdata==2026.6
       - xxhash==4.1.0

@@ -10,4 +10,5 @@ dependencies:
       - numpy==2.4.6
       - pyarrow==27.0.0
       - pycparser==3.12
+      - stringzilla==5.3.2
       - xxhash==4.1.0

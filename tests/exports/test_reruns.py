@@ -115,7 +115,7 @@ def test_a_training_set_is_cut_to_a_budget_of_tokens_by_a_signal(copy):
     tokens = sum(len(Tokenizer.from_pretrained(name).encode(row["content"])) for row in texts)
     assert 3000 < tokens <= 6000 and all("\n\n" in row["content"] for row in texts)
     assert f"| {tokens:,} |" in (folder / "README.md").read_text(encoding="utf-8")
-    assert "text tokens" in (folder / "report.html").read_text(encoding="utf-8").lower()
+    assert f">{tokens:,}<" in (folder / "report.html").read_text(encoding="utf-8")
     longest = {
         host_of(row["url"]): row for row in sorted(verdicts, key=lambda row: row["in_text"] and row["characters"])
     }

@@ -55,7 +55,7 @@ def test_momijis_records_get_their_text_and_the_rest_is_reported(regenerate):
                 *(sentence + "。" for sentence in SECOND.split("。")[:-1]),
                 "［ＩＭＧ－７］",
             ],
-            "image_info": [records[0]["image_info"][0] | {"alt": "鯵"}],
+            "image_info": [records[0]["image_info"][0] | {"alt": "鯵", "caption": None}],
         }
         assert moved["text"] == f"{FIRST}\n[IMG-7]\n{SECOND}"
         assert [(r["text"], r["image_info"]) for r in regenerate.records("changed")] == [(f"{FIRST}\n{SECOND}", [])]

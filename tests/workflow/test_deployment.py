@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from importlib.util import find_spec
 
 import pytest
 
@@ -63,12 +64,15 @@ def test_an_install_from_a_git_url_runs_the_sample(tmp_path):
     assert "momiji/sample_0000.jsonl.gz" in read_checksums(tmp_path / "empty")
 
 
+@pytest.mark.skipif(not find_spec("torch"), reason="the extra `similarity` is not installed")
 def test_every_rule_names_an_environment_and_none_has_drifted():
-    for name in environments.LIBRARIES:
+    for name in environments.libraries():
         assert (PROJECT / f"envs/{name}.yaml").read_text() == environments.environment(name), "run envs/write.py"
     rules = "".join(path.read_text() for path in (PROJECT / "rules").glob("*.smk"))
     assert len(re.findall(r"^\s+conda:", rules, re.MULTILINE)) == len(re.findall(r"^\s+shell:", rules, re.MULTILINE))
-    assert set(re.findall(r"envs/([\w-]+)\.yaml", rules)) == {path.stem for path in (PROJECT / "envs").glob("*.yaml")}
+    assert {*environments.libraries(), *re.findall(r"envs/([\w-]+)\.yaml", rules)} == {
+        path.stem for path in (PROJECT / "envs").glob("*.yaml")
+    }
 
 
 @needs("conda")

@@ -5,9 +5,11 @@ TSUZURI_SLURM and TSUZURI_GRIDENGINE each hold a queue, and then any command tha
 
 import os
 import random
+import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -144,7 +146,9 @@ def test_a_whole_node_job_stops_in_time_and_the_next_one_finishes(tmp_path):
         fake_program(tmp_path, "sleep", f"case $1 in 11h) {waiting} ;; 50m) /bin/sleep 1 ;; *) /bin/sleep $1 ;; esac")
         environment = fake_program(tmp_path, "qsub", 'echo "$@" >>submitted')
         script = ["bash", PROJECT / "profiles/whole-node.sh"]
-        with subprocess.Popen(script, cwd=tmp_path, env=environment) as first:
+        # A test run that was started in the background would hand on its deafness to SIGINT.
+        hear = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+        with subprocess.Popen(script, cwd=tmp_path, env=environment, preexec_fn=hear) as first:
             while "/1.gz" not in server.paths() and first.poll() is None:
                 time.sleep(0.1)
             (tmp_path / "late").touch()

@@ -14,11 +14,13 @@ from tsuzuri.planning.stage import all_stages
 
 if TYPE_CHECKING:
     from tsuzuri.core.provenance import Provenance
+    from tsuzuri.judging.recipe import RunRecipe
     from tsuzuri.planning.plan import Plan
 
 
-def provenance(plan: Plan) -> Provenance:
-    libraries = {"snakemake", "pyarrow", *(name for stage in all_stages().values() for name in stage.libraries)}
+def provenance(plan: Plan, recipe: RunRecipe) -> Provenance:
+    used = (stage for stage in all_stages().values() if any(stage.jobs(plan, recipe)))
+    libraries = {"snakemake", "pyarrow", *(name for stage in used for name in stage.libraries)}
     return {
         "is_sample": plan.is_sample,
         "config": shareable(plan),

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from tsuzuri.core.documents import Document, Segment, Signals, text_blocks
-from tsuzuri.text.normalisation import folded
 
 T = TypeVar("T")
 
@@ -65,6 +64,8 @@ class Reading:
     @cached_property
     def folded(self) -> str:
         """The text in NFKC and lower case."""
+        from tsuzuri.text.normalisation import folded
+
         return folded(self.text)
 
     def shared(self, work: Callable[["Reading"], T]) -> T:

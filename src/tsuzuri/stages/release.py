@@ -30,7 +30,7 @@ def settings(plan: Plan, wildcards: Wildcards) -> Settings:
 
     recipe = plan.recipes[wildcards["recipe"]]
     return {
-        **provenance(plan),
+        **provenance(plan, recipe),
         "recipe": recipe,
         "takedown": fingerprint(plan.lists["takedown"]),
         "contents": contents_of(Release(plan.config.exports, plan.config.export_options, recipe)),

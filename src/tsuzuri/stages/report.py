@@ -17,7 +17,7 @@ def settings(plan: Plan, wildcards: Wildcards) -> ReportSettings:
 
     lists = {"takedown": plan.lists["takedown"], "block_hosts": plan.lists["block_hosts"]}
     return {
-        **provenance(plan),
+        **provenance(plan, plan.recipes[wildcards["recipe"]]),
         "recipe": plan.recipes[wildcards["recipe"]],
         "recipes": plan.recipes,
         "lists": {name: source for name, source in lists.items() if source},
@@ -37,6 +37,7 @@ STAGE = Stage(
     settings=settings,
     revision=2,
     tools=[
+        "stringzilla",
         "pyarrow",
         "numpy",
         "jinja2",
