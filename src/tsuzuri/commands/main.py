@@ -36,6 +36,8 @@ def parse(argv: list[str] | None) -> argparse.Namespace:
 def main(argv: list[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # Also where a cluster's locale is ASCII.
+    # Extraction multiplies tiny matrices, between which further threads only spin. Snakemake sets this for its jobs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     arguments = parse(argv)
     try:
         return COMMANDS[arguments.command][0].run(arguments)
