@@ -3,6 +3,9 @@
 import gc
 import importlib.util
 import os
+
+# Conda's SQLite needs conda's newer libstdc++, so it is loaded before any wheel loads the system's.
+import sqlite3  # noqa: F401
 import sys
 from pathlib import Path
 
