@@ -84,6 +84,8 @@ def test_conda_environments_give_the_same_bytes_from_a_clone_and_from_the_packag
     assert read_checksums(tmp_path / "clone") == read_checksums(sample_run)
     assert "are intact" in run_workflow(tmp_path / "clone", None, "verify", *flags).stdout
 
-    said = call(from_wheel[0], "run", "--directory", tmp_path / "package", *flags, env=without_this_installation())
+    said = call(
+        from_wheel[0], "run", "--directory", tmp_path / "package", "-p", *flags, env=without_this_installation()
+    )
     assert "Activating conda environment" in said
     assert read_checksums(tmp_path / "package") == read_checksums(sample_run)

@@ -127,7 +127,11 @@ def _headline(recipe: RunRecipe, ledger: Ledger) -> Table:
 def _exported(totals: Totals) -> Table:
     names = [name for name in EXPORTED if name == "documents" or any(each[name] for each in totals.exported.values())]
     parts = sorted(totals.exported.items())
-    rows: list[list[Cell]] = [[*part, *(counts[name] for name in names)] for part, counts in parts]
+    rows: list[list[Cell]] = [
+        # The tokens of pairs are not counted.
+        [export, split, *(None if (export, name) == ("pairs", "tokens") else counts[name] for name in names)]
+        for (export, split), counts in parts
+    ]
     return Table("exported", ["Format", "Split", "Records", *map(str.capitalize, names[1:])], rows)
 
 

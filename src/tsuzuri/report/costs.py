@@ -77,7 +77,7 @@ def projection_table(totals: Totals, scale: Scale) -> Table:
         "Images to download and store (GB)": tally(totals.ledger, "fetch_bytes").total() / 1e9,
         "Working files (GB)": totals.stored_bytes["work"] / 1e9,
         "Results (GB)": totals.stored_bytes["results"] / 1e9,
-        "Pages": documents_read(totals.ledger),
+        "Pages read": documents_read(totals.ledger),
         "Interleaved documents": kept["interleaved_documents"],
         "Images": kept["images"],
         "Text documents": kept["text_documents"],
