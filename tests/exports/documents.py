@@ -45,5 +45,8 @@ def document(segments, image=None, number=0):
 def write(folder, name, documents, input_files=1, **settings):
     export = export_named(name)
     export.write(
-        Target(folder, "s_0000", folder / export.file_of("s_0000"), SETTINGS | settings, input_files), documents
+        Target(
+            folder, "s_0000", folder / export.file.format(source="s", number="0000"), SETTINGS | settings, input_files
+        ),
+        documents,
     )

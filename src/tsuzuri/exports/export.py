@@ -67,10 +67,6 @@ class Export(Generic[S, Item]):
     other_folders: Sequence[str] = ()
     """Where it may write besides the folder of `file`. Each is made if the setting of its name is true."""
 
-    def file_of(self, shard: str) -> str:
-        source, number = shard.rsplit("_", 1)
-        return self.file.format(source=source, number=number)
-
     @property
     def suffix(self) -> str:
         return self.file.partition(".")[2]
