@@ -108,11 +108,62 @@ def test_a_box_between_two_paragraphs_stays_on_a_page_that_names_nothing():
         f'<div style="display:none">{SENTENCE}</div>',
         f'<p class="sr-only">{SENTENCE}</p>',
         "<p>ここから本文です。</p>",
+        "<div>上記の広告は１ヶ月以上更新のないブログに表示されています。<br>新しい記事を書く事で広告が消せます。</div>",
+        "<p>※当サイトはアフィリエイト広告を利用しています。</p>",
+        "<p>本ページはプロモーションが含まれています</p>",
+        "<p>この記事が気に入ったらサポートをしてみませんか？</p>",
+        "<p>PDF形式のファイルをご覧いただく場合には、Adobe Readerが必要です。</p>",
+        '<p><a href="//s.example/">唐鍬 三尺柄</a><br>価格：3980円（税込、送料無料) (2019/4/10時点)</p>',
+        '<blockquote><p><a href="//p.example/1">たろう(@taro)がシェアした投稿</a></p></blockquote>',
+        '<blockquote class="wp-embedded-content"><a href="/1">春の山を歩く</a></blockquote>',
+        f'<div class="ogpCard_root"><a href="/1"><span>{SENTENCE}</span><img src="card.jpg"></a></div>',
+        '<div class="jumpmenu"><a href="#navigator">&uarr;</a></div>',
     ],
 )
 def test_furniture_amid_an_article_goes(furniture):
     found = fast(article(furniture))
     assert (paragraphs(found), urls(found)) == ([OPENING, CLOSING], [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "この広告は、更新のたびに絵柄が変わることで知られています。",
+        "当サイトは広告を利用していますが、記事の内容には関わっていません。",
+        f"{SENTENCE}価格：3980円（税込、送料無料) (2019/4/10時点)",
+    ],
+)
+def test_prose_that_resembles_a_stock_notice_stays(text):
+    assert between(f"<p>{text}</p>") == [text]
+
+
+def test_a_body_in_noscript_loses_its_request_for_scripts():
+    body = f"<p>{OPENING}</p>{f'<p>{SENTENCE}{SECOND}</p>' * 6}<p>{CLOSING}</p>"
+    found = paragraphs(fast(f"<body><noscript><p>JavaScriptを有効にしてください。</p><div>{body}</div></noscript>"))
+    assert (found[0], found[-1]) == (OPENING, CLOSING)
+
+
+@pytest.mark.parametrize(
+    "balloon",
+    [
+        '<div class="speech-wrap"><div class="speech-person"><figure>{}</figure></div><div class="speech-balloon">{}',
+        '<div class="c-balloon"><div class="c-balloon__icon">{}</div><div class="c-balloon__body">{}',
+        '<div class="say"><p class="faceicon">{}</p><div class="chatting">{}',
+        '<div class="st-kaiwa-box"><div class="st-kaiwa-face">{}</div><div class="st-kaiwa-hukidashi">{}',
+        '<div class="voice"><figure class="icon">{}<figcaption>たろう</figcaption></figure><div>{}',
+        '<div class="fukidashi">{}<div>{}',
+    ],
+)
+def test_a_speech_balloon_keeps_its_words_and_pictures_but_not_the_speakers_face(balloon):
+    words = f'<p>{SENTENCE}</p><p><img src="shown.jpg"></p></div></div>'
+    found = fast(article(balloon.format('<img src="taro.jpg">', words)))
+    assert SENTENCE in paragraphs(found)
+    assert names(found) == ["shown.jpg"]
+
+
+def test_a_customers_photograph_beside_their_words_stays():
+    voice = f'<div class="voice"><div class="voice-photo"><img src="u.jpg"></div><p>{SENTENCE}</p></div>'
+    assert names(fast(article(voice))) == ["u.jpg"]
 
 
 @pytest.mark.parametrize(
@@ -123,6 +174,8 @@ def test_furniture_amid_an_article_goes(furniture):
         ('<font style="font-size:0px">複製禁止</font>', ""),
         ('<i style="position:absolute;left:-9999px">複製禁止</i>', ""),
         ('<span class="visually-hidden">（新しいタブで開く）</span>', ""),
+        ('<span style="opacity:0">複製禁止</span>', ""),
+        ('<span style="opacity:0.8">とても</span>', "とても"),
         ('<span class="x7">複製禁止</span>', ""),
         ('<i class="material-icons">open_in_new</i>', ""),
         ('<sup class="reference"><a href="#n">[1]</a></sup>', ""),
@@ -135,7 +188,11 @@ def test_furniture_amid_an_article_goes(furniture):
         ),
         ('<span class="__cf_email__" data-cfemail="10715072">[email protected]</span>', "a@b"),
         ('<span data-cfemail="zz">[email protected]</span>', ""),
+        ('<a href="/cdn-cgi/l/email-protection#10715072">[email&#160;protected]</a>', "a@b"),
+        ('<a href="/cdn-cgi/l/email-protection#10715072">窓口</a>', "窓口"),
         ("10<sup>6</sup>", "10⁶"),
+        ('10<span style="font-size:0.6em;vertical-align: super">6</span>', "10⁶"),
+        ('<img src="char/002.png" alt="ニコニコ" width="24" height="24">', ""),
         ("10<sup>-3</sup>m<sup>2</sup>", "10⁻³m²"),
         ("2<sup><i>k</i>+1</sup>", "2^(k+1)"),
         ("10<sup>1.5</sup>", "10^(1.5)"),
@@ -243,6 +300,10 @@ def test_numbered_rows_of_a_table_are_not_line_numbers():
             '<p><a href="https://b.example/">港町の案内</a><br><a href="https://b.example/"><img src="u.jpg"></a></p>',
             "u.jpg",
         ),
+        ('<img class="pc-only" src="u.jpg"><img class="sp-only" src="u_s.jpg">', "u.jpg"),
+        ('<p><a href="//a.jp"><img src="b"></a><img src="c" width="1" height="1"></p><img src="u.jpg">', "u.jpg"),
+        ('<p><a href="//a.jp" rel="sponsored"><img src="b.jpg"></a></p><img src="u.jpg">', "u.jpg"),
+        ('<a href="//a.jp" rel="nofollow"><img src="b.jpg" width="300" height="250"></a><img src="u.jpg">', "u.jpg"),
         ('<a href="/photos/1"><img src="u.jpg"></a>', "u.jpg"),
         (
             '<a href="//b.jp" target="_blank"><figure><img src="u.jpg"><figcaption>港</figcaption></figure></a>',

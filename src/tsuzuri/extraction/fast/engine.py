@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import compress
+from itertools import compress, filterfalse
 from pathlib import Path
 
 from lxml.html import HtmlElement
 
+from tsuzuri.extraction.fast.false_pictures import is_false_picture
 from tsuzuri.extraction.fast.names import Name
 from tsuzuri.extraction.fast.network import Network
 from tsuzuri.extraction.fast.outline import Flags, Outline, outline_of
@@ -57,6 +58,7 @@ def main_content(
         for index, images in structure.captions.items():
             if layout.blocks[index] in texts:
                 pictures.update(unbarred.intersection(images))
+        pictures = set(filterfalse(is_false_picture, pictures))
     shown = {}
     for index, block in enumerate(layout.blocks):
         if block.images and block.box not in left_out:

@@ -162,12 +162,14 @@ _FIXTURE_NAME = re.compile(
     r"""-(?:
         toc | ctas? | disclaimer | mokuji | table-?of-?contents? | bread-?crumbs? | pankuzu | topic-?path
         | pager | pagination
-        | pagenavi | (?:blog|link|embed)-?card | yarpp | kanren | sharedaddy | addtoany | outbrain | taboola
+        | pagenavi | (?:blog|link|embed|ogp)-?card | wp-embedded-content
+        | yarpp | kanren | sharedaddy | addtoany | outbrain | taboola
         | related-?(?:post|entr|article|link|list|item)[a-z]* | (?:sns|social)-?(?:share|follow|b[ut]+o?n|link)[a-z]*
-        | share-?(?:b[ut]+o?n|box|list|link)[a-z]* | (?:author|writer)-?(?:box|info|bio|profile|card) | adsbygoogle
+        | share-?(?:b[ut]+o?n|box|list|link)[a-z]* | clap | adsbygoogle
+        | (?:author|writer|creator)-?(?:box|info|bio|profile|card)
         | comments?-?(?:area|list|form|respond) | disqus | cookie-?(?:banner|notice|bar|consent|law) | onetrust
         | kaerebalink | booklink | rinker | amazlet | pochipp | amazon-item | veu-(?:contact|social|follow) | gm-style
-        | [a-z]mbox | asbox | navbox | reflist | catlinks | printfooter
+        | [a-z]mbox | asbox | navbox | reflist | catlinks | printfooter | jumpmenu
         | site-?(?:sub|title|name|description|branding)
     )-""",
     re.VERBOSE,

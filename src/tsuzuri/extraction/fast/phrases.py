@@ -25,7 +25,7 @@ class Phrase(IntFlag):
     OPENS_LINKS = auto()
     """The whole block is the heading of a table of contents, of related posts or the like."""
     SIGNPOST = auto()
-    """The whole block is said to screen readers alone."""
+    """The whole block is said to screen readers alone, or is a notice that a tool puts on every page."""
     CREDITS_TOOL = auto()
     """As the tools that make affiliate boxes do."""
 
@@ -82,13 +82,31 @@ _OPENS_LINKS = re.compile(
 _SIGNPOST = re.compile(
     "\\W?(?:ここから(?:本文|.{0,9}メニュー)です|(?:本文|.{0,9}メニュー)は?ここまで(?:です)?|本文へ(?:移動|スキップ)?(?:します)?)\\W?"
 )
+_NOTICE = re.compile(
+    r"""\W{0,3}(?:
+        (?:上記の|この)広告は.{0,12}更新.{0,9}ブログに表示.{0,32}
+        | (?:pr\W?)?(?:当|本|この)(?:サイト|ブログ|ページ|記事)(?:内の?|の?リンク)?[にで]?は、?(?:一部に?)?
+          (?:アフィリエイト(?:広告|リンク|プログラム)?|プロモーション|広告)(?:[(（].{0,12}[)）])?
+          (?:を(?:利用|使用|掲載)して(?:い|おり)|を含(?:み|んでい)|が含まれ(?:てい)?)(?:ます|る場合があります)
+        | この記事が(?:気に入ったら|参考になったら).{0,24}
+        | この投稿をinstagramで見る | [^。]*[(（]@[\w.]+[)）]がシェアした投稿[^。]*
+        | pdf.{0,12}をご覧(?:いただく|頂く|になる).{0,12}adobe.*
+        | [^。]*送料.{0,4}[)）][(（]20\d\d/[\d/:]{3,10}時点[)）](?:感想[(（]\d+件[)）])?
+    )\W{0,3}""",
+    re.VERBOSE,
+)
+_MAY_BE_NOTICE = int(Phrase.ADVERT | Phrase.SYSTEM | Phrase.SHARE | Phrase.DATE)
 _DATE_FLAG, _OPENS_FLAG, _SIGNPOST_FLAG = map(int, (Phrase.DATE, Phrase.OPENS_LINKS, Phrase.SIGNPOST))
 _EDGE = 30
+_LONGEST_NOTICE = 200
 
 
 def phrases_in(letters: str) -> int:
     """Those near the start or the end of a block."""
-    return _phrases_in(letters if len(letters) <= 2 * _EDGE else f"{letters[:_EDGE]} {letters[-_EDGE:]}")
+    found = _phrases_in(letters if len(letters) <= 2 * _EDGE else f"{letters[:_EDGE]} {letters[-_EDGE:]}")
+    if found & _MAY_BE_NOTICE and len(letters) <= _LONGEST_NOTICE and _NOTICE.fullmatch(letters.lower()):
+        return _SIGNPOST_FLAG
+    return found
 
 
 @lru_cache(8192)

@@ -5,7 +5,7 @@ from tsuzuri.extraction.fast.network import Floats
 from tsuzuri.extraction.fast.outline import Flags
 from tsuzuri.extraction.fast.picture_features import Candidates, Clue
 
-_THRESHOLD = 0.5
+_THRESHOLD = 0.4
 _THRESHOLD_IN_SHOWCASE = 0.2
 _SUSPECT_NAMES = FURNITURE | int(Name.ICON | Name.LOGO | Name.BUTTON | Name.CONTACT | Name.HIDDEN | Name.MOBILE)
 _SUSPECT_CLUES = int(Clue.LOGO | Clue.ICON | Clue.BUTTON | Clue.BANNER | Clue.BADGE | Clue.LETTERING) | int(

@@ -2,6 +2,7 @@
 
 import re
 
+from lxml import etree
 from lxml.html import HtmlElement
 
 from tsuzuri.extraction.layout import IMAGE_TAGS
@@ -32,6 +33,9 @@ _RAISED = str.maketrans(_PLAIN + "n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁺�
 _LOWERED = str.maketrans(_PLAIN, "₀₁₂₃₄₅₆₇₈₉₊₋₋₊₋₌₍₎₀₁₂₃₄₅₆₇₈₉")
 _EXPRESSION = re.compile(r"(?!(?:st|nd|rd|th|er|e|TM|SM|R)$)[-−+]?[0-9A-Za-zα-ω][-−+*/.,0-9A-Za-zα-ω ()]*")
 _LONGEST_RAISED = 16
+# As text pasted from a word processor has it.
+_ALIGNED_SPANS = etree.XPath("descendant::span[contains(@style, 'vertical-align')]", regexp=False)
+_OFF_THE_LINE = re.compile(r"vertical-align\s*+:\s*+(sup|sub)")
 
 
 def spell_mathml(root: HtmlElement) -> None:
@@ -88,6 +92,9 @@ def _from_mathml(element: HtmlElement, depth: int) -> str:
 
 def mend_raised_text(body: HtmlElement) -> None:
     """10<sup>6</sup> becomes 10⁶. What Unicode cannot raise is written as in 2^(k+1), and a note's mark stays."""
+    for span in _ALIGNED_SPANS(body):
+        if place := _OFF_THE_LINE.search(span.get("style")):
+            span.tag = place[1]
     for element in list(body.iter("sup", "sub")):
         text = short_text(element, _LONGEST_RAISED)
         if not text or next(element.iter(*IMAGE_TAGS), None) is not None:

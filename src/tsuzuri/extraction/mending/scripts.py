@@ -14,10 +14,15 @@ _LONGEST_FALLBACK = 40
 _ASKS_FOR_SCRIPTS = re.compile(
     "java ?script|スクリプト|ブラウザ|browser|iframe|インラインフレーム|ad ?block", re.IGNORECASE
 )
+_TURN_ON = re.compile("javascript.{0,12}(?:有効|無効|オン|enabled|disabled)|enable javascript", re.IGNORECASE)
+_LONGEST_REQUEST = 120
 _SMALLEST_BODY = 30
 _LONGEST_NOTICE = 300
 _PROBE = 24
 _MAX_BODIES = 200
+_HIDDEN_ADDRESSES = etree.XPath(
+    ".//*[@data-cfemail or (contains(@href, '/email-protection') and starts-with(text(), '[email'))]"
+)
 
 
 def finish_loading(body: HtmlElement, html: str) -> None:
@@ -30,9 +35,10 @@ def finish_loading(body: HtmlElement, html: str) -> None:
     if slots:
         _place_streamed_parts(body, slots)
     _show_noscript_text(body)
-    if "data-cfemail" in html:
-        for element in body.xpath(".//*[@data-cfemail]"):
-            replace_by_text(element, _decoded_address(element.get("data-cfemail")))
+    if "[email" in html:
+        for element in _HIDDEN_ADDRESSES(body):
+            code = element.get("data-cfemail") or element.get("href", "").rpartition("#")[2]
+            replace_by_text(element, _decoded_address(code))
 
 
 def _place_streamed_parts(body: HtmlElement, slots: dict[str, HtmlElement]) -> None:
@@ -88,6 +94,9 @@ def _show_noscript_text(body: HtmlElement) -> None:
         for noscript, probe in candidates[:_MAX_BODIES]:
             if probe not in shown:
                 noscript.tag = "div"
+                for part in noscript:
+                    if _TURN_ON.search(short_text(part, _LONGEST_REQUEST) or ""):
+                        replace_by_text(part)
 
 
 def _shown_text(outer: HtmlElement) -> list[str]:

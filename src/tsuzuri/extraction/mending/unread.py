@@ -22,6 +22,7 @@ _UNREAD_NAME = re.compile(
 _UNREADABLE_STYLE = re.compile(
     r"(?<![\w-])(?:font-size\s*+:\s*+(?:0(?:\.\d+px)?|1px)|(?:width|height)\s*+:\s*+0)(?:px|pt|r?em|%)?\s*+(?:[;!]|$)"
 )
+_TRANSPARENT = re.compile(r"(?<![\w-])opacity\s*+:\s*+0\s*+(?:[;!]|$)")
 _OPENS_ON_CLICK = re.compile("more|answer|spoiler|collaps|accordion", re.IGNORECASE)
 _MAX_SHEETS = 30
 _MAY_HIDE = re.compile(r"display\s*+:\s*+none|visibility|font-size\s*+:\s*+0(?![.\d])|-\d{4}px")
@@ -48,6 +49,8 @@ def drop_unread_text(root: HtmlElement) -> None:
                     unread.append(element)
             elif attribute == "hidden" or (attribute == "style" and _style_hides(value[-LONGEST_NAME:])):
                 unread.append(element)
+            elif attribute == "style" and (element.tail or "").strip() and _TRANSPARENT.search(value[-LONGEST_NAME:]):
+                unread.append(element)  # Words that fade in are not followed by plain text.
     for element in unread:
         if _OPENS_ON_CLICK.search(f"{element.get('class')} {element.get('id')}"):
             continue
