@@ -14,10 +14,12 @@ documents:
   - {name: prices_or_hours, signal: bare_figure_share, reject_if: ">", threshold: 0.4}
   - {signal: longest_run, reject_if: ">=", threshold: 200}
   - {name: repetition, signal: repeated_phrase_share, reject_if: ">", threshold: 0.35}
+  - {name: templates, signal: template_share, reject_if: ">", threshold: 0.5}
   - {name: keyword_stuffing, signal: keyword_share, reject_if: ">", threshold: 0.25}
   - {name: keyword_lists, signal: keyword_list_share, reject_if: ">", threshold: 0.4}
   - {name: archive, signal: archive_entries, reject_if: ">=", threshold: 1}
   - {name: excerpts, signal: excerpt_share, reject_if: ">", threshold: 0.6}
+  - {name: teasers, signal: teaser_share, reject_if: ">", threshold: 0.7}
   - {name: listing, signal: listing_score, reject_if: ">=", threshold: 0.55}
   - {name: little_prose, signal: prose_characters, reject_if: "<", threshold: 80}
   - {name: short_sentences, signal: prose_sentence_length, reject_if: "<", threshold: 10}

@@ -36,6 +36,12 @@ ARTICLES = {
         ),
         title="自転車の修理におすすめの店4選",
     ),
+    "headings that link to themselves": page(
+        "".join(f'<h2><a href="#s{n}">手順{n}</a></h2>{paragraphs(SENTENCES[n : n + 2])}' for n in range(0, 12, 2))
+    ),
+    "about postage": page(
+        paragraphs([f"送料と手数料の話ですが、{each}" if n % 2 else each for n, each in enumerate(SENTENCES)])
+    ),
     "posts of a forum": page(
         "".join(f"<p>{n}：名無し：2024/5/1 12:{n:02}</p>{paragraphs(SENTENCES[n : n + 2])}" for n in range(0, 12, 2))
     ),
@@ -98,7 +104,20 @@ POOR = [
         page(entries('<h2><a href="/{n}">修理の記録{n}</a></h2><p>{text}</p>'), "自転車", body_class="archive"),
     ),
     ("listing", page(entries('<h2><a href="/{n}">修理の記録{n}</a></h2><p>{text}</p>'), "記事一覧")),
+    ("teasers", page(entries('<h2><a href="/{n}">修理の記録{n}</a></h2><p>{text}</p>'))),
     ("error_page", page(ARTICLE, body_class="error404")),
+    ("error_page", page(f"<p>お探しのページは見つかりませんでした。</p>{PHOTO}{paragraphs(SENTENCES[:4])}")),
+    ("error_page", page(f"<p>このドメインは現在販売中です。</p>{PHOTO}{paragraphs(SENTENCES[:4])}")),
+    (
+        "legal_text",
+        page(
+            f"{PHOTO}<p>ご注文から三日以内に発送いたします。振込手数料はお客様のご負担となります。</p>"
+            "<p>お客様のご都合による返品はお受けできません。商品の仕様は予告なく変わることがあります。</p>"
+            f"<p>{SENTENCES[0]}</p>",
+            "ご利用ガイド",
+        ),
+    ),
+    ("templates", page(paragraphs([f"{each}で修理をお探しなら、{each}の専門店にお任せください。" for each in PLACES]))),
     ("legal_text", page(paragraphs([s[:-1] + "が、当社は責任を負いません。" for s in SENTENCES]), "ご案内")),
     ("legal_text", page(ARTICLE + "<p>お預かりした個人情報は、適切に管理いたします。</p>", "プライバシーポリシー")),
     ("dummy_text", page("<p>" + "ここにテキストが入ります。" * 9 + "</p>" + ARTICLE)),

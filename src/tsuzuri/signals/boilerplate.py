@@ -18,6 +18,10 @@ _LEGAL_WORDING = re.compile(
     r"第(?<=^第)\w{1,3}条|本(?:規[約程]|ポリシー|約款|方針|契約)|ものと(?:します|する|みなし)|責任を?[もは]?負(?:いません|いかね|わない)"
     r"|遵守(?:し|いたし)ます|保証(?:するものでは|いたしません|しません)|禁じます|同意(?:なく|した|を得)"
     r"|個人(?:情報|データ)[^。]{0,60}(?:いたします|致します|します|しません|ありません|おります)|第三者(?:に|への|配信)"
+    # A shop's terms, in the voice that it has for customers.
+    r"|(?:送料|手数料|返品|発送|お支払|キャンセル|領収書|お届け|ご注文)[^。]{0,40}"
+    r"(?:いたします|致します|いただ(?:きます|けます)|ございます|おりま|ご負担|ご連絡|ご了承|お受けでき)"
+    r"|予告(?:なく|なしに)|ご了承(?:ください|下さい)"
 )
 _ENOUGH_LEGAL_WORDING = 0.5
 _WORTH_OF_LEGAL_TITLE = 0.9
@@ -29,6 +33,11 @@ _ERROR_TITLE = re.compile(
 _LONGEST_ERROR_MESSAGE = 300
 _NOT_FOUND = re.compile(
     r"(?:ページ|ファイル|記事)[はが][見み]つかりません(?:でした)?。?$|^(?:404 )?(?:Page )?Not Found$"
+)
+_ERROR_MESSAGE = re.compile(
+    r"(?:お探し|ご?指定)の(?:ページ|記事|商品|ファイル|URL)[^。]{0,30}(?:[見み]つかりません|存在しません|削除され)"
+    r"|このドメイン[はの][^。]{0,20}(?:取得され|販売中|期限)|(?:現在|ただいま|只今)[^。]{0,12}メンテナンス(?:中|を行)"
+    r"|アクセス(?:が集中して(?:おり|いるため)|(?:する)?権限がありません)|パスワードで保護され"
 )
 _FILLERS = ("テキスト", "ダミー", "サンプル", "テスト")
 _DUMMY = re.compile(
@@ -49,7 +58,9 @@ def _measure(reading: Reading) -> dict[str, float]:
     prose = reading.shared(read_prose)
     headlines = [block["text"][:200] for block in prose.blocks[:2] if block["role"] == "heading"]
     names = [part.strip() for name in (reading.document["title"], *headlines) for part in _TITLE_PARTS.split(name)]
-    is_error = prose.size < _LONGEST_ERROR_MESSAGE and any(map(_ERROR_TITLE.search, names))
+    is_error = prose.size < _LONGEST_ERROR_MESSAGE and (
+        any(map(_ERROR_TITLE.search, names)) or any(map(_ERROR_MESSAGE.search, prose.sentences[:2]))
+    )
     is_titled_legal = any(len(name) <= 30 and _LEGAL_TITLE.search(name) for name in names)
     legal_share = share_matching(_LEGAL_WORDING, prose.sentences)
     return {
@@ -67,5 +78,6 @@ FAMILY = Family(
         "dummy_share": "Share of the text in lines that hold a template's dummy text",
     },
     prepare=lambda _: _measure,
+    revision=2,
     needs=("declares_stub",),
 )

@@ -17,9 +17,10 @@ FAMILY = Family(
         "declares_stub": "1 when the body's class marks an error, an attachment or an empty search, else 0",
         "page_link_share": "Share of the whole page's text that is in links",
         "main_text_share": "Share of the whole page's text that is main text",
-        "linked_headings": "Headings within the main text's span that are links",
+        "linked_headings": "Headings within the main text's span that link to other pages",
         "read_more_links": "Links such as 続きを読む within the main text's span",
         "archive_entries": "The greater of those two counts on a page that is marked as an archive, else 0",
+        "teaser_share": "Share of the text in short sections under three or more headings that link to one host",
     },
     prepare=lambda _: _measure,
 )

@@ -17,16 +17,30 @@ _SHORTEST_LINE = 40
 _FEWEST_ITEMS = 8
 _LONGEST_MEAN_ITEM = 10
 _ALIKE = 0.7
+_ENOUGH_FOR_TEMPLATES = 60
+_FILLING = re.compile("[^ぁ-ゖ、\n][^ぁ-ゖ、\n]*+")
+_SHORTEST_FRAME = 8
+_FEWEST_ALIKE = 4
 _JAPANESE = re.compile("[ぁ-ヺ一-鿿]")
 
 
 def _measure(reading: Reading) -> dict[str, float]:
-    text = reading.shared(read_prose).running_text
+    prose = reading.shared(read_prose)
+    text = prose.running_text
     return {
         "repeated_phrase_share": _repeated_phrases(text[:_ENOUGH_FOR_PHRASES]),
         "keyword_share": _keyword_share(text[:_ENOUGH_FOR_KEYWORDS]),
         "keyword_list_share": ratio(sum(map(len, filter(_is_keyword_list, text.split("\n")))), len(text)),
+        "template_share": _template_share(prose.sentences[:_ENOUGH_FOR_TEMPLATES]),
     }
+
+
+def _template_share(sentences: list[str]) -> float:
+    """A template leaves a sentence's hiragana as they are, and fills in the names between them."""
+    frames = _FILLING.sub("_", "\n".join(sentences)).split("\n") if sentences else []
+    uses = Counter(frame for frame in frames if len(frame) >= _SHORTEST_FRAME)
+    alike = (sentence for sentence, frame in zip(sentences, frames, strict=True) if uses[frame] >= _FEWEST_ALIKE)
+    return ratio(sum(map(len, alike)), sum(map(len, sentences)))
 
 
 def _repeated_phrases(text: str) -> float:
@@ -60,6 +74,7 @@ FAMILY = Family(
         "repeated_phrase_share": "Share of the text's 16-character phrases that repeat an earlier one",
         "keyword_share": "Share of the first 5,000 characters that their three most used words take up",
         "keyword_list_share": "Share of the text in lines that string eight or more keywords together",
+        "template_share": "Share of the first 60 sentences that differ from three others only in names and numbers",
     },
     prepare=lambda _: _measure,
 )

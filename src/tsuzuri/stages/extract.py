@@ -49,7 +49,7 @@ def run(job: Job[Settings]) -> None:
 STAGE = Stage(
     run=run,
     settings=settings,
-    revision=2,
+    revision=3,
     libraries=["trafilatura", "lxml", "ada-url", "fasttext-predict"],
     tools=["pyarrow", "numpy", "ahocorasick-rs"],
     environment="extract",
