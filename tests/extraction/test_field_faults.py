@@ -137,6 +137,19 @@ def test_prose_that_resembles_a_stock_notice_stays(text):
     assert between(f"<p>{text}</p>") == [text]
 
 
+@pytest.mark.parametrize("opener", ["<button>{}</button>", '<div class="q">{}</div>'])
+def test_a_collapsed_answer_needs_no_question_mark(opener):
+    markup = f'<div>{opener.format("昼食について")}<div style="display:none"><p>{SENTENCE}</p></div></div>'
+    assert between(markup) == ["昼食について", SENTENCE]
+
+
+def test_a_style_sheet_hides_a_box_or_a_picture_but_not_a_row_of_slides():
+    slides = "".join(f'<img class="y" src="{n}.jpg">' for n in range(2))
+    markup = f'<div class="x"><p>{SENTENCE}</p></div><img class="z" src="og.jpg"><p>{slides}</p>'
+    found = fast(article(markup, "<style>.x, .y, .z {display: none}</style>"))
+    assert (paragraphs(found), names(found)) == ([OPENING, CLOSING], ["0.jpg", "1.jpg"])
+
+
 def test_a_body_in_noscript_loses_its_request_for_scripts():
     body = f"<p>{OPENING}</p>{f'<p>{SENTENCE}{SECOND}</p>' * 6}<p>{CLOSING}</p>"
     found = paragraphs(fast(f"<body><noscript><p>JavaScriptを有効にしてください。</p><div>{body}</div></noscript>"))
@@ -175,6 +188,8 @@ def test_a_customers_photograph_beside_their_words_stays():
         ('<i style="position:absolute;left:-9999px">複製禁止</i>', ""),
         ('<span class="visually-hidden">（新しいタブで開く）</span>', ""),
         ('<span style="opacity:0">複製禁止</span>', ""),
+        ('<span style="color:transparent">複製禁止</span>', ""),
+        ('<span style="background-clip:text;color:transparent">とても</span>', "とても"),
         ('<span style="opacity:0.8">とても</span>', "とても"),
         ('<span class="x7">複製禁止</span>', ""),
         ('<i class="material-icons">open_in_new</i>', ""),
@@ -205,6 +220,9 @@ def test_a_customers_photograph_beside_their_words_stays():
         ('<img class="gaiji" src="g.png" alt="※(「魚＋花」、第4水準2-93-44)">', "𩸽"),
         ('<img class="gaiji" src="g.png" alt="※(「土＋口」、U+20BB7)">', "𠮷"),
         ('<img class="gaiji" src="g.png">', "〓"),
+        ('<img src="/gaiji/t.gif" alt="辻（一点しんにょう）">', "辻"),
+        ('<img class="emoji" src="unicode/1f389.png" alt=":tada:">', "🎉"),
+        ('<span class="katex"><span class="katex-html" aria-hidden="true">S=ab</span></span>', "S=ab"),
         ("<math><msup><mn>10</mn><mn>6</mn></msup></math>", r"\(10^{6}\)"),
         (
             '<span class="mwe-math-element"><span style="display: none;"><math alttext="x^2"><mi>x</mi></math></span>'
@@ -241,6 +259,7 @@ def test_a_photograph_with_one_kanji_for_its_alt_text_stays_a_picture():
         '<h2>町の歴史 [<a href="?cmd=edit">編集</a>]</h2>',
         '<h2>町の歴史<a class="anchor_super" href="#a">&dagger;</a></h2>',
         '<h2><a href="#a">#</a> 町の歴史</h2>',
+        '<h2>町の歴史</h2><div><a href="?cmd=secedit">[編集]</a></div>',
         '<h2 id="sns">町の歴史<a class="headerlink" href="#a">¶</a></h2>',
     ],
 )
@@ -265,6 +284,8 @@ def test_a_heading_loses_its_controls(heading):
         '<tr><td class="blob-num">9</td><td class="blob-code">    <span>sail</span>()</td></tr></table>',
         "<table><tr><td>8<td><pre>if tide:</pre><tr><td>9<td><pre>    sail()</pre></table>",
         '<div class="code"><div class="line-numbers">8<br>9</div><pre>if tide:\n    sail()</pre></div>',
+        '<div><pre>if tide:\n    sail()</pre><div class="line-numbers-wrapper">8<br>9</div></div>',
+        '<pre><span class="LineNr">8 </span>if tide:\n<span class="LineNr">9 </span>    sail()</pre>',
         "<pre><div>if tide:</div><div>    sail()</div></pre>",
     ],
 )
@@ -284,6 +305,11 @@ def test_numbered_rows_of_a_table_are_not_line_numbers():
         ('<img data-src="u.jpg?width=%7Bwidth%7D">', "u.jpg?width=1200"),
         ('<img src="u.jpg" data-src="{{ image.url }}">', "u.jpg"),
         ('<img src="v1/fill/w_147,h_110,blur_2,enc_auto/u.jpg">', "v1/fit/w_1200,h_1200/u.jpg"),
+        ('<img src="v1/crop/x_0,y_9,w_900,h_600/fill/w_90,h_60,blur_3/u.jpg">', "v1/fit/w_1200,h_1200/u.jpg"),
+        ('<img src="u_lq.jpg" data-hi-res-src="u.jpg">', "u.jpg"),
+        ('<a href="u.jpg"><img src="tiny/u.jpg"></a>', "u.jpg"),
+        ('<img src="u.jpg" data-hover="v.jpg">', "u.jpg"),
+        ('<img src="og.jpg" style="position:absolute;width:0;height:0"><img src="u.jpg">', "u.jpg"),
         ('<img src="u.jpg?w=20&blur=50">', "u.jpg?w=1200"),
         ('<img src="e_blur:900,w_40/u.jpg">', "w_1200/u.jpg"),
         ('<img src="u.jpg?w=24" srcset="u.jpg?w=400 400w, u.jpg?w=800 800w">', "u.jpg?w=800"),

@@ -26,6 +26,7 @@ HARMLESS = [
     *("https://a.example/0312345678", "?id=0312345678", "@taro", "logo@2x.png", "lodash@4.17.21", "名無し＠涙目です"),
     "Follow @taro.jp or meet me @ example.com",
     *("git@git.example.jp:tabi/minato.git", "git clone git@example.jp:minato", "ssh://deploy@example.jp/srv/app"),
+    "rsync -a . backup@nas.example.jp::data",
     *("scp a.txt taro@web.example.jp:/var/www", "root@web.example.jp:~# ls", "ssh -p 22 -v taro@web.example.jp"),
     *("postgres://app:secret@db.example.jp/main", "hero@2x.avifを", "getty@tty1.service", "NEW★Vue.io"),
     *("3f09012345678a1c", "hotel/0312345678", "online0312345678"),

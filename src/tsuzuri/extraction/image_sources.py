@@ -36,13 +36,13 @@ _WANTED_WIDTH = 1200
 _PREVIEW = re.compile(
     r"""[/,?&_.-](?:
         (?:e_)?blur(?:red)?[_=:.,/] | lqip | (?<=[?&])(?:w|width|resize|fit)=[1-6]?\d(?![\d.]) | w_[1-6]?\d[,/]
-        | (?:max/|resize:fit:)[1-6]?\d/ | [1-6]?\dx\d{0,2}\.(?<![-_][123]x\.)
+        | lq\. | low-?res | (?<=/)tiny/ | (?:max/|resize:fit:)[1-6]?\d/ | [1-6]?\dx\d{0,2}\.(?<![-_][123]x\.)
     )""",
     re.VERBOSE,
 )
 _LARGEST_PREVIEW = 70
 _ENLARGEMENTS = [
-    (re.compile(r"/v1/(?:fill|fit)/w_\d+,h_\d+[^/]*"), f"/v1/fit/w_{_WANTED_WIDTH},h_{_WANTED_WIDTH}"),
+    (re.compile(r"/v1/(?:crop/[^/]*/)?(?:fill|fit)/w_\d+,h_\d+[^/]*"), f"/v1/fit/w_{_WANTED_WIDTH},h_{_WANTED_WIDTH}"),
     (re.compile(r"(?<=[/,])e_blur(?::\d+)?[,/]|(?<=[?&])(?:blur|q|quality|h|height)=\d+&?"), ""),
     (re.compile(r"(/max/|/resize:fit:|[?&]w=|[?&]width=|[/,]w_)\d\d?(?!\d)"), rf"\g<1>{_WANTED_WIDTH}"),
     (re.compile(r"(/cdn/shop/.*_|/s/files/.*_)\d\d?x\d{0,2}\."), rf"\g<1>{_WANTED_WIDTH}x."),
@@ -53,6 +53,7 @@ _PLACEHOLDER = re.compile(
     r"|transparent)(?:[-_.]trans)?\.(?:gif|png|svg)",
     re.IGNORECASE,
 )
+_IMAGE_FILE = re.compile(r"[^\s\"{]{1,2000}\.(?:jpe?g|png|webp|avif)(?:\?\S{0,500})?", re.IGNORECASE)
 # A URL may hold commas, so only white space or a trailing comma ends it.
 _SRCSET_CANDIDATE = re.compile(r"([^\s,]\S*+)(?:(?<=,)|\s*+([^,]*+))")
 _SRCSET_SIZE = re.compile(r"([0-9]{1,6}(?:\.[0-9]{1,6})?)[wx]")
@@ -179,3 +180,8 @@ def _references(image: HtmlElement) -> Iterator[str]:
         for source in islice(picture.iter("source"), _MAX_PICTURE_SOURCES):
             yield from _lazy_references(source)
             yield largest_in_srcset(source.get("srcset", ""))
+    # Only a placeholder or a preview gets this far, and loaders name the real file in many ways.
+    others = [value for name, value in image.items() if name.startswith("data-")]
+    if (link := image.getparent()) is not None and link.tag == "a" and _is_preview(image.get("src", "")):
+        others.append(link.get("href", ""))
+    yield from filter(_IMAGE_FILE.fullmatch, others)

@@ -24,7 +24,7 @@ _AT_DOMAIN = re.compile(
 _BEFORE_LOGIN = re.compile(
     r"(?:(?<!mailto)://(?:[\w.%+-]+:)?|\b(?:ssh|sftp|mosh|ssh-copy-id)(?: -\w+(?: [^\s-]\S*)?)* )\Z", re.ASCII
 )
-_AFTER_LOGIN = re.compile(r":(?:~[/#$]|~(?!\S)|/\w|[A-Za-z][\w.-]{0,99}(?:/\w|\.git\b))", re.ASCII)
+_AFTER_LOGIN = re.compile(r":(?::[A-Za-z]|~[/#$]|~(?!\S)|/\w|[A-Za-z][\w.-]{0,99}(?:/\w|\.git\b))", re.ASCII)
 _LOOK_BACK = 100
 
 _THREE_DIGITS = re.compile(r"\d\d\d")

@@ -1,5 +1,6 @@
 """A page's text blocks and the boxes around them, as arrays. Images leave no trace, so they cannot sway the text."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
@@ -12,6 +13,7 @@ from tsuzuri.extraction.fast.names import FURNITURE, Name, names_of
 from tsuzuri.extraction.fast.network import Floats
 from tsuzuri.extraction.fast.phrases import phrases_in
 from tsuzuri.extraction.layout import HEADING_TAGS, Block, Box, Layout
+from tsuzuri.extraction.visibility import LONGEST_NAME
 
 Integers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
@@ -26,6 +28,8 @@ _LARGEST_STAND_IN = 3
 """A hidden box of more blocks than this may be a tab or a slide that a script shows."""
 _APART_WEIGHT = 0.05
 _OPENER_ATTRIBUTES = frozenset({"aria-expanded", "aria-controls", "onclick", "data-toggle", "data-bs-toggle"})
+_QUESTION_NAME = re.compile(r"(?<![a-zA-Z])(?:[qQ](?![-\w])|[qQ]uestion)")
+_QUESTION_ENDS = ("?", "？", "か。", "すか", "教えてください", "教えてください。")
 
 
 class LinkKind:
@@ -217,6 +221,8 @@ def _unfolds(box: Box, named: dict[Box, Named]) -> bool:
         words = (element.text or "").strip()
         if names_of(element, element.tag) & _FOLDED or not _OPENER_ATTRIBUTES.isdisjoint(element.keys()):
             return True
-        if words.endswith(("?", "？", "か。", "すか")) or words.startswith(("Q", "Ｑ")):
+        if element.tag == "button" or _QUESTION_NAME.search(element.get("class", "")[:LONGEST_NAME]):
+            return True
+        if words.endswith(_QUESTION_ENDS) or words.startswith(("Q", "Ｑ")):
             return True
     return False

@@ -9,7 +9,7 @@ from lxml.html import HtmlElement
 from tsuzuri.extraction.mending.elements import replace_by_text
 
 _NUMBERS_NAME = re.compile(
-    r"line[-_]?(?:no|num)|gutter|\b(?:lnt?|nums|blob-num|ln-n|ln-numbers)\b|user-select: *none", re.IGNORECASE
+    r"line[-_]?(?:no|nr|num)|gutter|\b(?:lnt?|nums|blob-num|ln-n|ln-numbers)\b|user-select: *none", re.IGNORECASE
 )
 _NUMBERS = re.compile(r"[0-9\s.:|]*")
 _CODE_CELL = re.compile(r"code|highlight|source", re.IGNORECASE)
@@ -29,9 +29,9 @@ def mend_code(body: HtmlElement) -> None:
         for element in list(code.iter("span", "div", "a", "code", "button")):
             if element.tag == "button" or (_is_named_gutter(element) and _only_numbers(element)):
                 replace_by_text(element)
-        beside = code.getprevious()
-        if beside is not None and _is_named_gutter(beside) and _only_numbers(beside):
-            replace_by_text(beside)
+        for beside in (code.getprevious(), code.getnext()):
+            if beside is not None and _is_named_gutter(beside) and _only_numbers(beside):
+                replace_by_text(beside)
 
 
 def _is_gutter(cell: HtmlElement, beside: HtmlElement) -> bool:

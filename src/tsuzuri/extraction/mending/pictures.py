@@ -23,9 +23,12 @@ _ONE_CHARACTER = re.compile("[^\x00-\xbf\u3000][\ufe00-\ufe0f\U000e0100-\U000e01
 # How typesetters name a character that their encoding lacks: by Unicode, or by plane, row and cell of JIS X 0213.
 _CODE_POINT = re.compile(r"U\+([0-9A-Fa-f]{4,5})\b")
 _JIS_PLACE = re.compile(r"(?<![\d-])([12])-(\d\d?)-(\d\d?)(?![\d-])")
+_VARIANT = re.compile("([一-鿿])(?:[(（]|の(?:異体|旧|正|俗)字)")
+_EMOJI_FILE = re.compile(r"/((?:[0-9a-f]{4,5}-){0,7}[0-9a-f]{4,5})\.(?:png|svg|gif)")
 
 _STAND_IN_NAME = re.compile(r"lqip|placeholder|blur|low-?res|preview|tiny|progressive")
 _DEFAULT_PICTURE = re.compile(r"/themes/[^/]+/screenshot\.|no(?<![a-z_-]no)[-_]?(?:image|img|photo)[-_\d]*\.")
+_NO_SIZE = re.compile(r"(?<![\w-])width\s*+:\s*+[01](?:px)?\s*+(?:[;!]|$)")
 _TWIN_REACH = 3
 _LARGEST_WRAPPER = 12
 
@@ -34,8 +37,11 @@ def spell_glyphs(body: HtmlElement) -> None:
     """An emoji or a rare kanji becomes its character. One that does not say its character goes."""
     for image in list(body.iter(*IMAGE_TAGS)):
         alt = image.get("alt", "").strip()
-        is_named = _GLYPH_NAME.search(image.get("class", "")) is not None
+        is_gaiji = "gaiji" in image.get("class", "") or "/gaiji/" in image.get("src", "")
+        is_named = is_gaiji or _GLYPH_NAME.search(image.get("class", "")) is not None
         character = _character(alt) if 0 < len(alt) < 80 else ""
+        if is_named and not character:
+            character = _described_character(alt, image.get("src", "")[-LONGEST_NAME:])
         if is_named or (
             character
             and (
@@ -46,7 +52,7 @@ def spell_glyphs(body: HtmlElement) -> None:
             )
         ):
             # The geta mark is how print shows a kanji that it cannot set.
-            replace_by_text(image, character or "〓" * ("gaiji" in image.get("class", "")))
+            replace_by_text(image, character or "〓" * is_gaiji)
 
 
 def _character(alt: str) -> str:
@@ -59,6 +65,15 @@ def _character(alt: str) -> str:
         code = b"\x8f" * (place[1] == "2") + bytes([0xA0 + int(place[2]), 0xA0 + int(place[3])])
         character = code.decode("euc_jis_2004", errors="ignore")
     return character if character.isprintable() else ""
+
+
+def _described_character(alt: str, source: str) -> str:
+    """For an image that is known to be a glyph: a kanji with a note on its form, or an emoji's file."""
+    if variant := _VARIANT.match(alt):
+        return variant[1]
+    points = _EMOJI_FILE.search(source)
+    emoji = "".join(chr(int(point, 16)) for point in points[1].split("-")) if points else ""
+    return emoji if _EMOJI.fullmatch(emoji) else ""
 
 
 def _is_rare(character: str) -> bool:
@@ -83,6 +98,7 @@ def drop_stand_ins(body: HtmlElement) -> None:
         if (
             (is_hidden(image) and "onload" not in image.attrib)
             or (parent.tag in ("span", "a", "picture") and is_hidden(parent))
+            or _NO_SIZE.search(image.get("style", "")[:LONGEST_NAME])
             or _DEFAULT_PICTURE.search(source.lower())
             or _gives_way(image, source)
         ):

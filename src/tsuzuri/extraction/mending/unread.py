@@ -7,7 +7,7 @@ from itertools import islice
 from lxml.html import HtmlElement
 
 from tsuzuri.extraction.layout import BOX_TAGS, HEADING_TAGS, IMAGE_TAGS
-from tsuzuri.extraction.mending.elements import short_text
+from tsuzuri.extraction.mending.elements import replace_by_text, short_text
 from tsuzuri.extraction.tree import LONGEST_READ_CODE
 from tsuzuri.extraction.visibility import LONGEST_NAME, hides, is_hidden
 
@@ -15,14 +15,17 @@ _INLINE_TAGS = ("span", "font", "i", "b", "em", "strong", "small", "u", "sup", "
 _UNREAD_NAME = re.compile(
     r"""(?<!\S)(?:
         (?:mw-)?edit-?section\S* | mw-cite-backlink | reference | Template-Fact | headerlink
-        | material-(?:icons|symbols)\S* | tooltip-?(?:text|content|body) | katex-html | MathJax_Preview
+        | material-(?:icons|symbols)\S* | tooltip-?(?:text|content|body) | MathJax_Preview
     )(?!\S)""",
     re.VERBOSE,
 )
 _UNREADABLE_STYLE = re.compile(
     r"(?<![\w-])(?:font-size\s*+:\s*+(?:0(?:\.\d+px)?|1px)|(?:width|height)\s*+:\s*+0)(?:px|pt|r?em|%)?\s*+(?:[;!]|$)"
 )
-_TRANSPARENT = re.compile(r"(?<![\w-])opacity\s*+:\s*+0\s*+(?:[;!]|$)")
+_TRANSPARENT = re.compile(
+    r"(?<![\w-])(?:opacity\s*+:\s*+0\s*+(?:[;!]|$)|text-indent\s*+:\s*+-\d{4})"
+    r"|^(?!.*background)(?:.*[;\s])?color\s*+:\s*+transparent"
+)
 _OPENS_ON_CLICK = re.compile("more|answer|spoiler|collaps|accordion", re.IGNORECASE)
 _MAX_SHEETS = 30
 _MAY_HIDE = re.compile(r"display\s*+:\s*+none|visibility|font-size\s*+:\s*+0(?![.\d])|-\d{4}px")
@@ -39,13 +42,12 @@ _LONGEST_CONTROL = 20
 
 def drop_unread_text(root: HtmlElement) -> None:
     """Hidden words, icons' names, notes' marks, and a struck figure, which would run into the one that replaces it."""
-    hidden_classes = _classes_hidden_by_sheets(root)
+    _apply_sheets(root)
     unread = []
     for element in root.iter(_INLINE_TAGS):
         for attribute, value in element.items():
             if attribute == "class":
-                names = value[:LONGEST_NAME]
-                if _is_unread_name(names) or (hidden_classes and not hidden_classes.isdisjoint(names.split())):
+                if _is_unread_name(value[:LONGEST_NAME]):
                     unread.append(element)
             elif attribute == "hidden" or (attribute == "style" and _style_hides(value[-LONGEST_NAME:])):
                 unread.append(element)
@@ -84,6 +86,20 @@ def _style_hides(style: str) -> bool:
     return hides("style", style) or _UNREADABLE_STYLE.search(style) is not None
 
 
+def _apply_sheets(root: HtmlElement) -> None:
+    if hidden := _classes_hidden_by_sheets(root):
+        for element in root.iter("div", "p", "img", *_INLINE_TAGS):
+            names = element.get("class", "")[:LONGEST_NAME]
+            if not hidden.isdisjoint(names.split()) and (element.tag in _INLINE_TAGS or not _is_slide(element)):
+                element.set("hidden", "")
+
+
+def _is_slide(element: HtmlElement) -> bool:
+    """One of a row of equal boxes, which a script shows in turn."""
+    beside = (element.getprevious(), element.getnext())
+    return any(other is not None and other.get("class") == element.get("class") for other in beside)
+
+
 def _classes_hidden_by_sheets(root: HtmlElement) -> set[str]:
     """By a short style sheet in the page, in a rule that names only the class, which no other rule mentions."""
     hidden = set()
@@ -103,6 +119,8 @@ def drop_heading_controls(body: HtmlElement) -> None:
     """A heading's links to edit it, or to itself."""
     for heading in filter(len, body.iter(*HEADING_TAGS)):
         for child in reversed(heading):
+            if child.tag == "a" and len(child) == 1 and _CONTROL.fullmatch(child[0].get("alt", "")):
+                replace_by_text(child[0])
             if child.tag in IMAGE_TAGS or next(child.iter("a", "button"), None) is None:
                 continue
             if all(map(_CONTROL.fullmatch, (short_text(child, _LONGEST_CONTROL) or "").split("|"))):
