@@ -145,7 +145,8 @@ def _source(image: HtmlElement, base: str) -> str | None:
 
 
 def _is_preview(reference: str) -> bool:
-    return len(reference) <= MAX_URL_LENGTH and _PREVIEW.search(reference) is not None
+    # The slash makes a relative reference read as its whole URL would.
+    return len(reference) <= MAX_URL_LENGTH and _PREVIEW.search(f"/{reference}") is not None
 
 
 def _absolute(base: str, reference: str) -> str | None:
