@@ -49,3 +49,8 @@ def web_manifest(web_sample):
 def five_class_weights():
     """The folder with the five-class NSFW model's TensorFlow.js files."""
     return folder_from_environment("TSUZURI_FIVE_CLASS")
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Compressed bytes hold the time, and workers that collect different ids refuse to run."""
+    return argname if isinstance(val, bytes) else None
