@@ -150,6 +150,28 @@ def test_a_style_sheet_hides_a_box_or_a_picture_but_not_a_row_of_slides():
     assert (paragraphs(found), names(found)) == ([OPENING, CLOSING], ["0.jpg", "1.jpg"])
 
 
+@pytest.mark.parametrize(
+    ("heading", "entry"),
+    [
+        ("<h3>コメント</h3>", '<div class="com_body">{}</div><div>2020/01/01 | URL | 山田 [ 編集 ]</div>'),
+        ("<h3>この記事へのコメント</h3>", "<div><p>{}</p><p>Posted by 山田 at 2010年01月01日</p></div>"),
+        ("<div>9件のコメント</div>", "<div><p>山田 より:</p><p>{}</p></div>"),
+    ],
+)
+def test_readers_comments_need_no_name_in_the_markup(heading, entry):
+    thread = heading + "".join(entry.format(f"{SENTENCE}{SECOND}{n}度目です。") for n in range(9))
+    assert paragraphs(fast(f"<body><main><p>{OPENING}</p><p>{CLOSING}</p>{thread}</main>")) == [OPENING, CLOSING]
+
+
+def test_an_actors_comment_in_a_story_stays():
+    assert between(f"<h3>コメント</h3><p>{SENTENCE}</p><p>{SECOND}</p>") == ["コメント", SENTENCE, SECOND]
+
+
+def test_hidden_facts_for_search_engines_go():
+    facts = "".join(f'<div itemprop="{name}">{SENTENCE}</div>' for name in ("name", "headline", "description", "text"))
+    assert between(f'<div itemscope style="display:none">{facts}</div>') == []
+
+
 def test_a_body_in_noscript_loses_its_request_for_scripts():
     body = f"<p>{OPENING}</p>{f'<p>{SENTENCE}{SECOND}</p>' * 6}<p>{CLOSING}</p>"
     found = paragraphs(fast(f"<body><noscript><p>JavaScriptを有効にしてください。</p><div>{body}</div></noscript>"))

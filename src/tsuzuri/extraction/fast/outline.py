@@ -198,7 +198,7 @@ def _name_boxes(
             if own & _HIDDEN:
                 if end > start and (own & _FOLDED or _unfolds(box, named)):
                     own = own & ~_HIDDEN | _FOLDED
-                elif end - start <= _LARGEST_STAND_IN and not own & _DIALOG:
+                elif (end - start <= _LARGEST_STAND_IN and not own & _DIALOG) or _is_microdata(box.element):
                     own |= _FIXTURE
             share = share_before[end] - share_before[start]
             near |= own if share < 0.5 else own & _PASSED_ON
@@ -209,6 +209,13 @@ def _name_boxes(
             continue
         named[box] = Named(own, near, furniture_share, group)
     return named, groups
+
+
+def _is_microdata(element: HtmlElement) -> bool:
+    """Facts for search engines, which repeat the article's title and text."""
+    return "itemscope" in element.attrib and all(
+        "itemprop" in child.attrib and child.find("p") is None for child in element
+    )
 
 
 def _unfolds(box: Box, named: dict[Box, Named]) -> bool:

@@ -5,6 +5,7 @@ from itertools import compress
 
 import numpy as np
 
+from tsuzuri.extraction.fast.comment_threads import comment_threads
 from tsuzuri.extraction.fast.names import FURNITURE, Name
 from tsuzuri.extraction.fast.network import Floats
 from tsuzuri.extraction.fast.outline import LABEL_SIZE, Flags, LinkKind, Outline
@@ -66,9 +67,11 @@ def _likeliest(size: Floats, chances: Floats) -> Flags:
 
 
 def _barred(outline: Outline, chances: Floats) -> Flags:
-    """Fixtures, hidden boxes, affiliate boxes, and a heading such as 関連記事 with the links under it."""
+    """Fixtures, hidden boxes, affiliate boxes, comments, and a heading such as 関連記事 with the links under it."""
     is_barred: Flags = (outline.names & _FIXTURE > 0) | (outline.phrases & Phrase.SIGNPOST.value > 0)
     is_barred |= (outline.names & _AROUND > 0) & (outline.phrases & _POINTS_AWAY > 0)
+    for thread in comment_threads(outline):
+        is_barred[thread] = True
     is_entry = ((outline.linked > 0) | (outline.phrases & Phrase.DATE.value > 0)) & (outline.prose < 10 * LABEL_SIZE)
     expected, end = outline.size * chances, 0
     half = expected.sum() / 2
