@@ -23,7 +23,7 @@ from tsuzuri.extraction.fast.text_features import text_features
 from tsuzuri.extraction.image_sources import image_url
 from tsuzuri.extraction.page import parse_page
 from tsuzuri.extraction.steps import alone
-from tsuzuri.extraction.structure import structure_of
+from tsuzuri.extraction.tables import find_rows
 
 # The pages that are fit to train on matter most. The web sample's labels keep every image inside the article.
 TEXT_WEIGHTS: dict[Group, float] = {"good": 1, "poor": 0.5, "listing": 0.2, "sample": 0.4, "foreign": 1}
@@ -58,7 +58,7 @@ class Lesson:
         self.text = Examples(np.concatenate(text_features(outline, self.parsed.title)), 1.0 * targets, weights)
 
     def pictures(self, text_network: Network) -> Examples | None:
-        kept = alone(main_text(self.outline, structure_of(self.parsed.layout, True), self.parsed.title, text_network))
+        kept = alone(main_text(self.outline, find_rows(self.parsed.layout, True), self.parsed.title, text_network))
         wanted = self.page.pictures
         if wanted is None or not kept.any() or not (found := picture_features(self.outline, kept)):
             return None

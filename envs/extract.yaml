@@ -20,6 +20,7 @@ dependencies:
       - python-dateutil==4.0.0
       - pytz==2026.6
       - regex==2026.12.32
+      - stringzilla==5.3.2
       - trafilatura==2.4.0
       - typing-extensions==4.16.0
       - tzdata==2026.6

@@ -1,6 +1,7 @@
 """Finds the captions among the blocks, and the images that each describes."""
 
 import re
+from collections.abc import Container
 from functools import lru_cache
 
 from lxml.html import HtmlElement
@@ -23,15 +24,19 @@ _MAX_PICTURES = 24
 _MAX_BLOCKS = 64
 
 
-def find_captions(layout: Layout) -> dict[int, list[HtmlElement]]:
-    """The images of each caption, by the index of its block. A caption stands next to them, or in their figure."""
+Captions = dict[int, list[HtmlElement]]
+"""The images of each caption, by the index of its block."""
+
+
+def find_captions(layout: Layout, among: Container[Block]) -> Captions:
+    """A caption stands next to its images, or in their figure."""
     blocks = layout.blocks
     near_images = {
         near for index, block in enumerate(blocks) if block.images for near in range(index - 1, index + _REACH)
     }
     found = {}
     for index in sorted(near_images):
-        if 0 <= index < len(blocks) and 0 < blocks[index].size <= _LARGEST_DECLARED:
+        if 0 <= index < len(blocks) and blocks[index] in among and 0 < blocks[index].size <= _LARGEST_DECLARED:
             images = _described(layout, index)
             if 0 < len(images) <= _MAX_PICTURES:
                 found[index] = images

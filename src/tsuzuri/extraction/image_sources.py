@@ -34,7 +34,7 @@ _OTHER_SLOT = re.compile(r"\{\{|\$\{|\{[a-z_.]++\}|<%|%7B%7B", re.IGNORECASE)
 _WANTED_WIDTH = 1200
 # How image servers are asked for a blurred copy, or for one under 70 px wide.
 _PREVIEW = re.compile(
-    r"""[/,?&_.-](?:
+    r"""[/,?&_.-] (?=[beflmrtw\d]) (?:
         (?:e_)?blur(?:red)?[_=:.,/] | lqip | (?<=[?&])(?:w|width|resize|fit)=[1-6]?\d(?![\d.]) | w_[1-6]?\d[,/]
         | lq\. | low-?res | (?<=/)tiny/ | (?:max/|resize:fit:)[1-6]?\d/ | [1-6]?\dx\d{0,2}\.(?<![-_][123]x\.)
     )""",

@@ -9,6 +9,7 @@ from lxml.html import HtmlElement
 from tsuzuri.core.documents import Segment, text_segment
 from tsuzuri.core.urls import resolve
 from tsuzuri.extraction.alignment import locate
+from tsuzuri.extraction.captions import find_captions
 from tsuzuri.extraction.fast.engine import Networks, main_content, trained_networks
 from tsuzuri.extraction.fast.surroundings import fold_surroundings
 from tsuzuri.extraction.furniture import find_furniture
@@ -19,8 +20,8 @@ from tsuzuri.extraction.mending import mend
 from tsuzuri.extraction.mending.formulas import spell_mathml
 from tsuzuri.extraction.rendering import one_line, render
 from tsuzuri.extraction.steps import Steps, alone
-from tsuzuri.extraction.structure import structure_of
-from tsuzuri.extraction.tree import parse_tree
+from tsuzuri.extraction.tables import find_rows
+from tsuzuri.extraction.tree import parse_tree, readable_source
 from tsuzuri.extraction.truncation import reaches_the_cut, without_cut_sentence
 
 Engine = Literal["trafilatura", "fast"]
@@ -68,11 +69,11 @@ class ParsedPage:
     def extracting(self) -> Steps[_Main]:
         """Does the work of `segments` in steps."""
         layout, is_fast = self.layout, self._engine == "fast"
-        structure = structure_of(layout, self._tables)
+        rows = find_rows(layout, as_grid=self._tables)
         yield
         if is_fast:
             networks = self._networks or trained_networks()
-            shown = yield from main_content(layout, structure, self.title, self._tables, networks)
+            shown, captions = yield from main_content(layout, rows, self.title, self._tables, networks)
         else:
             from tsuzuri.extraction.trafilatura_engine import main_text
 
@@ -84,9 +85,10 @@ class ParsedPage:
                 self._main = _Main({}, [text_segment(line) for line in map(one_line, pieces) if line])
                 return self._main
             shown = with_illustrations(layout, located, find_furniture(layout), self._tables)
+            captions = find_captions(layout, {layout.blocks[index] for index in shown})
         yield
         chosen = {index: block for index, block in shown.items() if block.size}
-        segments = render(shown, structure, self._base, exact_code=is_fast)
+        segments = render(shown, rows, captions, self._base, exact_code=is_fast)
         if is_fast and self._truncated and reaches_the_cut(layout, chosen):
             segments = without_cut_sentence(segments)
         self._main = _Main(chosen, segments)
@@ -116,14 +118,15 @@ def parsing(
     networks: Networks | None = None,
     max_depth: int = MAX_DEPTH,
 ) -> Steps[ParsedPage]:
-    root = parse_tree(html, for_trafilatura=engine == "trafilatura")
+    source = readable_source(html)
+    root = parse_tree(source, for_trafilatura=engine == "trafilatura")
     # Searches of the whole tree come before a pause, while it is in the processor's caches.
     title, base = _title(root), _base(root, url)
     declared = [(meta.get("name", "").strip().lower(), meta.get("content", "")) for meta in root.iter("meta")]
     yield
     if engine == "fast":
         fold_surroundings(root.find("body"))
-        mend(root, html)
+        mend(root, source)
     else:
         spell_mathml(root)
     declarations = declarations_of(root)

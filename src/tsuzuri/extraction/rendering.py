@@ -7,10 +7,10 @@ from itertools import groupby
 from typing import Literal
 
 from tsuzuri.core.documents import CELL_BREAK, Segment, image_segment, text_segment
+from tsuzuri.extraction.captions import Captions
 from tsuzuri.extraction.image_sources import image_url
-from tsuzuri.extraction.layout import BREAK, EDGE, IMAGE, Block
+from tsuzuri.extraction.layout import BREAK, EDGE, IMAGE, Block, Box
 from tsuzuri.extraction.roles import PARAGRAPH, Form, Roles
-from tsuzuri.extraction.structure import Structure
 from tsuzuri.extraction.tables import Row
 
 # Controls, soft hyphens, zero-width spaces, direction marks, private use and non-characters.
@@ -32,9 +32,11 @@ def one_line(text: str) -> str:
     return line if line.isprintable() else " ".join(_INVISIBLE.sub("", line).split())
 
 
-def render(shown: Mapping[int, Block], structure: Structure, base: str, exact_code: bool) -> list[Segment]:
+def render(
+    shown: Mapping[int, Block], rows: Mapping[Box, Row], captions: Captions, base: str, exact_code: bool
+) -> list[Segment]:
     """`shown` gives the blocks by index, in order. Without `exact_code`, code loses blank lines and runs of spaces."""
-    (rows, captions), roles = structure, Roles()
+    roles = Roles()
     urls = {image: image_url(image, base) for block in shown.values() for image in block.images}
 
     def unit(index: int) -> object:

@@ -2,6 +2,7 @@
 
 import re
 
+import stringzilla
 from lxml import etree
 from lxml.html import HtmlElement
 
@@ -29,10 +30,15 @@ _DOCUMENT_END = re.compile(rb"</(?i:body|html)\s*>")
 _HEAD_TAGS = frozenset({"base", "link", "meta", "noscript", "script", "style", "template", "title"})
 
 
-def parse_tree(html: str, for_trafilatura: bool = False) -> HtmlElement:
+def readable_source(html: str) -> bytes:
+    """In UTF-8, without long scripts and style sheets or control characters."""
+    data = _LONG_CODE.sub(_without_long_code, html).encode("utf-8", "replace")
+    return data if stringzilla.find_first_of(data, _CONTROL_BYTES) < 0 else data.translate(None, _CONTROL_BYTES)
+
+
+def parse_tree(data: bytes, for_trafilatura: bool = False) -> HtmlElement:
     """The <html> element, which always has a <body>. Only Trafilatura needs the methods of lxml's slower HTML class."""
-    data = _LONG_CODE.sub(_without_long_code, html).encode("utf-8", "replace").translate(None, _CONTROL_BYTES)
-    if len(data) > MAX_TAGS and data.count(b"<") > MAX_TAGS:
+    if len(data) > MAX_TAGS and stringzilla.count(data, b"<") > MAX_TAGS:
         raise ItemError("too_many_tags")
     if len(data) > _UNCHECKED_BYTES:
         etree.fromstring(data, etree.HTMLParser(encoding="utf-8", huge_tree=True, target=_AttributeLimit()))
@@ -41,7 +47,7 @@ def parse_tree(html: str, for_trafilatura: bool = False) -> HtmlElement:
     )
     if for_trafilatura:
         parser.set_element_class_lookup(etree.ElementDefaultClassLookup(element=HtmlElement))
-    elif b"<!--$?-->" in data:
+    elif stringzilla.contains(data, b"<!--$?-->"):
         data = data.replace(b"<!--/$-->", f"<{END_OF_FALLBACK}></{END_OF_FALLBACK}>".encode())
     root = etree.fromstring(_DOCUMENT_END.sub(b"", data), parser)
     if parser.error_log.filter_types([etree.ErrorTypes.ERR_RESOURCE_LIMIT]):

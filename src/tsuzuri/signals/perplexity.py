@@ -42,7 +42,7 @@ Tokens = Literal["characters", "fugashi"]
 _BLANKS = " \t\r\v\f\x1c\x1d\x1e\x1f\x85\u1680\u2028\u2029\0"
 _NOT_PROSE = ("heading", "code", "formula")
 # A stop before a closing bracket ends a quotation, and the sentence goes on. So it does on the line after a comma.
-_STRETCH = re.compile(r"(?:[^。!?\t\n]++|[。!?]++(?=[」』)])|(?<=、)\n)*+[。!?]*+")
+_STRETCH = re.compile(r"(?:[^。!?\t\n]++|[。!?]++(?=[」』)])|(?<=、)\n)++[。!?]*+")
 
 
 class PerplexityScorer:

@@ -28,6 +28,9 @@ def prose_sentences(text: str) -> list[str]:
     sentences = []
     opening = ""
     for piece in _PIECE.findall(_SOFT_BREAK.sub("", text)):
+        if len(piece) < (_SHORTEST if piece[-1] in _STOPS else _SHORTEST_WITHOUT_STOP):
+            opening = ""
+            continue
         hiragana = sum(map(len, _HIRAGANA.findall(piece))) / len(piece)
         if _is_sentence(piece, hiragana):
             sentences.append(opening + piece)
@@ -41,7 +44,7 @@ def prose_sentences(text: str) -> list[str]:
 def _is_sentence(piece: str, hiragana: float) -> bool:
     """Grammar is written in hiragana, so a string of nouns has next to none."""
     if piece[-1] in _STOPS:
-        return len(piece) >= _SHORTEST and hiragana >= 0.1
-    if len(piece) < _SHORTEST_WITHOUT_STOP or hiragana < 0.2:
+        return hiragana >= 0.1
+    if hiragana < 0.2:
         return False
     return bool(_PREDICATE.search(piece[-_TAIL:])) or (len(piece) >= _SHORTEST_CLAUSES and "、" in piece)

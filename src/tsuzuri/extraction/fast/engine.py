@@ -7,6 +7,7 @@ from pathlib import Path
 
 from lxml.html import HtmlElement
 
+from tsuzuri.extraction.captions import Captions, find_captions
 from tsuzuri.extraction.fast.false_pictures import is_false_picture
 from tsuzuri.extraction.fast.names import Name
 from tsuzuri.extraction.fast.network import Network
@@ -17,7 +18,7 @@ from tsuzuri.extraction.fast.text_choice import choose_text
 from tsuzuri.extraction.fast.text_features import text_features
 from tsuzuri.extraction.layout import IMAGE, Block, Box, Layout
 from tsuzuri.extraction.steps import Steps
-from tsuzuri.extraction.structure import Structure
+from tsuzuri.extraction.tables import Row
 
 TEXT_NETWORK = Path(__file__).with_name("text_network.json")
 PICTURE_NETWORK = Path(__file__).with_name("picture_network.json")
@@ -35,29 +36,28 @@ def trained_networks() -> Networks:
 
 
 def main_content(
-    layout: Layout, structure: Structure, title: str, tables: bool, networks: Networks
-) -> Steps[dict[int, Block]]:
+    layout: Layout, rows: dict[Box, Row], title: str, tables: bool, networks: Networks
+) -> Steps[tuple[dict[int, Block], Captions]]:
     """The blocks by index, in order, each cut down to what is kept of its text and images."""
     if not layout.size_before[-1]:
-        return {}
+        return {}, {}
     outline = outline_of(layout)
     yield
-    kept = yield from main_text(outline, structure, title, networks.text)
+    kept = yield from main_text(outline, rows, title, networks.text)
     left_out = set() if tables else _in_tables(layout)
     if left_out:
         kept &= [block.box not in left_out for block in outline.blocks]
     if not kept.any():
-        return {}
+        return {}, {}
     texts = set(compress(outline.blocks, kept.tolist()))
+    captions = find_captions(layout, texts)
     pictures: set[HtmlElement] = set()
     yield
     if found := picture_features(outline, kept):
         is_kept = choose_pictures(found, networks.pictures.chances(found.numbers, found.flags))
         pictures.update(compress(found.images, is_kept))
         unbarred = set(compress(found.images, found.names & Name.FIXTURE.value == 0))
-        for index, images in structure.captions.items():
-            if layout.blocks[index] in texts:
-                pictures.update(unbarred.intersection(images))
+        pictures.update(*map(unbarred.intersection, captions.values()))
         pictures = set(filterfalse(is_false_picture, pictures))
     shown = {}
     for index, block in enumerate(layout.blocks):
@@ -66,13 +66,13 @@ def main_content(
                 shown[index] = _cut_down(block, block in texts, pictures)
         elif block in texts:
             shown[index] = block
-    return shown
+    return shown, captions
 
 
-def main_text(outline: Outline, structure: Structure, title: str, network: Network) -> Steps[Flags]:
+def main_text(outline: Outline, rows: dict[Box, Row], title: str, network: Network) -> Steps[Flags]:
     chances = network.chances(*text_features(outline, title))
     yield
-    return choose_text(outline, chances, title, structure.rows)
+    return choose_text(outline, chances, title, rows)
 
 
 def _cut_down(block: Block, with_text: bool, pictures: set[HtmlElement]) -> Block:

@@ -17,7 +17,7 @@ def stacked(count: int, *features: NDArray[np.generic] | float) -> Floats:
     """
     rows = [row if isinstance(row, np.ndarray) else np.full(count, row) for row in features]
     table = np.concatenate([row if row.ndim == 2 else row[None] for row in rows], dtype=float)
-    return np.copysign(np.log1p(np.abs(table)), table)
+    return np.copysign(np.log(np.abs(table) + 1), table)  # log1p takes twice as long.
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,8 @@ class Network:
     """A weight for each unit, then the bias."""
 
     def chances(self, numbers: Floats, flags: NDArray[np.uint8]) -> Floats:
-        units = self.hidden[:, :-1] @ np.concatenate([numbers, flags]) + self.hidden[:, -1:]
+        count, raised = len(numbers), flags.any(axis=1).nonzero()[0]  # Most flags are raised nowhere on a page.
+        units = self.hidden[:, :count] @ numbers + self.hidden[:, count + raised] @ flags[raised] + self.hidden[:, -1:]
         scores = self.output[:-1] @ np.maximum(units, 0) + self.output[-1]
         return 0.5 + 0.5 * np.tanh(scores / 2)
 

@@ -9,10 +9,10 @@ from tsuzuri.extraction.mending.scripts import finish_loading
 from tsuzuri.extraction.mending.unread import drop_heading_controls, drop_unread_text
 
 
-def mend(root: HtmlElement, html: str) -> None:
-    """`html` is the source, in which a word is found faster than an attribute in the tree."""
+def mend(root: HtmlElement, source: bytes) -> None:
+    """A word is found faster in the `source` than an attribute in the tree."""
     body = root.find("body")
-    finish_loading(body, html)
+    finish_loading(body, source)
     mend_formulas(body)
     mend_code(body)
     drop_unread_text(root)

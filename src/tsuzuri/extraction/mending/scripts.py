@@ -2,6 +2,7 @@
 
 import re
 
+import stringzilla
 from lxml import etree
 from lxml.html import HtmlElement
 
@@ -25,7 +26,7 @@ _HIDDEN_ADDRESSES = etree.XPath(
 )
 
 
-def finish_loading(body: HtmlElement, html: str) -> None:
+def finish_loading(body: HtmlElement, source: bytes) -> None:
     slots = {}
     for template in list(body.iter("template")):
         if template.get("shadowrootmode"):
@@ -35,7 +36,7 @@ def finish_loading(body: HtmlElement, html: str) -> None:
     if slots:
         _place_streamed_parts(body, slots)
     _show_noscript_text(body)
-    if "[email" in html:
+    if stringzilla.contains(source, b"[email"):
         for element in _HIDDEN_ADDRESSES(body):
             code = element.get("data-cfemail") or element.get("href", "").rpartition("#")[2]
             replace_by_text(element, _decoded_address(code))
