@@ -122,7 +122,9 @@ def parsing(
     root = parse_tree(source, for_trafilatura=engine == "trafilatura")
     # Searches of the whole tree come before a pause, while it is in the processor's caches.
     title, base = _title(root), _base(root, url)
-    declared = [(meta.get("name", "").strip().lower(), meta.get("content", "")) for meta in root.iter("meta")]
+    declared = [
+        (name.strip().lower(), meta.get("content", "")) for meta in root.iter("meta") if (name := meta.get("name"))
+    ]
     yield
     if engine == "fast":
         fold_surroundings(root.find("body"))

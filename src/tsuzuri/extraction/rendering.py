@@ -17,7 +17,7 @@ from tsuzuri.extraction.tables import Row
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ue000-\uf8ff\ufeff\ufffe\uffff]"
 )
-_SPACE = re.compile(r"\s+")
+_SPACE = re.compile(r"\s(?:\s+|(?<! ))")  # A lone space needs no change.
 _ODD_SPACE = re.compile(r"[^\S\n\t\u3000]")
 _NEXT_CELL = "\x1f"
 """Python counts the unit separator as white space."""

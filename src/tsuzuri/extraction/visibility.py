@@ -2,7 +2,6 @@
 
 import re
 from functools import lru_cache
-from itertools import starmap
 
 from lxml.html import HtmlElement
 
@@ -20,12 +19,13 @@ _HIDING_CLASS = re.compile(
     re.VERBOSE,
 )
 _SHOWN_ON_LARGE_SCREENS = re.compile(r"(?<!\S)(?:d-(?:sm|md|lg|xl)-|(?:sm|md|lg|xl):)(?:block|flex|inline|grid|table)")
+_MAY_HIDE = frozenset({"class", "style", "hidden"})
 LONGEST_NAME = 300
 """How much of an attribute is read."""
 
 
 def is_hidden(element: HtmlElement) -> bool:
-    return any(starmap(hides, element.items()))
+    return any(hides(name, element.get(name)) for name in _MAY_HIDE.intersection(element.keys()))
 
 
 def hides(attribute: str, value: str) -> bool:

@@ -10,6 +10,7 @@ import zlib
 from collections.abc import Iterator
 from html import unescape
 
+import stringzilla
 import xxhash
 
 from tsuzuri.core import hint_counts
@@ -131,7 +132,7 @@ def _headers(response: memoryview) -> bytes:
             head += inflater.decompress(inflater.unconsumed_tail + response[used : used + size], size)
         except zlib.error:
             break
-        if head.find(_BLANK_LINE, head.find(_BLANK_LINE) + 1) > 0:
+        if stringzilla.find(head, _BLANK_LINE, stringzilla.find(head, _BLANK_LINE) + 1) > 0:
             return head
         used += size
     return b""
@@ -139,6 +140,6 @@ def _headers(response: memoryview) -> bytes:
 
 def _is_one_record(head: Piece, type_line: bytes, size: int) -> bool:
     """A length that agrees with the gzip trailer's shows that the member ends there, and not at bytes in a payload."""
-    block = head.find(_BLANK_LINE) + len(_BLANK_LINE)
+    block = stringzilla.find(head, _BLANK_LINE) + len(_BLANK_LINE)
     length = _LENGTH.search(head, 0, block)
     return bool(length and block + int(length[1]) + len(_BLANK_LINE) == size and head.find(type_line, 0, block) > 0)

@@ -28,8 +28,12 @@ class Network:
     """A weight for each unit, then the bias."""
 
     def chances(self, numbers: Floats, flags: NDArray[np.uint8]) -> Floats:
-        count, raised = len(numbers), flags.any(axis=1).nonzero()[0]  # Most flags are raised nowhere on a page.
-        units = self.hidden[:, :count] @ numbers + self.hidden[:, count + raised] @ flags[raised] + self.hidden[:, -1:]
+        count, raised = len(numbers), np.flatnonzero(flags.any(axis=1))  # Most flags are raised nowhere on a page.
+        units = (
+            self.hidden[:, :count] @ numbers
+            + self.hidden.take(count + raised, axis=1) @ flags[raised].astype(float)
+            + self.hidden[:, -1:]
+        )
         scores = self.output[:-1] @ np.maximum(units, 0) + self.output[-1]
         return 0.5 + 0.5 * np.tanh(scores / 2)
 

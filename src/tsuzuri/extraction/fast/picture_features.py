@@ -139,7 +139,7 @@ def picture_features(outline: Outline, kept: Flags) -> Candidates | None:
     totals = running_sums(np.array([outline.size * kept, outline.linked, outline.size]))
     starts = np.array([start, outline.starts[group], outline.starts[outline.parents[group]]])
     ends = np.array([end, outline.ends[group], outline.ends[outline.parents[group]]])
-    sums = totals[:, ends] - totals[:, starts]
+    sums = totals.take(ends, axis=1) - totals.take(starts, axis=1)
     text_places = np.concatenate([[-count], kept.nonzero()[0], [2 * count]])
     following = text_places.searchsorted(at)
     numbers = stacked(

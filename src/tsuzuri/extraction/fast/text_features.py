@@ -60,7 +60,7 @@ def text_features(outline: Outline, title: str) -> tuple[Floats, NDArray[np.uint
         [*outline.starts[groups], branch_start, np.maximum(place - 3, 0), np.minimum(place + 1, count - 1)]
     )
     ends = np.array([*outline.ends[groups], branch_end, np.maximum(place, 1), np.minimum(place + 4, count)])
-    sums = totals[:, ends] - totals[:, starts]
+    sums = totals.take(ends, axis=1) - totals.take(starts, axis=1)
     is_minor = sums[1, :4] < 0.5
     sums[2] /= sums[3]
     sums[3:] /= sums[0]

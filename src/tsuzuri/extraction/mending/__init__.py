@@ -19,4 +19,4 @@ def mend(root: HtmlElement, source: bytes) -> None:
     drop_heading_controls(body)
     spell_glyphs(body)
     drop_stand_ins(body)
-    mend_raised_text(body)
+    mend_raised_text(body, source)

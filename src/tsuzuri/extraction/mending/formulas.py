@@ -2,6 +2,7 @@
 
 import re
 
+import stringzilla
 from lxml import etree
 from lxml.html import HtmlElement
 
@@ -90,9 +91,9 @@ def _from_mathml(element: HtmlElement, depth: int) -> str:
     return f"\\sqrt{{{text}}}" if element.tag == "msqrt" else text
 
 
-def mend_raised_text(body: HtmlElement) -> None:
+def mend_raised_text(body: HtmlElement, source: bytes) -> None:
     """10<sup>6</sup> becomes 10⁶. What Unicode cannot raise is written as in 2^(k+1), and a note's mark stays."""
-    for span in _ALIGNED_SPANS(body):
+    for span in _ALIGNED_SPANS(body) if stringzilla.contains(source, b"vertical-align") else ():
         if place := _OFF_THE_LINE.search(span.get("style")):
             span.tag = place[1]
     for element in list(body.iter("sup", "sub")):
