@@ -20,8 +20,6 @@ _EXCERPT_CHARACTERS = 600
 _BATCH_PAGES = 96
 _BATCH_CHARACTERS = 8_000_000
 _BATCH_TAGS = 150_000
-_TAG_STRIDE = 13
-"""An estimate of the tags is enough to bound a batch's memory."""
 
 
 class _OutOfTime(BaseException):
@@ -133,7 +131,7 @@ def _batches(pages: Iterable[Page]) -> Iterator[list[Page]]:
         batch.append(page)
         html = page["html"] or ""
         characters += len(html)
-        tags += html[::_TAG_STRIDE].count("<") * _TAG_STRIDE
+        tags += html.count("<")
         if len(batch) == _BATCH_PAGES or characters > _BATCH_CHARACTERS or tags > _BATCH_TAGS:
             yield batch
             batch, characters, tags = [], 0, 0

@@ -33,6 +33,7 @@ _SIZE_SLOT = re.compile(r"(?:\{|%7B){1,2}\s*+(?:width|height|w|h|size)\s*+(?:\}|
 _OTHER_SLOT = re.compile(r"\{\{|\$\{|\{[a-z_.]++\}|<%|%7B%7B", re.IGNORECASE)
 _WANTED_WIDTH = 1200
 # How image servers are asked for a blurred copy, or for one under 70 px wide.
+# The lookahead, which is there for speed, must list the first character of every alternative.
 _PREVIEW = re.compile(
     r"""[/,?&_.-] (?=[beflmrtw\d]) (?:
         (?:e_)?blur(?:red)?[_=:.,/] | lqip | (?<=[?&])(?:w|width|resize|fit)=[1-6]?\d(?![\d.]) | w_[1-6]?\d[,/]

@@ -38,7 +38,7 @@ def trained_networks() -> Networks:
 def main_content(
     layout: Layout, rows: dict[Box, Row], title: str, tables: bool, networks: Networks
 ) -> Steps[tuple[dict[int, Block], Captions]]:
-    """The blocks by index, in order, each cut down to what is kept of its text and images."""
+    """The blocks by index, in order, each cut down to what is kept of its text and images, and their captions."""
     if not layout.size_before[-1]:
         return {}, {}
     outline = outline_of(layout)

@@ -17,7 +17,7 @@ def stacked(count: int, *features: NDArray[np.generic] | float) -> Floats:
     """
     rows = [row if isinstance(row, np.ndarray) else np.full(count, row) for row in features]
     table = np.concatenate([row if row.ndim == 2 else row[None] for row in rows], dtype=float)
-    return np.copysign(np.log(np.abs(table) + 1), table)  # log1p takes twice as long.
+    return np.copysign(np.log(np.abs(table) + 1), table)  # Quicker than log1p.
 
 
 @dataclass(frozen=True)
