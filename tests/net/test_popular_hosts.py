@@ -9,7 +9,7 @@ import pytest
 from tests.net.jobs import fetch_job, outcomes, run_fetch, start_fetch
 from tests.net.pictures import JPEG
 from tests.servers import reply, silent
-from tsuzuri.core import headway
+from tsuzuri.core import heartbeat
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.net import visits
 from tsuzuri.stages import fetch
@@ -49,12 +49,12 @@ def test_the_ledger_names_the_slowest_hosts_and_what_they_left_over(host):
 
 
 def test_a_job_says_beforehand_how_long_a_host_will_take(host, capsys, monkeypatch):
-    monkeypatch.setattr(headway, "SECONDS", -1)
+    monkeypatch.setattr(heartbeat, "SECONDS", -1)
     with pytest.raises(TsuzuriError, match=r"network\.allow"):
         run_fetch(documents(host, 300), {"host_requests_per_second": 10, "allow": False})
     assert "127.0.0.1 will take at least 0:01:30 for 900 URLs" in capsys.readouterr().err
     run_fetch(documents(host, 1))
-    assert json.loads((headway.FOLDER / "job.json").read_text())["counts"]["URLs"]["total"] == 3
+    assert json.loads((heartbeat.FOLDER / "job.json").read_text())["counts"]["URLs"]["total"] == 3
 
 
 def test_a_job_stops_before_its_time_limit_and_the_next_goes_on(host):

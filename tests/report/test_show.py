@@ -5,7 +5,7 @@ import pytest
 
 from tests.workflow.running import read_momiji, read_table
 from tsuzuri.commands.main import main
-from tsuzuri.reading.drawing import Question, draw, rejected_rows
+from tsuzuri.show.sampling import Query, draw, rejected_rows
 from tsuzuri.storage.schemas.verdicts import VERDICTS
 
 slow = pytest.mark.slow
@@ -108,7 +108,7 @@ def test_the_draw_holds_the_nearest_and_does_not_depend_on_shards(tmp_path):
         for n in range(600)
     ]
     rows[398]["rejected_by"].append("takedown")
-    question = Question(
+    query = Query(
         VERDICTS,
         ["rejected_by"],
         lambda batch: rejected_rows(batch, "short".__eq__, ["takedown"]),
@@ -121,7 +121,7 @@ def test_the_draw_holds_the_nearest_and_does_not_depend_on_shards(tmp_path):
             with VERDICTS.write(path, [("size", pa.float64())]) as table:
                 for row in rows[int(first) : int(first) + size]:
                     table.add(row)
-        result = draw(question, files, 20, 0, None)
+        result = draw(query, files, 20, 0, None)
         assert result.population == 399
         return [int(shard) + row for shard, row in result.nearest + result.others]
 

@@ -20,17 +20,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from tsuzuri.reading.page import Wish, sample_page
+    from tsuzuri.show.page import Request, sample_page
     from tsuzuri.storage.atomic import write_text
 
     if arguments.count < 1:
         raise TsuzuriError("--count must be at least 1.")
     if arguments.output.suffix.lower() not in (".html", ".htm"):
         raise TsuzuriError(f"--output: {arguments.output} should end in .html.")
-    wish = Wish(arguments.rejected_by, arguments.recipe, arguments.host, arguments.count, arguments.seed)
+    request = Request(arguments.rejected_by, arguments.recipe, arguments.host, arguments.count, arguments.seed)
     try:
         with contextlib.chdir(arguments.directory):  # The run's tables name files from there.
-            page, summary = sample_page(wish)
+            page, summary = sample_page(request)
         write_text(arguments.output, page)
     except OSError as error:
         raise TsuzuriError(f"{error.filename}: {error.strerror}.") from None

@@ -32,14 +32,14 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _lines(status: Status, folder: Path) -> Iterator[str]:
-    from tsuzuri.progress.display import notes_by_stage, stage_lines, time_left
+    from tsuzuri.progress.display import beats_by_stage, stage_lines, time_left
     from tsuzuri.report.table import counted, duration, size
 
     took = f" {'for' if status.state == 'running' else 'after'} {duration(status.seconds_elapsed or 0)}"
     left = f", about {time_left(status.seconds_left)} left" if status.seconds_left else ""
     advice = " The same command goes on from here." if status.state in ("failed", "stopped") else ""
     yield f"{status.state.capitalize()}{took if status.seconds_elapsed else ''}{left}.{advice}\n"
-    yield from stage_lines(status.stages, notes_by_stage(status.running_jobs))
+    yield from stage_lines(status.stages, beats_by_stage(status.running_jobs))
     kept = [
         f"{recipe}: " + ", ".join(f"{count:,} {kind}" for kind, count in counts.items())
         for recipe, counts in status.documents_kept.items()

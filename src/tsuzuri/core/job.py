@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Generic, TypedDict, TypeVar, cast
 
-from tsuzuri.core.headway import Headway
+from tsuzuri.core.heartbeat import Heartbeat
 from tsuzuri.core.ledger import Ledger
 
 T = TypeVar("T")
@@ -85,12 +85,12 @@ class Job(Generic[S]):
         print(f"{self.name}: {message}", file=sys.stderr, flush=True)
 
     @cached_property
-    def headway(self) -> Headway:
-        return Headway(self.name)
+    def heartbeat(self) -> Heartbeat:
+        return Heartbeat(self.name)
 
     def progress(self, items: Iterable[T], unit: str, total: int | None = None) -> Iterator[T]:
         """Pass items through, and note how far the job is."""
         for done, item in enumerate(items):
-            self.headway.tell(unit, done, total)
+            self.heartbeat.update(unit, done, total)
             yield item
-        self.headway.forget(unit)
+        self.heartbeat.forget(unit)

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import timedelta
 from typing import TextIO
 
-from tsuzuri.core.headway import Note
+from tsuzuri.core.heartbeat import JobProgress
 from tsuzuri.progress.state import SAVE_SECONDS, Jobs, RunState
 from tsuzuri.report.table import counted, duration, size
 
-Notes = Mapping[str, Sequence[Note]]
+Beats = Mapping[str, Sequence[JobProgress]]
 """Those of the running jobs, by stage."""
 BAR = 20
 
@@ -26,7 +26,7 @@ class Display:
 
     def begin(self, state: RunState) -> None: ...
 
-    def update(self, state: RunState, notes: Notes) -> None: ...
+    def update(self, state: RunState, beats: Beats) -> None: ...
 
     def stage_done(self, stage: str, state: RunState) -> None: ...
 
@@ -47,10 +47,10 @@ class Lines(Display):
         waiting = sum(jobs.total - jobs.done for jobs in state.stages.values())
         self._say(state, f"{counted(waiting, 'job')} to run. Add -p to see Snakemake's own output.")
 
-    def update(self, state: RunState, notes: Notes) -> None:
+    def update(self, state: RunState, beats: Beats) -> None:
         if time.time() - self._said > min(1800, max(30, (time.time() - state.started) / 10)):
             stages = (
-                f"{stage} {jobs.done:,}/{jobs.total:,} ({activity(jobs, notes.get(stage, []))})"
+                f"{stage} {jobs.done:,}/{jobs.total:,} ({activity(jobs, beats.get(stage, []))})"
                 for stage, jobs in state.stages.items()
                 if jobs.running or jobs.failed
             )
@@ -76,12 +76,12 @@ class Live(Display):
     def begin(self, state: RunState) -> None:
         self.update(state, {})
 
-    def update(self, state: RunState, notes: Notes) -> None:
+    def update(self, state: RunState, beats: Beats) -> None:
         columns, rows = shutil.get_terminal_size()
         stages = state.stages
         if len(stages) > rows - 3:
             stages = {name: jobs for name, jobs in stages.items() if jobs.done < jobs.total}
-        lines = [*stage_lines(stages, notes)[: max(0, rows - 3)], f"{_clock(state)} {overall(state)}"]
+        lines = [*stage_lines(stages, beats)[: max(0, rows - 3)], f"{_clock(state)} {overall(state)}"]
         self._write("\x1b[J" + "".join(f"\n{line[: columns - 1]}" for line in lines) + f"\x1b[{len(lines)}A\r")
 
     def end(self, state: RunState) -> None:
@@ -91,28 +91,28 @@ class Live(Display):
         self._write("\x1b[J")
 
 
-def notes_by_stage(notes: Iterable[Note]) -> Notes:
-    found: dict[str, list[Note]] = {}
-    for note in notes:
-        found.setdefault(note["job"].split()[0], []).append(note)
+def beats_by_stage(beats: Iterable[JobProgress]) -> Beats:
+    found: dict[str, list[JobProgress]] = {}
+    for beat in beats:
+        found.setdefault(beat["job"].split()[0], []).append(beat)
     return found
 
 
-def stage_lines(stages: Mapping[str, Jobs], notes: Notes) -> list[str]:
+def stage_lines(stages: Mapping[str, Jobs], beats: Beats) -> list[str]:
     counts = {stage: f"{jobs.done:,}/{jobs.total:,}" for stage, jobs in stages.items()}
     name_width, count_width = max(map(len, stages), default=0), max(map(len, counts.values()), default=0)
     return [
         f"{stage:{name_width}}  {'#' * (BAR * jobs.done // jobs.total):.<{BAR}}  {counts[stage]:>{count_width}}  "
-        f"{activity(jobs, notes.get(stage, []))}".rstrip()
+        f"{activity(jobs, beats.get(stage, []))}".rstrip()
         for stage, jobs in stages.items()
     ]
 
 
-def activity(jobs: Jobs, notes: Sequence[Note]) -> str:
+def activity(jobs: Jobs, beats: Sequence[JobProgress]) -> str:
     """How many of a stage's jobs run or have failed, and what the running ones have got through together."""
     parts = [f"{count:,} {word}" for count, word in ((jobs.running, "running"), (jobs.failed, "failed")) if count]
-    for unit in dict.fromkeys(unit for note in notes if jobs.running for unit in note["counts"]):
-        counts = [note["counts"][unit] for note in notes if unit in note["counts"]]
+    for unit in dict.fromkeys(unit for beat in beats if jobs.running for unit in beat["counts"]):
+        counts = [beat["counts"][unit] for beat in beats if unit in beat["counts"]]
         done, total = sum(count["done"] for count in counts), sum(count["total"] or 0 for count in counts)
         amounts = [done, total] if all(count["total"] for count in counts) else [done]
         words = " of ".join(map(size if unit == "bytes" else "{:,}".format, amounts))

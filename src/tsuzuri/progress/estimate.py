@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 
-from tsuzuri.core.headway import Note
+from tsuzuri.core.heartbeat import JobProgress
 
 
 @dataclass
@@ -14,8 +14,8 @@ class StageTimes:
     waiting: int = 0
     finished: list[float] = field(default_factory=list)
     """The seconds that each job took."""
-    running: list[tuple[float, Note | None]] = field(default_factory=list)
-    """Each job's seconds so far, and its note."""
+    running: list[tuple[float, JobProgress | None]] = field(default_factory=list)
+    """Each job's seconds so far, and its beat."""
 
 
 def seconds_left(stages: Sequence[StageTimes], slots: int) -> float | None:
@@ -28,31 +28,31 @@ def seconds_left(stages: Sequence[StageTimes], slots: int) -> float | None:
     total = 0.0
     for stage, pace in zip(stages, paces, strict=True):
         usual = per_weight * stage.weight if pace is None else pace
-        running = [_rest_of_job(seconds, note, usual) for seconds, note in stage.running]
+        running = [_rest_of_job(seconds, beat, usual) for seconds, beat in stage.running]
         longest = max([*running, usual if stage.waiting else 0])
         total += max(longest, (sum(running) + stage.waiting * usual) / slots)
     return total
 
 
-def share_done(note: Note | None) -> float | None:
+def share_done(beat: JobProgress | None) -> float | None:
     """
     >>> share_done({"counts": {"files": {"done": 1, "total": 4}, "bytes": {"done": 5, "total": 10}}})
     0.375
     """
     share = None
-    for count in reversed(note["counts"].values()) if note else []:
+    for count in reversed(beat["counts"].values()) if beat else []:
         if count["total"]:
             share = min(1.0, (count["done"] + (share or 0)) / count["total"])
     return share
 
 
 def _seconds_per_job(stage: StageTimes) -> float | None:
-    projected = [seconds / share for seconds, note in stage.running if (share := share_done(note))]
+    projected = [seconds / share for seconds, beat in stage.running if (share := share_done(beat))]
     return fmean(times) if (times := stage.finished + projected) else None
 
 
-def _rest_of_job(seconds: float, note: Note | None, usual: float) -> float:
-    share = share_done(note)
+def _rest_of_job(seconds: float, beat: JobProgress | None, usual: float) -> float:
+    share = share_done(beat)
     # A job that is overdue is taken to need a little more.
     rest = seconds / share - seconds if share else max(usual - seconds, seconds / 10)
-    return max([rest, *(note["hosts"].values() if note else [])])
+    return max([rest, *(beat["hosts"].values() if beat else [])])

@@ -10,10 +10,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tsuzuri.core.errors import TsuzuriError
-from tsuzuri.core.headway import Note, read_notes
+from tsuzuri.core.heartbeat import JobProgress, read_heartbeats
 from tsuzuri.net import outcomes
 from tsuzuri.planning.plan import Plan
-from tsuzuri.progress.display import notes_by_stage
+from tsuzuri.progress.display import beats_by_stage
 from tsuzuri.progress.state import Failure, Jobs, Outcome, RunState
 from tsuzuri.report.summary import documents_read
 from tsuzuri.report.totals import tally
@@ -51,7 +51,7 @@ class Status:
     slowest_hosts: list[SlowHost] = field(default_factory=list)
     disk_bytes: dict[str, int] = field(default_factory=dict)
     """By folder."""
-    running_jobs: list[Note] = field(default_factory=list)
+    running_jobs: list[JobProgress] = field(default_factory=list)
 
 
 def read_status(folder: Path) -> Status:
@@ -79,7 +79,7 @@ def read_status(folder: Path) -> Status:
         stages=stages,
         failures=state.failures if state else [],
         files_total=sum(shard.files for shard in plan.shards.values()),
-        running_jobs=list(read_notes(folder, state.started)) if state and is_running else [],
+        running_jobs=list(read_heartbeats(folder, state.started)) if state and is_running else [],
         disk_bytes={name: _bytes_under(folder / name) for name in ("work", "results", "models", "logs", ".snakemake")},
     )
     _count_input(status, [*written.get("harvest", []), *written.get("ingest", [])])
@@ -121,8 +121,8 @@ def _records(paths: Sequence[Path]) -> Iterator[JobRecord]:
 
 
 def _done_so_far(status: Status, stage: str, unit: str) -> int:
-    notes = notes_by_stage(status.running_jobs).get(stage, [])
-    return sum(note["counts"][unit]["done"] for note in notes if unit in note["counts"])
+    beats = beats_by_stage(status.running_jobs).get(stage, [])
+    return sum(beat["counts"][unit]["done"] for beat in beats if unit in beat["counts"])
 
 
 def _count_input(status: Status, ledgers: Sequence[Path]) -> None:
@@ -144,7 +144,7 @@ def _count_kept(status: Status, plan: Plan, ledgers: Sequence[Path]) -> None:
 def _count_images(status: Status, ledgers: Sequence[Path]) -> None:
     status.images_fetched = _done_so_far(status, "fetch", "images")
     status.image_urls_tried = _done_so_far(status, "fetch", "URLs")
-    hosts = [SlowHost(*host, is_done=False) for note in status.running_jobs for host in note["hosts"].items()]
+    hosts = [SlowHost(*host, is_done=False) for beat in status.running_jobs for host in beat["hosts"].items()]
     for record in _records(ledgers):
         fetches = tally(record.ledger, "fetch_outcomes")
         status.images_fetched += fetches[outcomes.OK]

@@ -8,8 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from tsuzuri.core.headway import Note, read_notes
-from tsuzuri.progress.display import Display, notes_by_stage
+from tsuzuri.core.heartbeat import JobProgress, read_heartbeats
+from tsuzuri.progress.display import Display, beats_by_stage
 from tsuzuri.progress.estimate import StageTimes, seconds_left
 from tsuzuri.progress.state import SAVE_SECONDS, Failure, Jobs, Outcome, RunState
 from tsuzuri.report.table import counted
@@ -48,7 +48,7 @@ class Tracker:
         self._outdated = {job.ledger for job in self._jobs.values() if job.ledger and Path(job.ledger).exists()}
         self._running: dict[int, float] = {}
         self._failures: dict[int, Failure] = {}
-        self._notes: dict[str, Note] = {}
+        self._beats: dict[str, JobProgress] = {}
         self._slots = 1
         self._lock, self._ended = threading.RLock(), threading.Event()
         self._save()
@@ -105,10 +105,10 @@ class Tracker:
             with self._lock:
                 if not self._ended.is_set():
                     self._save() if time.time() > self._state.updated + SAVE_SECONDS else self._refresh()
-                    self._display.update(self._state, notes_by_stage(self._notes.values()))
+                    self._display.update(self._state, beats_by_stage(self._beats.values()))
 
     def _save(self) -> None:
-        self._notes = {note["job"]: note for note in read_notes(Path(), self._state.started)}
+        self._beats = {beat["job"]: beat for beat in read_heartbeats(Path(), self._state.started)}
         self._refresh()
         self._state.updated, self._state.outdated = time.time(), sorted(self._outdated)
         with suppress(OSError):  # On a full disk, the jobs say so.
@@ -120,7 +120,7 @@ class Tracker:
         failed = [self._jobs[job_id].stage for job_id in self._failures]
         for stage, times in self._times.items():
             times.running = [
-                (now - since, self._notes.get(job.name))
+                (now - since, self._beats.get(job.name))
                 for job_id, since in self._running.items()
                 if (job := self._jobs[job_id]).stage == stage
             ]

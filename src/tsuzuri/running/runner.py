@@ -61,7 +61,7 @@ def run_stage(stage: str, log: Path, told: TextIO) -> int:
         print(f"{ERROR_PREFIX}{job.name}: {describe_failure(error)}", file=sys.stderr)
         return 1
     finally:
-        job.headway.end()
+        job.heartbeat.end()
         gc.freeze()  # Spares a last collection of all that was imported.
     return 0
 

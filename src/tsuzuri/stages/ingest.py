@@ -33,7 +33,7 @@ def run(job: Job[Settings]) -> None:
         for rows in read_documents(path, source["name"], job.settings["columns"]):
             documents.add_batch(rows)
             step.kept += len(rows)
-            job.headway.tell("rows", step.kept)
+            job.heartbeat.update("rows", step.kept)
     job.facts["files"] = [
         {
             "name": source["name"],

@@ -48,7 +48,7 @@ def run(job: Job[Settings]) -> None:
         for batch in DOCUMENTS.batches(job.input("documents"), ["segments"]):
             for signals in scorer.score_all([segments or [] for segments in batch["segments"].to_pylist()]):
                 table.add(signals)
-            job.headway.tell("documents", table.count)
+            job.heartbeat.update("documents", table.count)
 
 
 def _memory_mb(plan: Plan) -> int:

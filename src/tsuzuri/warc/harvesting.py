@@ -69,7 +69,7 @@ class Harvester:
             reader = WarcReader(stream, name, reading.ledger, max_page_bytes=self.page_bytes, language_hints=hints)
             for page in reader.pages():
                 store(page)
-                self.job.headway.tell("bytes", reader.inflater.offset, size)
+                self.job.heartbeat.update("bytes", reader.inflater.offset, size)
             reading.bytes, reading.xxh128 = reader.inflater.offset, reader.inflater.checksum.hexdigest()
             reading.damage = reader.damage[:LISTED_FAULTS]
 

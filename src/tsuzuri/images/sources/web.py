@@ -78,7 +78,7 @@ class _Session:
 
     async def run(self, count: int, stop_at: float) -> None:
         asyncio.get_running_loop().call_later(stop_at - time.monotonic(), self._out_of_time.set)
-        telling = asyncio.create_task(self._tell_headway(count))
+        telling = asyncio.create_task(self._report_progress(count))
         try:
             if self._job.settings["source"] == "img2dataset":
                 await self._pass_with_img2dataset()
@@ -102,12 +102,12 @@ class _Session:
         await FirstPass(self._client, self._keep, scratch, self._out_of_time).run(self._worklist.line_mixed())
         self._worklist.line_up(settings["host_budget"])
 
-    async def _tell_headway(self, count: int) -> None:
+    async def _report_progress(self, count: int) -> None:
         settled, images = self._settled_before, self._images_before
         while True:
             slowest = self._visits.slowest(HOSTS_SHOWN)
-            self._job.headway.tell("URLs", settled + self._counts.total(), settled + count, slowest)
-            self._job.headway.tell("images", images + self._counts[outcomes.OK])
+            self._job.heartbeat.update("URLs", settled + self._counts.total(), settled + count, slowest)
+            self._job.heartbeat.update("images", images + self._counts[outcomes.OK])
             await asyncio.sleep(1)
 
     async def _keep(self, result: Result) -> None:

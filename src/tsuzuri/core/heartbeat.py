@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypedDict
 
-FOLDER = Path("work/headway")
+FOLDER = Path("work/heartbeats")
 SECONDS = 5
 
 
@@ -16,7 +16,7 @@ class Count(TypedDict):
     total: int | None
 
 
-class Note(TypedDict):
+class JobProgress(TypedDict):
     job: str
     """The stage, then its wildcards."""
     counts: dict[str, Count]
@@ -25,33 +25,33 @@ class Note(TypedDict):
     """Seconds that the slowest image hosts still need."""
 
 
-class Headway:
+class Heartbeat:
     def __init__(self, job: str) -> None:
-        self._note: Note = {"job": job, "counts": {}, "hosts": {}}
+        self._progress: JobProgress = {"job": job, "counts": {}, "hosts": {}}
         self._path = FOLDER / f"{job.replace('/', ' ')}.json"
         self._due = time.monotonic() + SECONDS
 
-    def tell(self, unit: str, done: int, total: int | None = None, hosts: Mapping[str, float] | None = None) -> None:
+    def update(self, unit: str, done: int, total: int | None = None, hosts: Mapping[str, float] | None = None) -> None:
         """Cheap enough to call for each item."""
-        self._note["counts"][unit] = {"done": done, "total": total}
+        self._progress["counts"][unit] = {"done": done, "total": total}
         if hosts is not None:
-            self._note["hosts"] = dict(hosts)
+            self._progress["hosts"] = dict(hosts)
         if time.monotonic() > self._due:
             self._due = time.monotonic() + SECONDS
             with suppress(OSError):  # A job does not fail over its progress.
                 FOLDER.mkdir(parents=True, exist_ok=True)
-                self._path.with_suffix(".new").write_text(json.dumps(self._note), encoding="utf-8")
+                self._path.with_suffix(".new").write_text(json.dumps(self._progress), encoding="utf-8")
                 self._path.with_suffix(".new").replace(self._path)
 
     def forget(self, unit: str) -> None:
-        self._note["counts"].pop(unit, None)
+        self._progress["counts"].pop(unit, None)
 
     def end(self) -> None:
         self._path.unlink(missing_ok=True)
 
 
-def read_notes(folder: Path, since: float) -> Iterator[Note]:
-    """Those written since then, as a killed job leaves its note behind."""
+def read_heartbeats(folder: Path, since: float) -> Iterator[JobProgress]:
+    """Those written since then, as a killed job leaves its file behind."""
     for path in sorted((folder / FOLDER).glob("*.json")):
         with suppress(OSError, ValueError):  # The job has just ended.
             if path.stat().st_mtime >= since:

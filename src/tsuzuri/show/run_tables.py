@@ -19,7 +19,7 @@ from tsuzuri.storage.tables import TableFormat
 
 
 @dataclass
-class Shelf:
+class RunTables:
     plan: Plan
     recipe: RunRecipe
 

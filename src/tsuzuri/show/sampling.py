@@ -30,29 +30,29 @@ class _Candidate(NamedTuple):
 
 
 @dataclass
-class Draw:
+class Sample:
     population: int = 0
     nearest: list[Place] = field(default_factory=list)
     others: list[Place] = field(default_factory=list)
 
 
 @dataclass
-class Question:
+class Query:
     table: TableFormat
     columns: Sequence[str]
     """Those that `rows` reads."""
     rows: Callable[[pa.Table], pa.Array]
-    """The numbers of the rows that answer the question, in ascending order."""
+    """The numbers of the rows that answer the query, in ascending order."""
     criterion: Criterion | None = None
 
 
-def draw(question: Question, files: Mapping[str, Path], count: int, seed: int, host: str | None) -> Draw:
+def draw(query: Query, files: Mapping[str, Path], count: int, seed: int, host: str | None) -> Sample:
     """`files` are by shard. Memory grows with `count` and one row group, whatever the size of the run."""
-    result, nearest_count = Draw(), max(1, round(count * NEAREST_SHARE))
+    result, nearest_count = Sample(), max(1, round(count * NEAREST_SHARE))
     drawn: list[_Candidate] = []
     nearest: list[_Candidate] = []
     for shard, path in files.items():
-        for found in _candidates(question, shard, path, seed, host):
+        for found in _candidates(query, shard, path, seed, host):
             result.population += len(found)
             drawn = heapq.nsmallest(count, drawn + found)
             measured = [each for each in nearest + found if each.distance is not None]
@@ -62,11 +62,11 @@ def draw(question: Question, files: Mapping[str, Path], count: int, seed: int, h
     return result
 
 
-def _candidates(question: Question, shard: str, path: Path, seed: int, host: str | None) -> Iterable[list[_Candidate]]:
-    criterion, first = question.criterion, 0
-    columns = ["doc_id", "url", *question.columns, *([criterion["signal"]] if criterion else [])]
-    for batch in question.table.batches(path, columns):
-        rows = question.rows(batch)
+def _candidates(query: Query, shard: str, path: Path, seed: int, host: str | None) -> Iterable[list[_Candidate]]:
+    criterion, first = query.criterion, 0
+    columns = ["doc_id", "url", *query.columns, *([criterion["signal"]] if criterion else [])]
+    for batch in query.table.batches(path, columns):
+        rows = query.rows(batch)
         chosen = batch.take(rows)
         distances = (
             pc.abs(pc.subtract(chosen[criterion["signal"]], criterion["threshold"])).to_pylist()

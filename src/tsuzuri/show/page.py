@@ -16,12 +16,12 @@ from tsuzuri.judging.funnel import FIXED_STEPS, criteria_by_unit, names, opt_out
 from tsuzuri.judging.recipe import RunRecipe
 from tsuzuri.net import outcomes
 from tsuzuri.planning.plan import Plan
-from tsuzuri.reading.drawing import Draw, Place, Question, draw, kept_rows, rejected_rows
-from tsuzuri.reading.entries import Entry, Verdict, kept_entries, named_documents, rejected_documents, rejected_images
-from tsuzuri.reading.shelf import Shelf
 from tsuzuri.report.histograms import is_ordered
 from tsuzuri.report.page import data_url, render_page
 from tsuzuri.report.steps import ShownStep, grouped_steps
+from tsuzuri.show.entries import Entry, Verdict, kept_entries, named_documents, rejected_documents, rejected_images
+from tsuzuri.show.run_tables import RunTables
+from tsuzuri.show.sampling import Place, Query, Sample, draw, kept_rows, rejected_rows
 from tsuzuri.storage.schemas.verdicts import IMAGE_VERDICTS, VERDICTS
 
 PICTURE_SIDE = 1000
@@ -29,7 +29,7 @@ PICTURE_SIDE = 1000
 
 
 @dataclass
-class Wish:
+class Request:
     step: str | None
     """None asks for kept documents."""
     recipe: str | None
@@ -38,65 +38,65 @@ class Wish:
     seed: int
 
 
-def sample_page(wish: Wish) -> tuple[str, str]:
+def sample_page(request: Request) -> tuple[str, str]:
     """The HTML, and a sentence on what it shows."""
     plan = Plan.load()
-    name = wish.recipe or next(iter(plan.recipes))
+    name = request.recipe or next(iter(plan.recipes))
     if name not in plan.recipes:
         raise TsuzuriError(f"This run has no recipe `{name}`.{suggestion(name, plan.recipes)}")
-    shelf = Shelf(plan, plan.recipes[name])
-    step = _step_named(wish.step, shelf) if wish.step else None
-    question, make_entries = _question(step, shelf.recipe)
-    files = shelf.files(question.table)
-    drawn = draw(question, files, wish.count, wish.seed, _host(wish.host))
+    tables = RunTables(plan, plan.recipes[name])
+    step = _step_named(request.step, tables) if request.step else None
+    query, make_entries = _query(step, tables.recipe)
+    files = tables.files(query.table)
+    drawn = draw(query, files, request.count, request.seed, _host(request.host))
 
     entries: dict[Place, Entry] = {}
     for shard, rows in _by_shard(drawn).items():
-        verdicts = question.table.take(files[shard], rows)
-        entries |= zip((Place(shard, row) for row in verdicts), make_entries(shelf, shard, verdicts), strict=True)
+        verdicts = query.table.take(files[shard], rows)
+        entries |= zip((Place(shard, row) for row in verdicts), make_entries(tables, shard, verdicts), strict=True)
     what = f"{step.noun}s that fail {step.name}" if step else "kept documents"
-    summary = f"{len(entries):,} of the {drawn.population:,} {what}{f' on {wish.host}' if wish.host else ''}"
-    if wish.step == "takedown":
+    summary = f"{len(entries):,} of the {drawn.population:,} {what}{f' on {request.host}' if request.host else ''}"
+    if request.step == "takedown":
         summary = "nothing, as what is taken down is never shown"
     elif len(files) < len(plan.shards):
         summary += f", in the {len(files):,} of {len(plan.shards):,} shards that are done"
     sections = {"Nearest to the threshold": drawn.nearest, "Drawn at random": drawn.others}
     values = {
-        "recipe": shelf.recipe,
+        "recipe": tables.recipe,
         "step": step,
         "summary": summary,
-        "seed": wish.seed,
+        "seed": request.seed,
         "sections": {title: [entries[place] for place in places] for title, places in sections.items() if places},
         "pictures": _pictures(block.picture for entry in entries.values() for block in entry.blocks if block.picture),
     }
     return render_page(workflow_folder() / "reports", "show.html.j2", values), summary
 
 
-def _step_named(name: str, shelf: Shelf) -> ShownStep:
-    groups = grouped_steps(shelf.recipe, Ledger())
+def _step_named(name: str, tables: RunTables) -> ShownStep:
+    groups = grouped_steps(tables.recipe, Ledger())
     # Backwards, so that a name which two units share means the documents' step.
-    steps = {step.name: step for unit in reversed(criteria_by_unit(shelf.recipe)) for step in groups.get(unit, [])}
+    steps = {step.name: step for unit in reversed(criteria_by_unit(tables.recipe)) for step in groups.get(unit, [])}
     if name not in steps:
         hint = suggestion(name, steps) if name not in FIXED_STEPS else ""
         raise TsuzuriError(
-            f"The recipe `{shelf.recipe['name']}` keeps no verdicts of a step `{name}`."
+            f"The recipe `{tables.recipe['name']}` keeps no verdicts of a step `{name}`."
             + (hint or f" Its steps are {', '.join(steps)}.")
         )
     return steps[name]
 
 
-def _question(
+def _query(
     step: ShownStep | None, recipe: RunRecipe
-) -> tuple[Question, Callable[[Shelf, str, Mapping[int, Verdict]], Iterator[Entry]]]:
+) -> tuple[Query, Callable[[RunTables, str, Mapping[int, Verdict]], Iterator[Entry]]]:
     if step is None:
-        return Question(VERDICTS, ["in_interleaved", "in_text"], kept_rows), kept_entries
+        return Query(VERDICTS, ["in_interleaved", "in_text"], kept_rows), kept_entries
     opt_outs = [] if step.unit == "images" else [*names(opt_out_criteria(recipe)), "opted_out_copy"]
     hidden = ["takedown", *([] if step.name in opt_outs else opt_outs)]
     rows = partial(rejected_rows, is_wanted=partial(_is_from, step), hidden=hidden)
     criterion = step.criterion if step.criterion and is_ordered(step.criterion) else None
     table, entries = (IMAGE_VERDICTS, rejected_images) if step.unit == "images" else (VERDICTS, rejected_documents)
     make_entries = partial(named_documents if step.name in opt_outs else entries, step=step)
-    return Question(table, ["rejected_by"], rows, criterion), make_entries
+    return Query(table, ["rejected_by"], rows, criterion), make_entries
 
 
 def _is_from(step: ShownStep, verdict: str) -> bool:
@@ -112,7 +112,7 @@ def _host(written: str | None) -> str | None:
     return host if written else None
 
 
-def _by_shard(drawn: Draw) -> dict[str, list[int]]:
+def _by_shard(drawn: Sample) -> dict[str, list[int]]:
     rows: dict[str, list[int]] = {}
     for shard, row in sorted([*drawn.nearest, *drawn.others]):
         rows.setdefault(shard, []).append(row)

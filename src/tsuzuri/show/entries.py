@@ -9,9 +9,9 @@ from typing import TypedDict, cast
 from tsuzuri.core.documents import CELL_BREAK, Segment, Signals, text_segment
 from tsuzuri.core.final_documents import ImageRef
 from tsuzuri.judging.examples import masked_url
-from tsuzuri.reading.shelf import Shelf
 from tsuzuri.report.steps import ShownStep
 from tsuzuri.report.table import counted
+from tsuzuri.show.run_tables import RunTables
 from tsuzuri.signals.catalogue import FAMILY_OF
 from tsuzuri.text.masking import mask_contacts
 
@@ -63,8 +63,8 @@ class Entry:
         return [term for term in self.cause.split("、") if term.strip()]
 
 
-def kept_entries(shelf: Shelf, shard: str, verdicts: Mapping[int, Verdict]) -> Iterator[Entry]:
-    finals = shelf.finals(shard, [verdict["doc_id"] for verdict in verdicts.values()])
+def kept_entries(tables: RunTables, shard: str, verdicts: Mapping[int, Verdict]) -> Iterator[Entry]:
+    finals = tables.finals(shard, [verdict["doc_id"] for verdict in verdicts.values()])
     for verdict in verdicts.values():
         final = finals[verdict["doc_id"]]
         pictures: dict[str, ImageRef] = {image["url"]: image for image in final["images"]}
@@ -80,10 +80,12 @@ def kept_entries(shelf: Shelf, shard: str, verdicts: Mapping[int, Verdict]) -> I
         yield Entry(masked_url(final["url"]), mask_contacts(final.get("title") or ""), facts=facts, blocks=blocks)
 
 
-def rejected_documents(shelf: Shelf, shard: str, verdicts: Mapping[int, Verdict], step: ShownStep) -> Iterator[Entry]:
+def rejected_documents(
+    tables: RunTables, shard: str, verdicts: Mapping[int, Verdict], step: ShownStep
+) -> Iterator[Entry]:
     """With no picture, as the pictures of a rejected document were not checked, or are rejected themselves."""
-    documents = shelf.documents(shard, verdicts)
-    failures = shelf.image_failures(shard, [verdict["doc_id"] for verdict in verdicts.values()])
+    documents = tables.documents(shard, verdicts)
+    failures = tables.image_failures(shard, [verdict["doc_id"] for verdict in verdicts.values()])
     for row, verdict in verdicts.items():
         document, entry, room = documents[row], _rejection(verdict, step), REJECTED_CHARACTERS
         entry.title = mask_contacts(document["title"])
@@ -104,15 +106,15 @@ def rejected_documents(shelf: Shelf, shard: str, verdicts: Mapping[int, Verdict]
         yield entry
 
 
-def named_documents(shelf: Shelf, shard: str, verdicts: Mapping[int, Verdict], step: ShownStep) -> Iterator[Entry]:
+def named_documents(tables: RunTables, shard: str, verdicts: Mapping[int, Verdict], step: ShownStep) -> Iterator[Entry]:
     for verdict in verdicts.values():
         yield Entry(masked_url(verdict["url"]), ending="The text of a page that opts out is not shown.")
 
 
-def rejected_images(shelf: Shelf, shard: str, verdicts: Mapping[int, Verdict], step: ShownStep) -> Iterator[Entry]:
-    pages = shelf.page_urls(shard, [verdict["doc_id"] for verdict in verdicts.values()])
-    safe = {row: verdict["sha256"] or "" for row, verdict in verdicts.items() if _is_safe(shelf, verdict)}
-    pictures = shelf.image_bytes(shard, safe.values()) if safe else {}
+def rejected_images(tables: RunTables, shard: str, verdicts: Mapping[int, Verdict], step: ShownStep) -> Iterator[Entry]:
+    pages = tables.page_urls(shard, [verdict["doc_id"] for verdict in verdicts.values()])
+    safe = {row: verdict["sha256"] or "" for row, verdict in verdicts.items() if _is_safe(tables, verdict)}
+    pictures = tables.image_bytes(shard, safe.values()) if safe else {}
     for row, verdict in verdicts.items():
         entry = _rejection(verdict, step)
         entry.facts.append(f"on {masked_url(pages[verdict['doc_id']])}")
@@ -120,11 +122,11 @@ def rejected_images(shelf: Shelf, shard: str, verdicts: Mapping[int, Verdict], s
         yield entry
 
 
-def _is_safe(shelf: Shelf, verdict: Verdict) -> bool:
+def _is_safe(tables: RunTables, verdict: Verdict) -> bool:
     """Whether the classifiers have passed the picture, and all that it fails is known to say nothing of its content."""
     harmless = {
         criterion["name"]
-        for criterion in shelf.recipe["images"]
+        for criterion in tables.recipe["images"]
         if (signal := criterion["signal"]) in _HARMLESS_PIXEL_SIGNALS
         or (signal in FAMILY_OF and FAMILY_OF[signal].on == "placed_image")
     }
