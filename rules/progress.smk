@@ -5,13 +5,9 @@ import logging
 from snakemake.settings.enums import Quietness
 from snakemake_interface_logger_plugins.common import LogEvent
 
-from tsuzuri.progress.display import Display, Lines, Live
+from tsuzuri.progress.display import Display, display_on
 from tsuzuri.progress.ending import closing_lines
 from tsuzuri.progress.tracker import PlannedJob, Tracker
-
-STOPPING = ("Terminating processes", "Will exit after")
-CHATTER = ("Using shell", "Conda environments: ignored")
-TOLD_BY_US = ("Exiting because a job execution failed", "At least one job did not complete", "CalledProcessError")
 
 
 def stage_of(job):
@@ -23,34 +19,34 @@ class Progress(logging.Handler):
 
     def __init__(self):
         super().__init__()
-        self.tracker, self.is_executing, self.is_stopping = None, False, False
+        self.tracker, self.is_executing, self.has_failed = None, False, False
         wishes, logger = workflow.output_settings, logging.getLogger("snakemake.logging")
         terminal = next((each for each in logger.handlers if each.name == "DefaultStreamHandler"), None)
         quiet = wishes.quiet or ()
         self.display = Display(sys.stderr)
         if terminal and not (wishes.printshellcmds or wishes.verbose or wishes.debug_dag or Quietness.ALL in quiet):
-            is_live = terminal.stream.isatty() and os.environ.get("TERM") != "dumb"
             if Quietness.PROGRESS not in quiet:
-                self.display = (Live if is_live else Lines)(terminal.stream)
+                self.display = display_on(terminal.stream)
             terminal.addFilter(self.is_shown)
         logger.addHandler(self)
 
     def is_shown(self, record):
-        event, text = getattr(record, "event", None), str(record.msg)
+        event = getattr(record, "event", None)
         self.is_executing |= event == LogEvent.WORKFLOW_STARTED and not workflow.output_settings.dryrun
-        if not self.is_executing:
-            return True
-        if record.levelno >= logging.WARNING:
-            shown = event != LogEvent.JOB_ERROR and not any(words in text for words in TOLD_BY_US)
-        else:
-            shown = text.startswith(STOPPING) if self.tracker else not (event or text.startswith(CHATTER))
-        if shown:
-            self.display.make_room()
-        return shown
+        if not self.tracker:
+            return not (self.is_executing and event and record.levelno < logging.WARNING)
+        if record.levelno < logging.ERROR:
+            return record.levelno >= logging.WARNING
+        # `fail` names each failed job and its cause. Snakemake's accounts of the same are left to its log.
+        is_of_a_command = event == LogEvent.JOB_ERROR or getattr(record, "exception", None) == "RuleException"
+        return not (is_of_a_command or self.tracker.has_ended or (not event and self.tracker.has_failures))
 
     def emit(self, record):
-        event = getattr(record, "event", None) if self.tracker else None
-        self.is_stopping |= str(record.msg).startswith(STOPPING)
+        if not self.tracker:
+            return
+        event = getattr(record, "event", None)
+        # Snakemake closes a failed run with an error of its own, and an interrupted one without.
+        self.has_failed |= not event and record.levelno >= logging.ERROR
         if event == LogEvent.JOB_INFO:
             self.tracker.started(record.jobid)
         elif event == LogEvent.JOB_FINISHED:
@@ -82,7 +78,7 @@ class Progress(logging.Handler):
         print(*closing_lines(plan), sep="\n", file=sys.stderr)
 
     def fail(self, logs):
-        lines = self.tracker.end("stopped" if self.is_stopping else "failed")
+        lines = self.tracker.end("failed" if self.has_failed else "stopped")
         if not lines:
             lines = [f"The run has stopped. The same command goes on from here.\n  Log: {', '.join(logs)}"]
         print(*lines, sep="\n", file=sys.stderr)

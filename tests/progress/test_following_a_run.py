@@ -5,6 +5,7 @@ import os
 import pty
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import threading
@@ -88,7 +89,7 @@ def test_a_run_is_followed_from_its_start_to_its_end(tmp_path, status):
 
         server.routes["/1.warc.gz"] = warc(1)
         shown = on_a_terminal(command)
-    assert re.search(r"harvest +#{10}\.{10} +1/2.*\x1b\[\d+A.*harvest +#{20} +2/2", shown, re.DOTALL)
+    assert re.search(r"harvest [^\n]* 1/2.*\x1b\[\d+A.*harvest [^\n]* 2/2", shown, re.DOTALL)
     assert shown.splitlines()[-1].endswith("results/all/report.html")
     after = status("--json")
     assert (after["state"], after["files_read"], after["failures"]) == ("finished", 2, [])
@@ -117,6 +118,16 @@ def test_the_readmes_command_shows_each_stage_in_few_lines(tmp_path, status):
     assert 0 < after["images_fetched"] < after["image_urls_tried"]
     for flag in ("--dry-run", "-p"):
         assert "rule report:" in subprocess.run([*command, flag, "-R", "report"], cwd=PROJECT, **OUTPUT).stdout
+
+
+def test_an_interrupted_run_has_stopped_and_not_failed(tmp_path, status):
+    command = [*TSUZURI, "run", "--directory", str(tmp_path), "--cores", "1"]
+    with subprocess.Popen(command, start_new_session=True, **OUTPUT) as run:
+        next(line for line in run.stdout if " done; " in line)
+        os.killpg(run.pid, signal.SIGINT)
+        said = run.stdout.read()
+    assert "The run has stopped." in said and "Error" not in said
+    assert (status("--json")["state"], status("--json")["failures"]) == ("stopped", [])
 
 
 def test_a_folder_without_a_run_gets_one_line(tmp_path, capsys):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import json
-from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -27,19 +26,22 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json:
         print(json.dumps(asdict(status), ensure_ascii=False, indent=2))
     else:
-        print(*_lines(status, arguments.directory), sep="\n")
+        _print(status, arguments.directory)
     return 0
 
 
-def _lines(status: Status, folder: Path) -> Iterator[str]:
-    from tsuzuri.progress.display import beats_by_stage, stage_lines, time_left
+def _print(status: Status, folder: Path) -> None:
+    from rich.console import Console
+
+    from tsuzuri.progress.display import beats_by_stage, time_left
+    from tsuzuri.progress.terminal import stage_table
     from tsuzuri.report.table import counted, duration, size
 
     took = f" {'for' if status.state == 'running' else 'after'} {duration(status.seconds_elapsed or 0)}"
     left = f", about {time_left(status.seconds_left)} left" if status.seconds_left else ""
     advice = " The same command goes on from here." if status.state in ("failed", "stopped") else ""
-    yield f"{status.state.capitalize()}{took if status.seconds_elapsed else ''}{left}.{advice}\n"
-    yield from stage_lines(status.stages, beats_by_stage(status.running_jobs))
+    print(f"{status.state.capitalize()}{took if status.seconds_elapsed else ''}{left}.{advice}\n")
+    Console().print(stage_table(status.stages, beats_by_stage(status.running_jobs)))
     kept = [
         f"{recipe}: " + ", ".join(f"{count:,} {kind}" for kind, count in counts.items())
         for recipe, counts in status.documents_kept.items()
@@ -55,8 +57,9 @@ def _lines(status: Status, folder: Path) -> Iterator[str]:
         "Disk used": [f"{size(sum(status.disk_bytes.values()))} ({folders})"],
         "Failures": [f"{len(status.failures):,}"],
     }
-    yield ""
+    print()
     for label, values in facts.items():
-        yield from (f"{'' if place else label:16}{value}" for place, value in enumerate(values))
+        for place, value in enumerate(values):
+            print(f"{'' if place else label:16}{value}")
     for failure in status.failures[:LISTED_FAILURES]:
-        yield f"  {failure.message}\n    Log: {folder / failure.log}"
+        print(f"  {failure.message}\n    Log: {folder / failure.log}")

@@ -1,6 +1,6 @@
 """Progress as the person who started the run sees it."""
 
-import shutil
+import os
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import timedelta
@@ -12,7 +12,6 @@ from tsuzuri.report.table import counted, duration, size
 
 Beats = Mapping[str, Sequence[JobProgress]]
 """Those of the running jobs, by stage."""
-BAR = 20
 
 
 class Display:
@@ -31,13 +30,6 @@ class Display:
     def stage_done(self, stage: str, state: RunState) -> None: ...
 
     def end(self, state: RunState) -> None: ...
-
-    def make_room(self) -> None:
-        """Before another message is printed."""
-
-    def _write(self, text: str) -> None:
-        self._stream.write(text)
-        self._stream.flush()
 
 
 class Lines(Display):
@@ -62,33 +54,15 @@ class Lines(Display):
 
     def _say(self, state: RunState, text: str) -> None:
         self._said = time.time()
-        self._write(f"{_clock(state)} {text}\n")
+        print(clock(state), text, file=self._stream, flush=True)
 
 
-class Live(Display):
-    """For a terminal: a table that is redrawn in place.
+def display_on(stream: TextIO) -> Display:
+    if stream.isatty() and os.environ.get("TERM") != "dumb":
+        from tsuzuri.progress.terminal import LiveTable
 
-    The cursor rests on an empty line above it, so that a job's message lands there and pushes the table down.
-    """
-
-    seconds = 0.5
-
-    def begin(self, state: RunState) -> None:
-        self.update(state, {})
-
-    def update(self, state: RunState, beats: Beats) -> None:
-        columns, rows = shutil.get_terminal_size()
-        stages = state.stages
-        if len(stages) > rows - 3:
-            stages = {name: jobs for name, jobs in stages.items() if jobs.done < jobs.total}
-        lines = [*stage_lines(stages, beats)[: max(0, rows - 3)], f"{_clock(state)} {overall(state)}"]
-        self._write("\x1b[J" + "".join(f"\n{line[: columns - 1]}" for line in lines) + f"\x1b[{len(lines)}A\r")
-
-    def end(self, state: RunState) -> None:
-        self._write("\x1b[J" + "\n".join([*stage_lines(state.stages, {}), f"{_clock(state)} {overall(state)}", ""]))
-
-    def make_room(self) -> None:
-        self._write("\x1b[J")
+        return LiveTable(stream)
+    return Lines(stream)
 
 
 def beats_by_stage(beats: Iterable[JobProgress]) -> Beats:
@@ -96,16 +70,6 @@ def beats_by_stage(beats: Iterable[JobProgress]) -> Beats:
     for beat in beats:
         found.setdefault(beat["job"].split()[0], []).append(beat)
     return found
-
-
-def stage_lines(stages: Mapping[str, Jobs], beats: Beats) -> list[str]:
-    counts = {stage: f"{jobs.done:,}/{jobs.total:,}" for stage, jobs in stages.items()}
-    name_width, count_width = max(map(len, stages), default=0), max(map(len, counts.values()), default=0)
-    return [
-        f"{stage:{name_width}}  {'#' * (BAR * jobs.done // jobs.total):.<{BAR}}  {counts[stage]:>{count_width}}  "
-        f"{activity(jobs, beats.get(stage, []))}".rstrip()
-        for stage, jobs in stages.items()
-    ]
 
 
 def activity(jobs: Jobs, beats: Sequence[JobProgress]) -> str:
@@ -130,5 +94,5 @@ def time_left(seconds: float) -> str:
     return f"{max(1, round(seconds))} s" if seconds < 10 else duration(seconds)
 
 
-def _clock(state: RunState) -> str:
+def clock(state: RunState) -> str:
     return f"[{timedelta(seconds=round(time.time() - state.started))}]"

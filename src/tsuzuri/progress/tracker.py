@@ -55,6 +55,14 @@ class Tracker:
         display.begin(self._state)
         threading.Thread(target=self._keep_up, daemon=True).start()
 
+    @property
+    def has_failures(self) -> bool:
+        return bool(self._failures)
+
+    @property
+    def has_ended(self) -> bool:
+        return self._ended.is_set()
+
     def started(self, job_id: int) -> None:
         with self._lock:
             if job := self._jobs.get(job_id):

@@ -30,8 +30,7 @@ class _Tee:
     def write(self, text: str) -> int:
         with suppress(OSError), self._log.open("a", encoding="utf-8", errors="backslashreplace") as log:
             log.write(text)
-        # On a terminal, first clear the table of progress below the cursor.
-        return self._console.write("\x1b[J" + text if self._console.isatty() else text)
+        return self._console.write(text)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._console, name)
