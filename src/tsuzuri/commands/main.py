@@ -6,14 +6,15 @@ import os
 import sys
 
 from tsuzuri import __version__
-from tsuzuri.commands import explain, init, regenerate, run, show, status
+from tsuzuri.commands import evaluate, explain, init, regenerate, run, show, status
 from tsuzuri.core.errors import TsuzuriError
 
 COMMANDS = {
     "init": (init, "write a config.yaml with every setting and its default"),
     "run": (run, "run the workflow; other flags go to Snakemake"),
     "status": (status, "say how far a run is, while it works or after it"),
-    "show": (show, "write a page of kept or rejected documents to read"),
+    "show": (show, "write a page of documents or pairs to read, or of documents to label"),
+    "evaluate": (evaluate, "score each recipe of a run against your labels"),
     "explain": (explain, "say what becomes of a saved page, or what a finished run did with a URL"),
     "regenerate": (regenerate, "rebuild the text of public records"),
 }

@@ -1,9 +1,9 @@
 """What a ledger says of the crawler's language guesses, and the loss that follows from it."""
 
-import math
 from collections import Counter
 from typing import NamedTuple
 
+from tsuzuri.core.intervals import wilson_interval
 from tsuzuri.core.ledger import Ledger
 
 STEP = "language_hints"
@@ -11,7 +11,6 @@ STEP = "language_hints"
 TALLY = "language_hints"
 SAMPLED, MISSED, DISTRUSTED = "sampled", "missed", "distrusted_files"
 """The tally's labels: pages read in spite of their guess, the Japanese ones among them, and files read on in full."""
-_Z_95 = 1.96
 
 
 class HintLoss(NamedTuple):
@@ -34,7 +33,5 @@ def hint_loss(ledger: Ledger) -> HintLoss | None:
     if not skipped and not distrusted:
         return None
     share = missed / sampled if sampled else 0.0
-    centre = (missed + _Z_95**2 / 2) / (sampled + _Z_95**2)
-    reach = _Z_95 * math.sqrt(missed * (1 - share) + _Z_95**2 / 4) / (sampled + _Z_95**2)
-    low, high = centre - reach if missed else 0.0, min(1.0, centre + reach)
+    low, high = wilson_interval(missed, sampled)
     return HintLoss(skipped, sampled, missed, distrusted, share * skipped, low * skipped, high * skipped)

@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal, TypedDict, cast
-from urllib.parse import unquote
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -12,9 +11,9 @@ import pyarrow.compute as pc
 from tsuzuri.config.recipe import Recipe
 from tsuzuri.config.settings import Config
 from tsuzuri.config.validation import suggestion, validate
-from tsuzuri.core import urls
 from tsuzuri.core.documents import Signals
 from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.core.url_spellings import spellings
 from tsuzuri.judging.recipe import RunRecipe
 from tsuzuri.planning.plan import FIRST_PLAN, PLAN, Plan
 from tsuzuri.planning.recipes import flat_recipes, for_run
@@ -71,23 +70,17 @@ def _why_outdated(finished: Recipe, planned: Recipe | None) -> str | None:
 
 def look_up(results: Path, recipe: str, url: str) -> Iterator[StoredVerdict]:
     """Every verdict on the URL, as a page and as an image."""
-    folder, spellings = results / recipe, _spellings(url)
+    folder, forms = results / recipe, spellings(url)
     for shard in sorted(path.name for path in (folder / "verdicts").glob("*.parquet")):
         pages, images = folder / "verdicts" / shard, folder / "image_verdicts" / shard
-        for row in _rows(VERDICTS, pages, "url", spellings):
+        for row in _rows(VERDICTS, pages, "url", forms):
             own = [
                 _verdict(IMAGE_VERDICTS, image) for image in _rows(IMAGE_VERDICTS, images, "doc_id", [row["doc_id"]])
             ]
             yield {"recipe": recipe, "kind": "page", **_verdict(VERDICTS, row), "images": own}
-        for row in _rows(IMAGE_VERDICTS, images, "url", spellings):
+        for row in _rows(IMAGE_VERDICTS, images, "url", forms):
             page = next(_rows(VERDICTS, pages, "doc_id", [row["doc_id"]]))
             yield {"recipe": recipe, "kind": "image", **_verdict(IMAGE_VERDICTS, row), "page_url": page["url"]}
-
-
-def _spellings(url: str) -> list[str]:
-    forms = {url, urls.normalise(url) or url, unquote(url)}
-    addresses = {form.partition("://")[2].partition("#")[0].removesuffix("/") for form in forms}
-    return [f"{scheme}://{address}{end}" for scheme in ("http", "https") for address in addresses for end in ("", "/")]
 
 
 def _rows(table_format: TableFormat, path: Path, column: str, values: list[str]) -> Iterator[dict[str, Any]]:

@@ -11,7 +11,7 @@ from tsuzuri.report.contents import gather
 from tsuzuri.report.figures import figure_files
 from tsuzuri.report.page import attachments, render_page
 from tsuzuri.report.settings import ReportSettings
-from tsuzuri.report.table_files import FORMATS
+from tsuzuri.report.table_files import table_files
 from tsuzuri.report.totals import add_up
 from tsuzuri.storage.atomic import write_bytes, write_text
 from tsuzuri.storage.ledgers import read_record
@@ -26,9 +26,7 @@ def build_report(job: Job[ReportSettings]) -> None:
     contents = gather(settings, totals, comparison_tables(recipes, releases, verdicts))
 
     files = {f"figures/{name}": content for name, content in figure_files(contents)} | {
-        f"tables/{table.name}.{suffix}": write(table).encode()
-        for table in contents.tables.values()
-        for suffix, write in FORMATS.items()
+        f"tables/{name}": content for name, content in table_files(contents.tables.values())
     }
     # A run that read no document has no figure, and Snakemake still expects the folder.
     job.outputs["figures"].mkdir(parents=True, exist_ok=True)

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections.abc import Iterable, Iterator
 
 from tsuzuri.report.latex import as_latex
 from tsuzuri.report.table import Table, one_line
@@ -28,3 +29,9 @@ def as_markdown(table: Table) -> str:
 
 
 FORMATS = {"csv": as_csv, "md": as_markdown, "tex": as_latex}
+
+
+def table_files(tables: Iterable[Table]) -> Iterator[tuple[str, bytes]]:
+    """File names and their bytes."""
+    for table in tables:
+        yield from ((f"{table.name}.{suffix}", write(table).encode()) for suffix, write in FORMATS.items())

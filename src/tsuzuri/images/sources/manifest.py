@@ -1,6 +1,5 @@
 """A user's list of image URLs and local files, as CSV, TSV or JSON Lines."""
 
-import csv
 import filecmp
 import json
 import os
@@ -14,10 +13,7 @@ from pathlib import Path
 from tsuzuri.core import urls
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.storage.user_files import open_text
-
-COLUMNS = ("url", "path")
-DELIMITERS = ",\t;|"
-HEADER_WITHIN_LINES = 20
+from tsuzuri.storage.user_tables import HEADER_WITHIN_LINES, NoHeaderError, column_name, table_rows
 
 Row = tuple[int, str, str]
 """A line number, a URL and a path, as written."""
@@ -73,8 +69,7 @@ def _rows(manifest: Path) -> Iterator[Row]:
         if "".join(head).lstrip().startswith(("{", "[")):
             yield from _json_rows(manifest, chain(head, stream))
         else:
-            header_line, delimiter = _find_header(manifest, head)
-            yield from _table_rows(manifest, chain(head[header_line:], stream), header_line, delimiter)
+            yield from _table_rows(manifest, head, stream)
 
 
 def _json_rows(manifest: Path, lines: Iterable[str]) -> Iterator[Row]:
@@ -82,7 +77,7 @@ def _json_rows(manifest: Path, lines: Iterable[str]) -> Iterator[Row]:
         if not text.strip():
             continue
         try:
-            fields = {_column_name(key): value for key, value in json.loads(text).items()}
+            fields = {column_name(key): value for key, value in json.loads(text).items()}
             url, path = fields["url"].strip(), (fields["path"] or "").strip()
             (url + path).encode()  # JSON can spell half of a surrogate pair.
         except (ValueError, KeyError, AttributeError, RecursionError):
@@ -92,40 +87,11 @@ def _json_rows(manifest: Path, lines: Iterable[str]) -> Iterator[Row]:
         yield line, url, path
 
 
-def _column_name(cell: str) -> str:
-    return cell.strip().lower()
-
-
-def _find_header(manifest: Path, head: list[str]) -> tuple[int, str]:
-    """The index of the first line that names both columns, and the delimiter with which it does."""
-    for index, text in enumerate(head):
-        for delimiter in DELIMITERS:
-            cells = next(csv.reader([text[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
-            if set(COLUMNS) <= set(map(_column_name, cells)):
-                return index, delimiter
-    first = next(((line, text.strip()) for line, text in enumerate(head, 1) if text.strip()), None)
-    found = f"line {first[0]} is {_shown(first[1])[:200]!r}" if first else "the file is empty"
-    raise TsuzuriError(f"{manifest} needs a header with the columns `url` and `path`, but {found}.")
-
-
-def _table_rows(manifest: Path, lines: Iterable[str], lines_before: int, delimiter: str) -> Iterator[Row]:
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    header = [_column_name(cell) for cell in next(reader)]
-    if repeated := [name for name in COLUMNS if header.count(name) > 1]:
-        raise TsuzuriError(f"{manifest}, line {lines_before + 1}: there are two columns named `{repeated[0]}`.")
-    url_column, path_column = map(header.index, COLUMNS)
-    line = lines_before + reader.line_num + 1
+def _table_rows(manifest: Path, head: list[str], rest: Iterable[str]) -> Iterator[Row]:
     try:
-        for cells in reader:
-            cells = [cell.strip() for cell in cells]
-            if any(cells) and not cells[0].startswith("#") and list(map(_column_name, cells)) != header:
-                if len(cells) <= max(url_column, path_column) or any(cells[len(header) :]):
-                    raise csv.Error(f"it has {len(cells)} cells, but the header has {len(header)}")
-                if "\n" in cells[url_column] + cells[path_column]:
-                    raise csv.Error("a quotation mark is not closed")
-                yield line, cells[url_column], cells[path_column]
-            line = lines_before + reader.line_num + 1
-    except csv.Error as error:
-        raise TsuzuriError(
-            f'{manifest}, line {line}: {error}. A cell that holds {delimiter!r} must be written as "...".'
-        ) from None
+        for line, cells in table_rows(manifest, chain(head, rest), [["url"], ["path"]]):
+            yield line, cells["url"], cells["path"]
+    except NoHeaderError:
+        first = next(((line, text.strip()) for line, text in enumerate(head, 1) if text.strip()), None)
+        found = f"line {first[0]} is {_shown(first[1])[:200]!r}" if first else "the file is empty"
+        raise TsuzuriError(f"{manifest} needs a header with the columns `url` and `path`, but {found}.") from None
