@@ -1,0 +1,101 @@
+"""The texts from which the junk-line model learns, each with a label for every line. See labels/README.md."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+
+from benchmarks.extraction_labels import URL, folded, labelled_pages, read_lines
+from tsuzuri.cleaning.lines import Line, lines_of
+from tsuzuri.core.documents import Segment, plain_text, text_segment
+from tsuzuri.extraction.layout import unmarked
+from tsuzuri.extraction.page import parse_page
+
+LABELS = Path(__file__).parent / "labels"
+
+
+@dataclass
+class Example:
+    source: str
+    site: str
+    segments: list[Segment]
+    junk: set[str]
+    """Lines, without the white space around them."""
+    unsure: set[str]
+
+    @property
+    def lines(self) -> list[Line]:
+        return lines_of(self.segments)
+
+    def without_markup(self) -> "Example":
+        return Example(
+            f"{self.source}, bare", self.site, [text_segment(plain_text(self.segments))], self.junk, self.unsure
+        )
+
+
+def short_hash(text: str) -> str:
+    return sha256(text.encode()).hexdigest()[:10]
+
+
+def numbers_in(ranges: str) -> list[int]:
+    """From a string such as "0 4-6"."""
+    bounds = [[int(number) for number in part.split("-")] for part in ranges.split()]
+    return [number for bound in bounds for number in range(bound[0], bound[-1] + 1)]
+
+
+def crawl_texts(folder: Path) -> Iterator[Example]:
+    """The texts that came with marked lines, those that `junk_lines.jsonl` marks, and edited ones without junk."""
+    ours = {label["text"]: label for label in read_lines(LABELS / "junk_lines.jsonl")}
+    for row in (*read_lines(folder / "labelled.jsonl"), *read_lines(folder / "unlabelled.jsonl")):
+        lines = row["text"].split("\n")
+        site = row["url"].split("/")[2] if row["url"] else row["id"]
+        if row.get("junk") is not None:
+            yield Example("marked", site, [text_segment(row["text"])], {lines[n].strip() for n in row["junk"]}, set())
+        elif label := ours.get(short_hash(row["text"])):
+            junk, unsure = ({lines[n].strip() for n in numbers_in(label.get(key, ""))} for key in ("junk", "unsure"))
+            read = [lines[n] for n in numbers_in(label["read"])] if "read" in label else lines
+            yield Example(row["source"], site, [text_segment("\n".join(read))], junk, unsure)
+    for row in read_lines(folder / "edited.jsonl"):
+        if row["source"] != "news":
+            yield Example("edited", row["id"], [text_segment("\n".join(row["text"].split("\n")[:40]))], set(), set())
+
+
+def pages(folder: Path) -> Iterator[Example]:
+    """Each labelled page twice: its main content as extracted, and all its text. What its label leaves out is junk."""
+    for page in labelled_pages(folder):
+        if page.group == "listing":
+            continue
+        parsed = parse_page(page.html, URL, engine="fast", tables=True)
+        whole = [text_segment("\n".join(unmarked(block.marked) for block in parsed.layout.blocks))]
+        wanted, wanted_lines = folded(page.text), {folded(line) for line in page.text.split("\n")}
+        for source, segments in (("page", parsed.segments()), ("whole page", whole)):
+            letters = {line.text.strip(): folded(line.words) for line in lines_of(segments)}
+            junk = {line for line, own in letters.items() if own not in wanted}
+            unsure = {line for line, own in letters.items() if len(own) < 8 and own not in wanted_lines} - junk
+            yield Example(source, page.site, segments, junk, unsure)
+
+
+def passages() -> list[list[tuple[bool, str]]]:
+    """The model-written passages. Each line comes with whether it is junk."""
+    blocks = (LABELS / "junk_passages.txt").read_text(encoding="utf-8").strip().split("\n\n")
+    return [[(line[0] == "x", line[2:]) for line in block.split("\n")] for block in blocks]
+
+
+def with_passages(hosts: list[Example], copies: int) -> Iterator[Example]:
+    """Each passage set into a few clean texts: at the start, in the middle or at the end, as a page or as bare text."""
+    choice = random.Random(0)
+    texts = [[line.text for line in host.lines if line.text.strip() not in host.junk | host.unsure] for host in hosts]
+    texts = [lines for lines in texts if sum("。" in line for line in lines[:8]) >= 5]
+    for number, passage in enumerate(passages()):
+        for _ in range(copies):
+            lines = choice.choice(texts)[: choice.randint(4, 10)]
+            at = choice.choice([0, 1, choice.randrange(len(lines)), len(lines) // 2, len(lines), len(lines)])
+            whole = [*lines[:at], *(line for _, line in passage), *lines[at:]]
+            junk = {line for is_junk, line in passage if is_junk}
+            if choice.random() < 0.5:
+                segments = [text_segment("\n".join(whole))]
+            else:
+                is_linked = choice.random() < 0.5
+                segments = [text_segment(line, linked=len(line) * (is_linked and line in junk)) for line in whole]
+            yield Example("passage", f"passage {number}", segments, junk, set(map(str.strip, lines)) - junk)

@@ -1,0 +1,1 @@
+"""From an extracted text to the author's words."""

@@ -1,0 +1,192 @@
+"""The numbers by which a line is judged: its wording, its shape, its markup and its place among the other lines."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tsuzuri.cleaning.lines import Line
+from tsuzuri.text.arrays import code_points, window_hashes
+
+if TYPE_CHECKING:
+    from ahocorasick_rs import AhoCorasick
+
+Floats = NDArray[np.float32]
+Indices = NDArray[np.intp]
+
+CUES: dict[str, str] = tomllib.loads(Path(__file__).with_name("cues.toml").read_text(encoding="utf-8"))
+GRAM_BITS = 17
+GRAM_WIDTHS = (1, 2, 3)
+_EDGE = 36
+"""Of a long line, only so many characters at each end are read."""
+_START, _END = "\x02", "\x03"
+_LAST_CODE = 0xFFFF
+
+# A character belongs to the first kind that names it.
+_KINDS = {
+    "edge": _START + _END,
+    "hiragana": "ぁ-ゖ",
+    "katakana": "ァ-ヺーｦ-ﾟ",
+    "kanji": "一-鿿々",
+    "digit": "0",
+    "latin": "a-z",
+    "space": " ",
+    "stop": "。｡",
+    "exclamation": "!?♪",
+    "comma": "、,､",
+    "dot": ".…‥",
+    "quote": '「」『』｢｣"“”',
+    "bracket": r"()\[\]【】《》〈〉",
+    "arrow": "<>«»≪≫←-⇿▶▷►▸▼▽◀➔-➿⬅-⬇",
+    "bullet": "・･●○◎■□◆◇★☆※*①-⑳",
+    "colon": ":",
+    "slash": r"/|\\│",
+    "dash": r"\-‐-―─━=_~〜",
+    "other": "\0-\uffff",
+}
+_ROLES = ("heading", "list_item", "quotation", "caption", "table_row", "code", "formula")
+_ROLE_FLAGS = {role: [float(role == other) for other in _ROLES] for role in ("paragraph", *_ROLES)}
+
+OWN = (
+    *("length", "hiragana_count", "repeats", "link_share", "continues", "has_markup"),
+    *(f"role_{role}" for role in _ROLES),
+    *(f"{place}_{kind}" for place in ("share", "first", "last") for kind in _KINDS),
+    *(f"cue_{name}" for name in CUES),
+)
+WORDING = ("wording", "strongest_wording", "page_wording", "strongest_page_wording")
+PLACE = (
+    *("prose_before", "prose_after", "since_prose", "until_prose", "is_prose", "is_first", "is_last"),
+    *("run_wording", "run_page_wording", "run_links", "under_others", "since_others", "like_previous"),
+)
+INPUTS = (*OWN, *WORDING, *PLACE)
+NEIGHBOURS = ("itself", "previous", "next", "second_previous", "second_next", "list_heading")
+
+_AT = {name: column for column, name in enumerate(INPUTS)}
+_PROSE_HIRAGANA = 12
+
+
+@dataclass
+class Described:
+    """What does not depend on a line's neighbours."""
+
+    own: Floats
+    """A row for each line, and a column for each name in `OWN`."""
+    grams: Indices
+    """The hash of each character n-gram: a row for each width, and a column for each character that was read."""
+    starts: Indices
+    """Each line's first column in `grams`."""
+    sizes: Indices
+
+
+def describe(lines: list[Line]) -> Described:
+    read = [line.words if len(line.words) <= 2 * _EDGE else line.words[:_EDGE] + line.words[-_EDGE:] for line in lines]
+    sizes = np.array([len(words) + 2 for words in read])
+    ends = sizes.cumsum()
+    starts = ends - sizes
+    folding, kind_of = _character_tables()
+    # One more mark at each end gives every character a whole window.
+    raw = code_points(_END + _START + (_END + _START).join(read) + _END + _START)
+    padded = folding[np.minimum(raw, _LAST_CODE)]
+    codes, count = padded[1:-1], len(lines)
+    line_of, kinds, rows = np.arange(count).repeat(sizes), kind_of[codes], np.arange(count)
+
+    own = np.zeros((count, len(OWN)), np.float32)
+    repeats: dict[str, int] = {}
+    for line in lines:
+        repeats[line.words] = repeats.get(line.words, 0) + 1
+    own[:, : _AT["share_edge"]] = [
+        (len(words), 0, repeats[words], link_share, continues, has_markup, *_ROLE_FLAGS[role])
+        for _, words, role, link_share, continues, has_markup in lines
+    ]
+    shares = np.bincount(line_of * len(_KINDS) + kinds, minlength=count * len(_KINDS)).reshape(count, -1)
+    shares = shares / sizes[:, None]
+    own[:, _AT["hiragana_count"]] = shares[:, 1] * own[:, _AT["length"]]
+    own[:, :3] = np.log1p(own[:, :3])
+    own[:, _AT["share_edge"] : _AT["first_edge"]] = np.sqrt(shares)
+    own[rows, _AT["first_edge"] + kinds[starts + 1]] = 1
+    own[rows, _AT["last_edge"] + kinds[ends - 2]] = 1
+    finder, column_of = _cue_finder()
+    if found := finder.find_matches_as_indexes(codes.tobytes().decode("utf-16-le"), overlapping=True):
+        cue, start, _ = np.array(found).T
+        own[line_of[start], column_of[cue]] = 1
+
+    hashes = [window_hashes(padded, width)[width < 3 :][: len(codes)] for width in GRAM_WIDTHS]
+    grams = (np.stack(hashes) >> np.uint64(64 - GRAM_BITS)).astype(np.intp)
+    return Described(own, grams, starts, sizes)
+
+
+def wording_scores(described: Described, weights: Floats) -> Floats:
+    """The columns of `WORDING`. `weights` has a row for each of its two scores, and a column for each hash."""
+    columns = []
+    for row in weights:
+        by_character = row[described.grams].sum(axis=0)
+        columns.append(np.add.reduceat(by_character, described.starts) / np.sqrt(described.sizes))
+        columns.append(np.maximum.reduceat(by_character, described.starts))
+    return np.stack(columns, axis=1, dtype=np.float32)
+
+
+def in_context(alone: Floats) -> tuple[Floats, Indices]:
+    """From the columns of `OWN` and `WORDING`, those of `INPUTS`, and each line's `NEIGHBOURS` by row.
+
+    A run is the lines between two lines of prose. A line at the document's edge is its own neighbour there.
+    """
+    count = len(alone)
+    rows = np.arange(count)
+    wording, is_item = alone[:, _AT["wording"]], alone[:, _AT["role_list_item"]] > 0
+    is_item |= (alone[:, _AT["first_bullet"]] > 0) | (alone[:, _AT["share_dash"]] > 0.55)
+    hiragana = np.expm1(alone[:, _AT["hiragana_count"]]) * ((wording < 0) & ~is_item & (alone[:, _AT["cue_cut"]] == 0))
+    is_prose = (hiragana >= _PROSE_HIRAGANA) | ((hiragana >= 3) & (alone[:, _AT["last_stop"]] > 0))
+    prose = (hiragana * is_prose).cumsum()
+    last_prose = _last_row_of(is_prose)
+    next_prose = count - 1 - _last_row_of(is_prose[::-1])[::-1]
+    last_others = _last_row_of((alone[:, _AT["cue_others"]] > 0) & (alone[:, _AT["length"]] < 3.3))
+    run = 2 * (last_prose + 1) - is_prose
+    run_size = np.bincount(run)[run]
+    neighbours = (rows[:, None] + np.array([0, -1, 1, -2, 2, 0])).clip(0, count - 1)
+    neighbours[:, -1] = np.where(is_item, _last_row_of(~is_item).clip(0), rows)
+    shape = alone[:, _AT["share_edge"] : _AT["first_edge"]]
+    place = [
+        *np.log1p([prose / 20, (prose[-1] - prose) / 20, rows - last_prose, next_prose - rows]),
+        *(is_prose, rows == 0, rows == count - 1),
+        *(np.bincount(run, alone[:, _AT[name]])[run] / run_size for name in ("wording", "page_wording", "link_share")),
+        last_others > last_prose,
+        (last_others >= 0) / np.sqrt(1 + rows - last_others),
+        np.abs(shape - shape[neighbours[:, 1]]).sum(axis=1),
+    ]
+    return np.concatenate([alone, np.array(place, np.float32).T], axis=1), neighbours
+
+
+def _last_row_of(flags: NDArray[np.bool_]) -> Indices:
+    """For each row, the latest row up to it whose flag is set, or -1."""
+    return np.maximum.accumulate(np.where(flags, np.arange(len(flags)), -1))
+
+
+@cache
+def _character_tables() -> tuple[NDArray[np.uint16], Indices]:
+    """By code point: its folded form, and the index of its kind."""
+    folding = np.arange(_LAST_CODE + 1, dtype="<u2")
+    folding[0xFF01:0xFF5F] -= 0xFEE0
+    folding[[0x3000, 0xA0, 0x09]] = ord(" ")
+    folding[0xD800:0xE000] = _LAST_CODE
+    folding[(folding >= ord("A")) & (folding <= ord("Z"))] += ord("a") - ord("A")
+    folding[(folding >= ord("0")) & (folding <= ord("9"))] = ord("0")
+    every = folding.tobytes().decode("utf-16-le")
+    kinds = np.zeros(_LAST_CODE + 1, np.intp)
+    for index, members in reversed(list(enumerate(_KINDS.values()))):
+        for run in re.finditer(f"[{members}]+", every):
+            kinds[run.start() : run.end()] = index
+    return folding, kinds
+
+
+@cache
+def _cue_finder() -> tuple["AhoCorasick", Indices]:
+    from ahocorasick_rs import AhoCorasick
+
+    marks = str.maketrans({"^": _START, "$": _END, "_": " "})
+    cues = [(cue.translate(marks), _AT[f"cue_{name}"]) for name, group in CUES.items() for cue in group.split()]
+    return AhoCorasick([cue for cue, _ in cues]), np.array([column for _, column in cues])

@@ -1,0 +1,54 @@
+"""A document's lines, each with what the markup says of it."""
+
+import re
+from typing import NamedTuple
+
+from tsuzuri.core.documents import CELL_BREAK, Role, Segment, text_blocks
+
+_MARKDOWN_MARK = re.compile(r"(?P<list_item>[-*] +(?=\S))|(?P<heading>#{1,6} +(?=\S))|(?P<table_row>(?=\|.*\|.*\|$))")
+_MARKDOWN_ROLES: dict[str | None, Role] = {"list_item": "list_item", "heading": "heading", "table_row": "table_row"}
+
+
+class Line(NamedTuple):
+    text: str
+    """As it stands in the document."""
+    words: str
+    """Without the white space around it, and without the mark of a Markdown list or heading."""
+    role: Role
+    link_share: float
+    """Of its paragraph."""
+    continues: bool
+    """It follows a line break inside a paragraph of a page."""
+    has_markup: bool
+    """Its document came from a page, so the lack of a link or a role means something."""
+
+
+def lines_of(segments: list[Segment]) -> list[Line]:
+    r"""The lines of `plain_text(segments)` that are not blank. A text without markup may show roles as Markdown does.
+
+    >>> from tsuzuri.core.documents import text_segment
+    >>> [(line.words, line.role) for line in lines_of([text_segment("# 港\n\n- 朝\n```\nls\n```")])][:4]
+    [('港', 'heading'), ('朝', 'list_item'), ('```', 'code'), ('ls', 'code')]
+    """
+    blocks = text_blocks(segments)
+    has_markup = len(blocks) > 1
+    lines = []
+    for block in blocks:
+        link_share = min(block["linked"] / max(len(block["text"]), 1), 1.0)
+        is_plain, in_fence, continues = block["role"] == "paragraph", False, False
+        for text in block["text"].split("\n"):
+            if not (words := text.strip()):
+                continue
+            role = block["role"]
+            if is_plain:
+                is_fence = words.startswith("```")
+                in_fence ^= is_fence and words.count("```") == 1
+                if in_fence or is_fence:
+                    role = "code"
+                elif CELL_BREAK in words:
+                    role = "table_row"
+                elif words[0] in "-*#|" and (mark := _MARKDOWN_MARK.match(words)):
+                    role, words = _MARKDOWN_ROLES[mark.lastgroup], words[mark.end() :]
+            lines.append(Line(text, words, role, link_share, continues, has_markup))
+            continues = has_markup
+    return lines
