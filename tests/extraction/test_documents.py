@@ -10,8 +10,8 @@ ENGLISH = "<title>Walking</title><p>" + "We left the house early and walked alon
 
 
 def page(html, **more):
-    place = dict.fromkeys(["date", "warc_filename", "warc_offset", "warc_length", "encoding", "x_robots_tag", "error"])
-    flags = {"tdm_reserved": False, "truncated": False}
+    place = dict.fromkeys(["date", "warc_filename", "warc_offset", "warc_length", "encoding", "text", "error"])
+    flags = {"headers": {}, "truncated": False}
     return {"doc_id": "a", "url": "http://a.example/", "html": html} | place | flags | more
 
 
@@ -40,6 +40,6 @@ def test_what_a_page_declares_and_what_it_lacks():
     reserved = maker.make(page(article(head='<meta name="tdm-reservation" content="1">'), truncated=True))
     assert (reserved["tdm_reserved"], reserved["truncated"], reserved["opted_out"]) == (True, True, False)
     assert reserved["body_japanese"] > 0.99
-    assert maker.make(page(article(), tdm_reserved=True))["tdm_reserved"]
+    assert maker.make(page(article(), headers={"tdm-reservation": "1"}))["opted_out"]
     english = maker.make(page(ENGLISH))
     assert (english["segments"], english["markup"], english["excerpt"][:7]) == (None, None, "We left")

@@ -8,7 +8,7 @@ from tests.judging.spine import RECIPE, page, random_text, rule, run_spine
 from tsuzuri.core.documents import image_segment, plain_text, text_segment
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.core.ledger import bin_of
-from tsuzuri.judging.whole_run.outage import check_for_outage
+from tsuzuri.images.sources.outage import check_for_outage
 from tsuzuri.storage.schemas.images import FETCHED
 
 rng = random.Random(0)

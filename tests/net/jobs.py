@@ -57,7 +57,7 @@ def fetch_job(wanted, network=None, minutes=None, **settings):
         | settings,
         inputs={"wanted": [write_wanted(Path("wanted.parquet"), wanted)]},
         outputs={"fetched": Path("fetched.parquet")},
-        runtime={"network": Network(**OPEN | (network or {})).model_dump(), "minutes": minutes},
+        runtime={"network": Network(**OPEN | (network or {})).model_dump(), "minutes": minutes, "error_share": 0.1},
     )
 
 

@@ -59,6 +59,9 @@ CASES = {
     "mining reserved": (reply(200, JPEG, {"tdm-reservation": "1"}), "opted_out", 1),
     "mining not reserved": (reply(200, JPEG, {"TDM-Reservation": "0"}), "ok", 1),
     "no training": (reply(200, JPEG, {"Content-Signal": "search=yes, ai-train=no"}), "opted_out", 1),
+    "no usage": (reply(200, JPEG, {"Content-Usage": "train-ai=n"}), "opted_out", 1),
+    "other usage": (reply(200, JPEG, {"Content-Usage": "train-ai=y, search=n"}), "ok", 1),
+    "opt-out for img2dataset": (tagged("img2dataset: noindex"), "opted_out", 1),
     "opt-out for another": (tagged("otherbot: noindex"), "ok", 1),
     "no previews": (tagged("max-image-preview: none"), "ok", 1),
 }
@@ -121,6 +124,14 @@ def test_pages(serve):
     page, refused = fetch([server.url("/a"), server.url("/c")], kind=PAGES)
     assert (page.body, page.content_type, page.final_url) == (b"<p>", headers["Content-Type"], server.url("/b"))
     assert refused.outcome == "opted_out"
+
+
+def test_pages_obey_content_usage_but_no_group_for_image_datasets(serve):
+    robots_txt = b"User-agent: *\nContent-Usage: /a train-ai=n\n\nUser-agent: img2dataset\nDisallow: /"
+    server = serve(
+        {"/robots.txt": robots_txt, "/b": reply(200, b"<p>", {"Content-Usage": "train-ai=n"})}, default=b"<p>"
+    )
+    assert outcomes_of([server.url(f"/{path}") for path in "abc"], kind=PAGES) == ["opted_out", "opted_out", "ok"]
 
 
 def test_nothing_connects_until_the_network_is_allowed(serve):
@@ -194,6 +205,13 @@ def test_a_proxy_is_used_but_is_no_way_round_the_check(serve, pretend_public, mo
         (b"User-agent: Otherbot\nDisallow: /\n\nContent-Signal: ai-train=no", ["opted_out"] * 2),
         (b"User-agent: *\nAllow: /\n\nUser-agent: Otherbot\nContent-Signal: ai-train=no", ["ok", "ok"]),
         (b"# Content-Signal: ai-train=no\nUser-agent: *\nContent-Signal: ai-input=no # ai-train=no", ["ok", "ok"]),
+        (b"User-agent: *\nContent-Usage: train-ai=n", ["opted_out"] * 2),
+        (b"User-agent: *\nContent-Usage: /b train-ai=n", ["ok", "opted_out"]),
+        (b"User-agent: *\nContent-Usage: train-ai=n\nContent-Usage: /b\ttrain-ai=y", ["opted_out", "ok"]),
+        (b"User-agent: img2dataset\nContent-Usage: /*a$ train-ai=n", ["opted_out", "ok"]),
+        (b"User-agent: *\nAllow: /\n\nUser-agent: Img2Dataset\nDisallow: /b", ["ok", "robots_disallowed"]),
+        (b"User-agent: A, CCBot\nDisallow: /a\nUser-agent: B img2dataset\nDisallow: /b", ["robots_disallowed"] * 2),
+        (b"User-agent: *\nDisallow: /\n\nUser-agent: Tsuzuri\nDisallow: /b", ["ok", "robots_disallowed"]),
         (b"User-agent: *\nCrawl-delay: 86400", ["rate_limited"] * 2),
         (redirect("/robots.txt"), ["ok", "ok"]),
         (reply(403), ["ok", "ok"]),

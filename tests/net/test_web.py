@@ -1,19 +1,26 @@
 """The fetch stage with `images.source: download`."""
 
 import hashlib
+import json
+import re
 import threading
 import time
+import zlib
 from collections import Counter
 from pathlib import Path
 
 import pytest
 
-from tests.net.jobs import bytes_of, outcomes, run_fetch, start_fetch
+from tests.net.jobs import bytes_of, fetch_job, outcomes, run_fetch, start_fetch
 from tests.net.pictures import JPEG, picture
 from tests.servers import hang_up, in_turn, redirect, reply, silent
 from tsuzuri.core import partitions, urls
+from tsuzuri.core.captures import UNCHECKED
 from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.net import content
+from tsuzuri.stages import fetch
 from tsuzuri.storage import packs
+from tsuzuri.storage.ledgers import JobRecord, write_record
 from tsuzuri.storage.schemas.images import FETCHED
 
 
@@ -260,3 +267,52 @@ def test_a_pack_of_another_version_is_left_untouched(serve):
     with pytest.raises(TsuzuriError, match="another version"):
         run_fetch(wanted)
     assert pack.read_bytes() == newer
+
+
+@pytest.mark.parametrize("suffix", [".pack", ".index"])
+def test_a_lost_pack_makes_its_job_due_and_is_fetched_again(serve, suffix):
+    _, wanted = gallery(serve, 2)
+    fetch.run(job := fetch_job(wanted))
+    write_record(ledger := Path("ledger.json"), JobRecord("fetch", {}, job.ledger, {}, {}, job.facts))
+    assert not fetch.due_again(None, {}, ledger)
+    next(packs.STORE.glob(f"*{suffix}")).unlink()
+    assert fetch.due_again(None, {}, ledger)
+    assert images_in(run_fetch(wanted)) == wanted
+
+
+def test_images_of_earlier_releases_stay_and_are_counted_as_unchecked(serve, capsys):
+    server, wanted = gallery(serve, 3)
+    run_fetch(list(wanted)[:2])
+    (index,) = packs.STORE.glob("*.index")
+    entries = [json.dumps(json.loads(line[9:])[:6]).encode() for line in index.read_bytes().splitlines()[1:]]
+    index.write_bytes(b"tsuzuri image-index/1\n" + b"".join(b"%08x %s\n" % (zlib.crc32(e), e) for e in entries))
+    server.log.clear()
+    fetch.run(job := fetch_job(wanted))
+    assert (server.paths(), job.ledger.tallies[UNCHECKED]) == (["/robots.txt", "/2.jpg"], {"images": 2})
+    assert "2 images were fetched by an earlier Tsuzuri" in capsys.readouterr().err
+    assert images_in(run_fetch(wanted)) == wanted
+
+
+def test_a_picture_sent_in_place_of_deleted_ones_is_lost(serve):
+    server = serve({f"/{name}": picture(n) for n, name in enumerate(["removed.png", "s/x7.png", "cat.jpg", "9f.jpg"])})
+    lost = {"/a.jpg": "/removed.png", **{f"/{number}.jpg": f"/s/x7.png?from={number}" for number in range(3)}}
+    moved = {"/short": "/9f.jpg", "/shorter": "/9f.jpg", **{f"/cat-{size}.jpg": "/cat.jpg" for size in "sml"}}
+    server.routes |= {target: server.routes[target.partition("?")[0]] for target in lost.values()}
+    server.routes |= {path: redirect(target) for path, target in (lost | moved).items()}
+    expected = dict.fromkeys([*lost, "/s/x7.png"], "placeholder") | dict.fromkeys(moved, "ok")
+    for _ in ("fetched", "from the store"):
+        rows = run_fetch(map(server.url, expected))
+        assert outcomes(rows) == {server.url(path): outcome for path, outcome in expected.items()}
+        assert all(bool(row["sha256"]) == (row["outcome"] == "ok") for row in rows.values())
+
+
+def test_a_bug_that_a_url_brings_out_is_its_error_within_the_budget_and_is_not_stored(serve, monkeypatch, capsys):
+    _, wanted = gallery(serve, 13)
+    with monkeypatch.context() as patch:
+        patch.setattr(content.Kind, "judge", lambda kind, body: {picture(0): "ok"}[body])
+        first, second, *_ = wanted
+        assert outcomes(run_fetch([first, second])) == {first: "ok", second: "unexpected"}
+        assert re.search(f"(?s){second}.*Traceback.*KeyError", capsys.readouterr().err)
+        with pytest.raises(TsuzuriError, match="unexpected: 12"):
+            run_fetch(wanted)
+    assert images_in(run_fetch(wanted)) == wanted

@@ -1,6 +1,10 @@
 """The harvest stage and its store, against a server on loopback."""
 
+import errno
+import io
+from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -8,6 +12,8 @@ from tests.archives import members, response, write_warc
 from tests.servers import Server, reply
 from tests.warc.captures import capture, foreign
 from tsuzuri.config.network import Network
+from tsuzuri.config.settings import Config
+from tsuzuri.core.captures import UNCHECKED
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.core.job import Job
 from tsuzuri.core.ledger import Ledger
@@ -15,7 +21,7 @@ from tsuzuri.net.failures import BlockedError
 from tsuzuri.stages import harvest
 from tsuzuri.storage import first_harvests
 from tsuzuri.storage.ledgers import JobRecord, checksums_of, write_record
-from tsuzuri.storage.page_store import harvested_pages, stored_reading, table_of
+from tsuzuri.storage.page_store import harvested_pages, stored_footer, table_of
 from tsuzuri.storage.schemas.pages import PAGES, PAGES_1
 from tsuzuri.warc.reader import WarcReader
 
@@ -92,11 +98,48 @@ def test_a_damaged_table_is_made_again(server):
 def test_no_changed_byte_passes_for_other_pages(server):
     run(server, "plain")
     table = table_of("crawl-data/plain")
-    sound, stored = table.read_bytes(), (stored_reading("crawl-data/plain"), list(PAGES.read(table)))
+    sound, stored = table.read_bytes(), (stored_footer("crawl-data/plain"), list(PAGES.read(table)))
     for at in range(0, len(sound), 19):
         table.write_bytes(sound[:at] + bytes([sound[at] ^ 1]) + sound[at + 1 :])
-        if reading := stored_reading("crawl-data/plain"):
-            assert (reading, list(PAGES.read(table))) == stored
+        if footer := stored_footer("crawl-data/plain"):
+            assert (footer, list(PAGES.read(table))) == stored
+
+
+@pytest.mark.parametrize("name", ["plain", "a.gz"])
+def test_a_table_of_a_newer_format_is_refused_and_stays(server, name):
+    Path("a.gz").write_bytes(PLAIN)
+    table = table_of(source(name)["location"])
+    with replace(PAGES, version=PAGES.version + 1).write(table):
+        pass
+    newer = table.read_bytes()
+    with pytest.raises(TsuzuriError, match="newer version"):
+        run(server, name, salvage=True)
+    assert (table.read_bytes(), server.log) == (newer, [])
+
+
+def test_a_passing_read_error_downloads_nothing(server, monkeypatch):
+    class Stale(io.FileIO):
+        def read(self, size=-1):
+            raise OSError(errno.ESTALE, "Stale file handle")
+
+    pages, _, _ = run(server, "plain")
+    with monkeypatch.context() as patch:
+        sound = Path.open
+        patch.setattr(
+            Path, "open", lambda path, *a, **k: Stale(path) if "store" in path.parts else sound(path, *a, **k)
+        )
+        with pytest.raises(TsuzuriError, match=r"cannot be read now \(Stale"):
+            run(server, "plain", salvage=True)
+    assert server.log == []
+    assert run(server, "plain")[::2] == (pages, [])
+
+
+def test_a_lost_table_makes_its_job_due_again(server):
+    run(server, "plain")
+    plan = SimpleNamespace(config=Config())
+    assert not harvest.due_again(plan, {}, Path("ledger.json"))
+    table_of("crawl-data/plain").unlink()
+    assert harvest.due_again(plan, {}, Path("ledger.json"))
 
 
 def test_every_bad_file_is_named_and_the_others_are_stored(server):
@@ -132,6 +175,7 @@ def test_pages_of_the_first_release_are_adopted_and_a_cut_one_is_marked(server):
                 pages += WarcReader(stream, name, total, max_page_bytes=1 << 21).pages()
         for page in pages:
             rows.add(page)
+            page["headers"] = {}
     facts = [{"name": name, "remote": True, "bytes": len(files[name]), "xxh128": "", "damage": []} for name in files]
     ledger = Path("work/ledgers/harvest/g_0000.json")
     write_record(ledger, JobRecord("harvest", {}, total, checksums_of([table]), {}, {"files": facts}))
@@ -140,6 +184,7 @@ def test_pages_of_the_first_release_are_adopted_and_a_cut_one_is_marked(server):
 
     assert run(server, "b", page_bytes=1 << 21)[::2] == (pages[1:], [])
     assert table.exists()
+    total.tally(UNCHECKED, "pages", 2)
     assert run(server, "a", "b", page_bytes=1 << 21, language_hints=False) == (pages, total, [])
     assert [page["truncated"] for page in pages] == [True, False]
     assert not table.parent.exists()

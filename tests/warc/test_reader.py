@@ -1,6 +1,7 @@
 import gzip
 import io
 import random
+import re
 import zlib
 
 import brotli
@@ -10,9 +11,12 @@ from hypothesis import strategies as st
 from warcio import ArchiveIterator
 
 from tests.archives import members, record, response
+from tests.conftest import folder_from_environment
+from tsuzuri.core.captures import UNCHECKED
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.core.ledger import Ledger
 from tsuzuri.warc import members as members_module
+from tsuzuri.warc import reader as reader_module
 from tsuzuri.warc.reader import WarcReader
 
 PAGE = "<html><body><p>こんにちは、世界。</p></body></html>"
@@ -203,13 +207,41 @@ def test_a_corrupt_member_is_named_by_its_offset_and_salvage_goes_on_behind_it()
         (b"<html>403 Forbidden</html>", "not a WARC"),
         (gzip.compress(b"crawl-data/CC-MAIN-2024-10/a.warc.gz\n"), "not a WARC"),
         (b"filedesc://a.arc 0.0.0.0 20240301 text/plain 76\n", "ARC file"),
-        (members([record("conversion", "本文です".encode())]), "WET file"),
         (members([record("metadata", b"{}", Content_Type="application/json")]), "WAT file"),
     ],
 )
 def test_other_files_are_refused_by_name(data, words):
     with pytest.raises(TsuzuriError, match=words):
         read(data)
+
+
+@pytest.mark.parametrize("pack", [members, b"".join])
+def test_a_wet_file_gives_its_texts_with_kana(pack):
+    texts = ["題\n\n本文は <b> と &amp; を含みます。\n", "English only", "这是中文。"]
+    records = [record("conversion", text.encode(), f"http://a.example/{n}") for n, text in enumerate(texts)]
+    (page,), ledger = read(pack([record("warcinfo", b"x", url=None), *records]), hints=True)
+    assert (page["url"], page["text"], page["html"]) == ("http://a.example/0", texts[0].strip(), None)
+    assert (ledger.step("documents", "kana").entered, ledger.tallies[UNCHECKED]) == (3, {"texts": 1})
+    assert [page["html"] for page in read(pack([THREE[0], records[0]]))[0]] == [PAGE]
+
+
+@pytest.mark.parametrize(("broken", "step"), [("_is_html", "html"), ("page_with_kana", "kana")])
+def test_a_bug_that_one_record_brings_out_is_that_records_error(monkeypatch, capsys, broken, step):
+    sound, calls = getattr(reader_module, broken), iter([1, 0, 1])
+    monkeypatch.setattr(reader_module, broken, lambda *given: 1 / next(calls) and sound(*given))
+    pages, ledger = read(members(THREE))
+    assert [page["html"] for page in pages if not page["error"]] == [PAGE, PAGE * 3]
+    assert ledger.step("documents", step).error_reasons == {"unexpected": 1}
+    assert re.search(r"(?s)http://a.example/1.*Traceback.*ZeroDivisionError", capsys.readouterr().err)
+
+
+@pytest.mark.parametrize("hints", [False, True])
+def test_real_common_crawl_files_are_read_whole(hints):
+    ledger = Ledger()
+    for path in folder_from_environment("TSUZURI_CRAWL_TEXTS").glob("warc/*.warc.gz"):
+        ledger.add(read(path.read_bytes(), limit=8 << 20, hints=hints)[1])
+    assert ledger.step("records", "response").kept == 17
+    assert not any(step.errors for steps in ledger.steps.values() for step in steps.values())
 
 
 def test_real_files_give_warcios_count_or_a_refusal(web_sample, web_manifest):
@@ -221,6 +253,8 @@ def test_real_files_give_warcios_count_or_a_refusal(web_sample, web_manifest):
         except TsuzuriError:
             refused.append(entry["file"])
             continue
+        if ".wet" in entry["file"]:
+            continue
         if any(key.startswith("warcio_error") for key in entry["warcio_counts"]):
             continue  # Several records in one gzip member, which warcio cannot read.
         heads = [each.http_headers for each in ArchiveIterator(io.BytesIO(data)) if each.rec_type == "response"]
@@ -228,5 +262,5 @@ def test_real_files_give_warcios_count_or_a_refusal(web_sample, web_manifest):
             bool(head and head.get_statuscode() == "200" and "html" in head.get("Content-Type", "")) for head in heads
         )
         assert ledger.step("documents", "html").kept == expected, entry["file"]
-    assert all(any(mark in name for mark in (".arc", ".wet", ".wat", "example-trunc", "clipped")) for name in refused)
-    assert len(refused) == 9
+    assert all(any(mark in name for mark in (".arc", ".wat", "example-trunc", "clipped")) for name in refused)
+    assert len(refused) == 8

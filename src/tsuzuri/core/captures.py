@@ -1,6 +1,13 @@
 """A page as it was captured. Records are plain dictionaries, as Arrow reads and writes them."""
 
+import re
+from collections.abc import Iterable
 from typing import TypedDict, cast
+
+UNCHECKED = "unchecked_opt_outs"
+"""A ledger's tally of the "pages", "texts" and "images" whose opt-outs could not all be read."""
+
+_PRIVATE_HEADER = re.compile("cookie|auth|token|jwt|secret|passw|credential|session|csrf|xsrf|nonce|api-?key")
 
 
 class Capture(TypedDict):
@@ -18,12 +25,13 @@ class Page(Capture):
     """A harvested response. It has no `html` if it holds only stray kana, or if `error` says why it was not read."""
 
     encoding: str | None
-    x_robots_tag: str | None
-    tdm_reserved: bool
-    """The response had the header `tdm-reservation: 1`."""
+    headers: dict[str, str]
+    """The response's, as `header_map` gives them."""
     truncated: bool
     """The archive holds only the beginning of the body."""
     html: str | None
+    text: str | None
+    """In place of `html`, for a page of a WET file, which the crawler has turned into plain text."""
     error: str | None
 
 
@@ -41,6 +49,20 @@ class HarvestedFile(TypedDict):
     """Where the store holds its pages."""
     too_large: list[int]
     """The rows of that table which a limit lowered since then turns away."""
+
+
+def header_map(headers: Iterable[tuple[str, str]]) -> dict[str, str]:
+    r"""By lower-case name, with a line for each time that it was sent, and without cookies or credentials.
+
+    >>> header_map([("Vary", "a"), ("Set-Cookie", "id=1"), ("vary", "b"), ("X-CSRF-Token", "c")])
+    {'vary': 'a\nb'}
+    """
+    found: dict[str, str] = {}
+    for name, value in headers:
+        name = name.strip().lower()
+        if not _PRIVATE_HEADER.search(name):
+            found[name] = f"{found[name]}\n{value}" if name in found else value
+    return found
 
 
 def capture_of(record: Capture) -> Capture:

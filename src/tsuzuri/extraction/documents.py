@@ -9,8 +9,9 @@ from tsuzuri.core.captures import Page, capture_of
 from tsuzuri.core.documents import Document
 from tsuzuri.core.errors import ItemError
 from tsuzuri.extraction.language import JapaneseScorer
-from tsuzuri.extraction.page import OPT_OUT, Engine, ParsedPage, parsing
+from tsuzuri.extraction.page import Engine, ParsedPage, parsing
 from tsuzuri.extraction.steps import together
+from tsuzuri.net.opt_outs import opts_out
 
 LANGUAGE_FLOOR = 0.05
 """A page whose body scores less, as one with a lone Japanese link does, is not extracted."""
@@ -114,8 +115,8 @@ def _unread(page: Page) -> Document:
         "title": "",
         "title_japanese": None,
         "body_japanese": None,
-        "opted_out": bool(OPT_OUT.search(page["x_robots_tag"] or "")),
-        "tdm_reserved": page["tdm_reserved"],
+        "opted_out": opts_out(page.get("headers", {})),
+        "tdm_reserved": False,
         "truncated": page["truncated"],
         "markup": None,
         "excerpt": None,

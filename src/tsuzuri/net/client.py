@@ -14,7 +14,8 @@ from yarl import URL
 
 from tsuzuri.config.network import Network
 from tsuzuri.core import urls
-from tsuzuri.core.errors import ItemError
+from tsuzuri.core.captures import header_map
+from tsuzuri.core.errors import ItemError, blamed_on
 from tsuzuri.net import manners, outcomes, robots
 from tsuzuri.net.content import Kind
 from tsuzuri.net.hosts import Host
@@ -76,7 +77,8 @@ class Client:
     async def fetch(self, url: str) -> Result:
         """One attempt. `visits` decides when to make another."""
         try:
-            return await self._attempt(url, _parse(urls.normalise(url)))
+            with blamed_on(url):
+                return await self._attempt(url, _parse(urls.normalise(url)))
         except ItemError as error:
             return Result(url, error.reason)
 
@@ -84,7 +86,8 @@ class Client:
         """Whether the URL's server answers right now, judged by a new request for its robots.txt."""
         self.transport.resolver.forget()
         try:
-            await self._read_robots(_parse(url))
+            with blamed_on(url):
+                await self._read_robots(_parse(url))
         except ItemError:
             return False
         return True
@@ -101,7 +104,8 @@ class Client:
             if asked >= known.expiry:
                 seconds: float = ROBOTS_FAILURE_KEPT_SECONDS
                 try:
-                    known.verdict, seconds = await self._read_robots(url), ROBOTS_KEPT_SECONDS
+                    with blamed_on(f"{url.origin()}/robots.txt"):
+                        known.verdict, seconds = await self._read_robots(url), ROBOTS_KEPT_SECONDS
                     site.crawl_delay = max(site.crawl_delay, known.verdict.crawl_delay)
                 except ItemError as error:
                     if not isinstance(known.verdict, robots.Rules):
@@ -129,7 +133,7 @@ class Client:
     def _judge(self, reply: Reply) -> None:
         if reply.status != 200:
             raise ItemError(outcomes.of_status(reply.status))
-        if opts_out(reply.headers, self._kind.opt_outs):
+        if opts_out(header_map(reply.headers.items()), is_image=self._kind.is_image):
             raise ItemError("opted_out")
         outcome = "too_large" if reply.too_large else self._kind.judge(reply.body)
         if outcome != outcomes.OK:
@@ -144,7 +148,7 @@ class Client:
                 raise ItemError("robots_unreachable")
             if not _redirects(reply):
                 whole_lines = reply.body[: robots.MAX_BYTES].rpartition(b"\n")[0] if reply.too_large else reply.body
-                return robots.Rules(whole_lines)
+                return robots.Rules(whole_lines, self._kind.agents)
             seconds -= reply.seconds
             target = _follow(target, reply)
         return robots.Rules(b"")

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from tsuzuri.net.opt_outs import IMAGE_AGENTS, PAGE_AGENTS
 from tsuzuri.net.outcomes import OK
 
 RASTER_SIGNATURE = re.compile(
@@ -13,23 +14,23 @@ RASTER_SIGNATURE = re.compile(
 @dataclass(frozen=True)
 class Kind:
     headers: dict[str, str]
-    opt_outs: frozenset[str]
-    """The X-Robots-Tag directives that refuse it."""
-    signature: re.Pattern[bytes] | None
+    agents: tuple[str, ...]
+    """The names whose groups in robots.txt count."""
+    is_image: bool
 
     def judge(self, body: bytes) -> str:
         """By the bytes, since servers label error pages as JPEG and JPEGs as anything."""
-        return OK if self.signature is None or self.signature.match(body) else "not_an_image"
+        return "not_an_image" if self.is_image and not RASTER_SIGNATURE.match(body) else OK
 
 
 IMAGES = Kind(
     # Naming WebP or AVIF would make some servers convert the original.
     {"Accept": "image/*, */*;q=0.5", "Accept-Encoding": "identity"},
-    frozenset({"noai", "noimageai", "noindex", "noimageindex", "none"}),
-    RASTER_SIGNATURE,
+    IMAGE_AGENTS,
+    is_image=True,
 )
 PAGES = Kind(
     {"Accept": "text/html, application/xhtml+xml, */*;q=0.5", "Accept-Language": "ja", "Accept-Encoding": "gzip"},
-    frozenset({"noai", "noimageai"}),
-    None,
+    PAGE_AGENTS,
+    is_image=False,
 )

@@ -7,8 +7,8 @@ from email.utils import mktime_tz, parsedate_tz
 from tsuzuri import __version__
 from tsuzuri.config.network import Network
 from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.net.opt_outs import AGENT
 
-AGENT = "Tsuzuri"
 MAX_BACKOFF_SECONDS = 60
 MAX_DOUBLINGS = 6
 

@@ -1,7 +1,10 @@
 """How the search for a URL's bytes can end. The names are stored in packs and tables, so they never change."""
 
+from tsuzuri.core.errors import UNEXPECTED
+
 OK = "ok"
 OVER_BUDGET = "over_budget"
+PLACEHOLDER = "placeholder"
 
 DESCRIPTIONS = {
     OK: "The bytes are stored.",
@@ -9,9 +12,10 @@ DESCRIPTIONS = {
     "file_missing": "The manifest names a file that is not there or cannot be read.",
     "invalid_url": "The URL, or one that it redirects to, is not a usable http(s) URL.",
     "private_address": "The host is a private, loopback or link-local address (network.allow_private_addresses).",
-    "robots_disallowed": "The site's robots.txt forbids the URL to Tsuzuri or to CCBot.",
-    "opted_out": "The site opts out, by X-Robots-Tag (noai, noindex and the like), TDM-Reservation or Content-Signal.",
+    "robots_disallowed": "The site's robots.txt forbids the URL to Tsuzuri, CCBot or img2dataset.",
+    "opted_out": "The site opts out, by X-Robots-Tag, TDM-Reservation, Content-Signal or Content-Usage.",
     "not_found": "The server answered 404 or 410.",
+    PLACEHOLDER: "The server redirects to a picture that it sends in place of deleted ones.",
     "forbidden": "The server answered 401, 403 or 451.",
     "http_error": "The server answered with another status that a retry would not change.",
     "not_an_image": "The body is no JPEG, PNG, GIF, WebP, AVIF, BMP or TIFF file. Most are error pages or SVG.",
@@ -27,13 +31,14 @@ DESCRIPTIONS = {
     "robots_unreachable": "The site's robots.txt could not be read, which forbids everything for now.",
     "host_gave_up": "The URL was not tried, as its host kept failing for as long as it was waited for.",
     OVER_BUDGET: "The host has more images than images.host_budget allows. Raise that to fetch the rest.",
+    UNEXPECTED: "The URL brought out a bug. The fetch job's log has the traceback.",
     "img2dataset_error": "img2dataset failed for a reason that has no name here.",
 }
 
 REFUSED = frozenset({"private_address", "robots_disallowed", "opted_out"})
 """Deliberate rejections. Every other outcome but "ok" is an error."""
 
-UNASKED = frozenset({"private_address", "robots_disallowed", "opted_out", "invalid_url"})
+UNASKED = frozenset({"private_address", "robots_disallowed", "opted_out", "invalid_url", UNEXPECTED})
 """Outcomes that can come without any request, and so do not show that the network works."""
 
 TRANSIENT = frozenset(

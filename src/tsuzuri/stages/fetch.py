@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.core.job import Job, Wildcards
 from tsuzuri.images.sources.settings import FetchSettings
 from tsuzuri.planning.stage import Needs, Stage, each_bucket
+from tsuzuri.storage.ledgers import read_record
 
 if TYPE_CHECKING:
     from tsuzuri.planning.plan import Plan
@@ -27,6 +30,15 @@ def settings(plan: Plan, wildcards: Wildcards) -> FetchSettings:
     }
 
 
+def due_again(plan: Plan, wildcards: Wildcards, ledger: Path) -> bool:
+    """Whether a pack has been lost or cut since the job ran. Packs otherwise only grow."""
+    try:
+        sizes: dict[str, int] = read_record(ledger).facts.get("packs", {})
+    except TsuzuriError:
+        return True
+    return any(not Path(path).exists() or Path(path).stat().st_size < size for path, size in sizes.items())
+
+
 def run(job: Job[FetchSettings]) -> None:
     from tsuzuri.images.sources.bucket import fetch_bucket
 
@@ -36,7 +48,8 @@ def run(job: Job[FetchSettings]) -> None:
 STAGE = Stage(
     run=run,
     settings=settings,
-    revision=2,
+    due_again=due_again,
+    revision=3,
     tools=["pyarrow", "numpy", "aiohttp", "protego", "ada-url", "pydantic", "charset-normalizer"],
     environment="fetch",
     needs=Needs(2000, 3, "bucket", memory_grows=False, online=lambda plan, wildcards: not plan.images.source_stamp),

@@ -21,8 +21,8 @@ def settings(plan: Plan, wildcards: Wildcards) -> Settings:
 
 
 def run(job: Job[Settings]) -> None:
+    from tsuzuri.images.sources.outage import check_for_outage
     from tsuzuri.judging.whole_run.image_facts import write_image_facts
-    from tsuzuri.judging.whole_run.outage import check_for_outage
     from tsuzuri.storage.parts import Slices, unpacked_bytes
     from tsuzuri.storage.schemas.images import FETCHED, INSPECTED, signal_columns
     from tsuzuri.storage.schemas.verdicts import IMAGE_USES
@@ -40,7 +40,7 @@ STAGE = Stage(
     run=run,
     settings=settings,
     revision=3,
-    tools=["stringzilla", "pyarrow", "numpy", "duckdb"],
+    tools=["ada-url", "stringzilla", "pyarrow", "numpy", "duckdb"],
     environment="tables",
     needs=joining_the_run(0.005),
     after=["inspect"],

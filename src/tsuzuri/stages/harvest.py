@@ -51,6 +51,8 @@ def due_again(plan: Plan, wildcards: Wildcards, ledger: Path) -> bool:
         files: list[HarvestedFile] = read_record(ledger).facts["files"]
     except TsuzuriError:
         return True
+    if not all(Path(file["table"]).exists() for file in files if file["table"]):
+        return True
     if not plan.config.input.salvage:
         return any(file["damage"] for file in files)
     releases = Path("work/ledgers/release").glob("*.json")
@@ -62,6 +64,7 @@ def due_again(plan: Plan, wildcards: Wildcards, ledger: Path) -> bool:
 def run(job: Job[Settings]) -> None:
     from importlib.metadata import version
 
+    from tsuzuri.net.opt_outs import unchecked_notices
     from tsuzuri.warc.harvesting import Harvester, missing_file
     from tsuzuri.warc.migration import adopt_first_harvests
 
@@ -94,6 +97,8 @@ def run(job: Job[Settings]) -> None:
     for file in files:
         for fault in file["damage"]:
             job.say(f"salvaged {file['name']}: {fault}")
+    for notice in unchecked_notices(job.ledger):
+        job.say(notice)
     job.ledger.check_error_budget("documents", "html", job.runtime["error_share"])
     job.ledger.check_error_budget("documents", "kana", job.runtime["error_share"])
     job.facts["files"] = files
@@ -131,7 +136,7 @@ STAGE: Stage[Settings] = Stage(
     settings=settings,
     untracked=["salvage", "base_url"],
     due_again=due_again,
-    revision=2,
+    revision=3,
     libraries=["chardetng-py", "fastwarc"],
     tools=["pyarrow", "numpy", "ada-url", "deflate", "stringzilla", "xxhash", "pydantic"],
     environment="harvest",

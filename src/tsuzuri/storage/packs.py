@@ -9,7 +9,7 @@ import hashlib
 import json
 import os
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from io import FileIO
 from pathlib import Path
@@ -22,7 +22,8 @@ from tsuzuri.storage.locks import LockFile
 
 STORE = Path("work/store/images")
 PACK_HEADER = b"tsuzuri image-pack/1\n"
-INDEX_HEADER = b"tsuzuri image-index/1\n"
+INDEX_HEADER = b"tsuzuri image-index/2\n"
+_FIRST_INDEX_HEADER = b"tsuzuri image-index/1\n"
 
 
 class Entry(NamedTuple):
@@ -35,6 +36,11 @@ class Entry(NamedTuple):
     sha256: str | None = None
     offset: int = 0
     length: int = 0
+    final_url: str | None = None
+    """Where an image came from after all redirects, or "" if there were none. Version 1 did not record it.
+
+    An image without it was also fetched before Content-Usage and the group for img2dataset were obeyed.
+    """
 
 
 class Damage(NamedTuple):
@@ -57,6 +63,7 @@ class Pack:
             self._data = opened.enter_context(FileIO(self.path, "a+"))
             self._index = opened.enter_context(FileIO(self._index_path, "a+"))
             _check_header(self._data, PACK_HEADER)
+            _upgrade_index(self._index_path)
             _check_header(self._index, INDEX_HEADER)
             self._opened = opened.pop_all()
         self._size = os.fstat(self._data.fileno()).st_size
@@ -80,9 +87,11 @@ class Pack:
             # Otherwise new bytes would come to lie where the entries of a shortened pack point.
             self.keep_only(lambda entry: entry.offset + entry.length <= self._size)
 
-    def append(self, url: str, outcome: str, conditions: dict[str, float], image: bytes = b"") -> Entry:
+    def append(
+        self, url: str, outcome: str, conditions: dict[str, float], image: bytes = b"", final_url: str = ""
+    ) -> Entry:
         place = (hashlib.sha256(image).hexdigest(), self._size, len(image)) if image else (None, 0, 0)
-        entry = Entry(url, outcome, conditions, *place)
+        entry = Entry(url, outcome, conditions, *place, final_url)
         text = json.dumps(entry).encode()
         with _disk_errors_named(self.path):
             _write_all(self._data, image)
@@ -117,6 +126,12 @@ class Pack:
                 index.writelines(line for line, entry in _read_index(self._index_path) if entry and is_sound(entry))
             self._index.close()
             self._index = FileIO(self._index_path, "a+")
+
+
+def file_sizes(partitions: Iterable[int]) -> dict[str, int]:
+    """By path, for the files of these partitions that exist."""
+    paths = (STORE / f"{number:03}{suffix}" for number in partitions for suffix in (".pack", ".index"))
+    return {str(path): path.stat().st_size for path in paths if path.exists()}
 
 
 def forget_damaged(store: Path = STORE) -> list[Damage]:
@@ -155,6 +170,14 @@ def _read_index(path: Path) -> Iterator[tuple[bytes, Entry | None]]:
             text = line[9:-1]
             whole = line.endswith(b"\n") and line[:9] == b"%08x " % zlib.crc32(text)
             yield line, Entry(*json.loads(text)) if whole else None
+
+
+def _upgrade_index(path: Path) -> None:
+    """A line of version 1 is a line of version 2 without its last value."""
+    with path.open("r+b") as index:
+        if index.readline(len(INDEX_HEADER)) == _FIRST_INDEX_HEADER:
+            index.seek(0)
+            index.write(INDEX_HEADER)
 
 
 def _check_header(file: FileIO, header: bytes) -> None:

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from tsuzuri.core import hint_counts
-from tsuzuri.core.captures import HarvestedFile
+from tsuzuri.core.captures import UNCHECKED, HarvestedFile
 from tsuzuri.core.job import Job
 from tsuzuri.core.ledger import Ledger
 from tsuzuri.storage.checksums import fingerprint
-from tsuzuri.storage.page_store import Reading, stored_reading, storing, table_of
+from tsuzuri.storage.page_store import Footer, stored_footer, storing, table_of
 from tsuzuri.storage.schemas.pages import PAGES
 from tsuzuri.warc.kana import encoded_again
 from tsuzuri.warc.members import Readable
@@ -33,30 +33,32 @@ class Harvester:
 
     def harvest(self, name: str, location: str, local_stamp: str | None, open_file: Opener) -> HarvestedFile:
         """Adds the file's counts to the job's ledger."""
-        stored, hints = stored_reading(location), self.language_hints
+        stored, hints = stored_footer(location), self.language_hints
         wanted = fingerprint([local_stamp, self.page_bytes, hints]) if local_stamp else ""
         if stored and (stored.fingerprint == wanted if local_stamp else self._lacks_nothing(stored)):
-            reading = stored
+            footer = stored
         else:
             if stored and not local_stamp and not stored.damage:
                 hints = hints and _skipped(stored) > 0  # Pages that are stored stay stored.
-            reading = Reading(self.page_bytes, wanted)
-            self._read(name, location, open_file, reading, hints)
+            footer = Footer(self.page_bytes, wanted, has_headers=True)
+            self._read(name, location, open_file, footer, hints)
         table = table_of(location)
-        too_large = self._turn_away(table, reading.ledger) if self.page_bytes < reading.page_bytes else []
-        self.job.ledger.add(reading.ledger)
+        too_large = self._turn_away(table, footer.ledger) if self.page_bytes < footer.page_bytes else []
+        self.job.ledger.add(footer.ledger)
+        if not footer.has_headers:
+            self.job.ledger.tally(UNCHECKED, "pages", footer.ledger.step("documents", "kana").kept)
         return {
             "name": name,
             "remote": not local_stamp,
-            "bytes": reading.bytes,
-            "xxh128": reading.xxh128,
-            "damage": reading.damage,
+            "bytes": footer.bytes,
+            "xxh128": footer.xxh128,
+            "damage": footer.damage,
             "missing": False,
             "table": str(table),
             "too_large": too_large,
         }
 
-    def _lacks_nothing(self, stored: Reading) -> bool:
+    def _lacks_nothing(self, stored: Footer) -> bool:
         turned_away = stored.ledger.step("documents", "kana").error_reasons["too_large"]
         return (
             (self.language_hints or not _skipped(stored))
@@ -64,20 +66,21 @@ class Harvester:
             and (self.salvage or not stored.damage)  # The server may have a sound copy by now.
         )
 
-    def _read(self, name: str, location: str, open_file: Opener, reading: Reading, hints: bool) -> None:
-        with self.job.phase("read"), storing(location, reading) as store, open_file() as (stream, size):
-            reader = WarcReader(stream, name, reading.ledger, max_page_bytes=self.page_bytes, language_hints=hints)
+    def _read(self, name: str, location: str, open_file: Opener, footer: Footer, hints: bool) -> None:
+        with self.job.phase("read"), storing(location, footer) as store, open_file() as (stream, size):
+            reader = WarcReader(stream, name, footer.ledger, max_page_bytes=self.page_bytes, language_hints=hints)
             for page in reader.pages():
                 store(page)
                 self.job.heartbeat.update("bytes", reader.inflater.offset, size)
-            reading.bytes, reading.xxh128 = reader.inflater.offset, reader.inflater.checksum.hexdigest()
-            reading.damage = reader.damage[:LISTED_FAULTS]
+            footer.bytes, footer.xxh128 = reader.inflater.offset, reader.inflater.checksum.hexdigest()
+            footer.damage = reader.damage[:LISTED_FAULTS]
 
     def _turn_away(self, table: Path, ledger: Ledger) -> list[int]:
         """The rows that are over the limit, counted as if they had been when the file was read."""
         rows, kana = [], ledger.step("documents", "kana")
-        for row, page in enumerate(PAGES.read(table, ["html", "encoding"])):
-            if page["html"] and len(encoded_again(page["html"], page["encoding"])) > self.page_bytes:
+        for row, page in enumerate(PAGES.read(table, ["html", "text", "encoding"])):
+            content = page["html"] or page["text"]
+            if content and len(encoded_again(content, page["encoding"])) > self.page_bytes:
                 rows.append(row)
                 kana.kept -= 1
                 kana.error_reasons["too_large"] += 1
@@ -99,5 +102,5 @@ def missing_file(name: str, remote: bool, why: str, ledger: Ledger) -> Harvested
     }
 
 
-def _skipped(reading: Reading) -> int:
-    return reading.ledger.step("documents", hint_counts.STEP).rejected
+def _skipped(footer: Footer) -> int:
+    return footer.ledger.step("documents", hint_counts.STEP).rejected

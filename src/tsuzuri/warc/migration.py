@@ -15,8 +15,8 @@ from tsuzuri.core.ledger import Ledger
 from tsuzuri.storage.checksums import sha256_of_file
 from tsuzuri.storage.first_harvests import first_tables
 from tsuzuri.storage.ledgers import JobRecord, read_record
-from tsuzuri.storage.page_store import Reading, storing, table_of
-from tsuzuri.storage.schemas.pages import PAGES_1
+from tsuzuri.storage.page_store import Footer, storing, table_of
+from tsuzuri.storage.schemas.pages import PAGES_1, headers_of_old_page
 from tsuzuri.warc.reader import start_steps
 from tsuzuri.warc.truncation import was_cut
 
@@ -33,8 +33,8 @@ def adopt_first_harvests(shard: str, remote: list[tuple[str, str]]) -> None:
         for file, ledger in zip(files, _ledgers_by_file(table, record.ledger, files), strict=True):
             location = locations.get(file["name"])
             if location and file["remote"] and not table_of(location).exists():
-                reading = Reading(record.facts["page_bytes"], "", ledger, file["bytes"], file["xxh128"], file["damage"])
-                with storing(location, reading) as store:
+                footer = Footer(record.facts["page_bytes"], "", ledger, file["bytes"], file["xxh128"], file["damage"])
+                with storing(location, footer) as store:
                     for page in _pages_of(table, file["name"]):
                         store(page)
         if all(file["name"] in locations for file in files if file["remote"]):
@@ -54,7 +54,8 @@ def _intact_record(table: Path) -> JobRecord | None:
 
 def _pages_of(table: Path, name: str) -> Iterator[Page]:
     for page in PAGES_1.read(table, where=("warc_filename", name)):
-        yield page | {"tdm_reserved": False, "truncated": was_cut(page["html"] or "", page["encoding"])}
+        headers = headers_of_old_page(page.pop("x_robots_tag"), tdm_reserved=False)
+        yield page | {"headers": headers, "text": None, "truncated": was_cut(page["html"] or "", page["encoding"])}
 
 
 def _ledgers_by_file(table: Path, total: Ledger, files: list[HarvestedFile]) -> list[Ledger]:

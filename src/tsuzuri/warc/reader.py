@@ -1,4 +1,4 @@
-"""From a WARC file to its pages that hold kana, with every other record counted."""
+"""From a WARC or WET file to its pages that hold kana, with every other record counted."""
 
 import re
 import uuid
@@ -9,8 +9,8 @@ from io import BytesIO
 from fastwarc.warc import WarcRecord, WarcRecordType
 
 from tsuzuri.core import hint_counts
-from tsuzuri.core.captures import Page
-from tsuzuri.core.errors import ItemError
+from tsuzuri.core.captures import UNCHECKED, Page, header_map
+from tsuzuri.core.errors import ItemError, blamed_on
 from tsuzuri.core.ledger import Ledger, Step
 from tsuzuri.warc.bodies import decoded_body
 from tsuzuri.warc.framing import MAX_HEADER_BYTES, Framing, Rest
@@ -110,56 +110,64 @@ class WarcReader:
             raise DamagedArchive("this is not a WARC file (plain or gzip): no WARC record", 0)
 
     def _check_kinds(self) -> None:
-        if "response" not in self._kinds and (derived := max(self._kinds & {"WET", "WAT"}, default=None)):
-            raise DamagedArchive(f"this is a {derived} file, which holds no HTML (use the WARC file): no response", 0)
+        if "WAT" in self._kinds and not self._kinds & {"response", "text"}:
+            raise DamagedArchive("this is a WAT file, which holds no pages (use the WARC file): no response", 0)
 
     def _read(self, record: WarcRecord, rest: Rest) -> Page | None:
-        is_response = record.record_type == WarcRecordType.response
-        is_html = problem = None
-        if is_response:
-            try:
-                is_html = _is_html(record)
-            except ItemError as error:
-                problem = error.reason
-        body = rest(self._max_page_bytes if is_html else 0)
-        if is_response or "response" not in self._kinds:
-            self._kinds.add(_kind(record))
-        if not is_response:
+        kind = _kind(record)
+        # Text that follows responses is what a crawler made of those.
+        if kind != "response" and (kind != "text" or "response" in self._kinds):
+            rest(0)
+            self._kinds.add(kind)
             self._records.rejected += 1
             return None
+        url, is_page, problem = _target(record), False, None
+        try:
+            with blamed_on(url):
+                is_page = kind == "text" or _is_html(record, url)
+        except ItemError as error:
+            problem = error.reason
+        body = rest(self._max_page_bytes if is_page else 0)
+        self._kinds.add(kind)
         self._records.kept += 1
         self._hinted.kept += 1
         if problem:
             self._html.error_reasons[problem] += 1
-        elif is_html:
+        elif is_page:
             self._html.kept += 1
-            return self._page(record, body)
+            return self._page(record, url, body, is_text=kind == "text")
         else:
             self._html.rejected += 1
         return None
 
-    def _page(self, record: WarcRecord, body: Piece | None) -> Page | None:
-        """A page that could not be read is passed on with its `error`, so that its URL gets a verdict."""
-        html = encoding = problem = None
-        headers = record.http_headers
+    def _page(self, record: WarcRecord, url: str, body: Piece | None, is_text: bool) -> Page | None:
+        """None if it holds no kana. One that cannot be read has an `error`, so that its URL gets a verdict."""
         try:
-            if body is None:
-                raise ItemError("too_large")
-            declared = (*headers.get_multiple("Content-Encoding"), *headers.get_multiple("Transfer-Encoding"))
-            codings = [coding.strip().lower() for value in declared for coding in value.split(",")]
-            plain = decoded_body(body, codings, self._max_page_bytes)
-            if not (decoded := page_with_kana(plain)):
-                self._kana.rejected += 1
-                return None
-            html, encoding = decoded
-            if has_only_stray_kana(plain if encoding == "UTF-8" else html.encode(errors="replace"), len(html)):
-                html = None
-            self._kana.kept += 1
-            self._ledger.tally("encodings", encoding)
+            with blamed_on(url):
+                if body is None:
+                    raise ItemError("too_large")
+                plain = body if is_text else decoded_body(body, _codings(record), self._max_page_bytes)
+                if not (decoded := page_with_kana(plain)):
+                    self._kana.rejected += 1
+                    return None
+                content, encoding = decoded
+                page = self._without_content(record, url)
+                page["encoding"] = encoding
+                page["truncated"] |= is_cut(body, page["headers"].get("content-length", ""))
+                utf8 = plain if encoding == "UTF-8" else content.encode(errors="replace")
+                if not has_only_stray_kana(utf8, len(content)):
+                    page["text" if is_text else "html"] = content.strip("\r\n") if is_text else content
         except ItemError as error:
-            problem = error.reason
-            self._kana.error_reasons[problem] += 1
-        url, date = _target(record), record.headers.get("WARC-Date")
+            self._kana.error_reasons[error.reason] += 1
+            return {**self._without_content(record, url), "error": error.reason}
+        self._kana.kept += 1
+        self._ledger.tally("encodings", encoding)
+        if page["text"]:
+            self._ledger.tally(UNCHECKED, "texts")
+        return page
+
+    def _without_content(self, record: WarcRecord, url: str) -> Page:
+        date = record.headers.get("WARC-Date")
         return {
             "doc_id": _document_id(record.record_id or f"{url} {date}"),
             "url": url,
@@ -167,14 +175,12 @@ class WarcReader:
             "warc_filename": self.name,
             "warc_offset": None,
             "warc_length": None,
-            "encoding": encoding,
-            "x_robots_tag": "\n".join(headers.get_multiple("X-Robots-Tag")) or None,
-            "tdm_reserved": any(
-                value.strip() == "1" for line in headers.get_multiple("tdm-reservation") for value in line.split(",")
-            ),
-            "truncated": "WARC-Truncated" in record.headers or is_cut(body or b"", headers.get("Content-Length") or ""),
-            "html": html,
-            "error": problem,
+            "encoding": None,
+            "headers": header_map(record.http_headers.items()) if record.is_http_parsed else {},
+            "truncated": "WARC-Truncated" in record.headers,
+            "html": None,
+            "text": None,
+            "error": None,
         }
 
 
@@ -198,8 +204,8 @@ def _target(record: WarcRecord) -> str:
     return (record.headers.get("WARC-Target-URI") or "").strip().removeprefix("<").removesuffix(">")
 
 
-def _is_html(record: WarcRecord) -> bool:
-    if not (url := _target(record)):
+def _is_html(record: WarcRecord, url: str) -> bool:
+    if not url:
         raise ItemError("no_url")
     if not url.lower().startswith(("http:", "https:")):
         return False
@@ -214,14 +220,20 @@ def _is_html(record: WarcRecord) -> bool:
     return status == 200 and declared.strip().lower().startswith(HTML_TYPES)
 
 
+def _codings(record: WarcRecord) -> list[str]:
+    headers = record.http_headers
+    declared = (*headers.get_multiple("Content-Encoding"), *headers.get_multiple("Transfer-Encoding"))
+    return [coding.strip().lower() for value in declared for coding in value.split(",")]
+
+
 def _kind(record: WarcRecord) -> str:
     kind = record.record_type
     if kind == WarcRecordType.response:
         return "response"
-    if kind == WarcRecordType.conversion:
-        return "WET"
-    is_wat = kind == WarcRecordType.metadata and record.headers.get("Content-Type") == "application/json"
-    return "WAT" if is_wat else "other"
+    content_type = record.headers.get("Content-Type") or ""
+    if kind == WarcRecordType.conversion and content_type.lower().startswith("text/plain"):
+        return "text"
+    return "WAT" if kind == WarcRecordType.metadata and content_type == "application/json" else "other"
 
 
 def _document_id(record_id: str) -> str:

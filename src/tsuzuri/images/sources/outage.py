@@ -4,18 +4,25 @@ Failures alone cannot: the last hosts to time out, or the ones that a retry take
 of failures, hosts that should work are asked for their robots.txt. It is an outage if none of them answers.
 """
 
+from __future__ import annotations
+
 import asyncio
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tsuzuri.core import urls
 from tsuzuri.core.errors import TsuzuriError
-from tsuzuri.images.sources.worklist import Worklist
 from tsuzuri.net import outcomes
-from tsuzuri.net.client import Client, Result
 from tsuzuri.net.failures import CERTIFICATE_ADVICE
+from tsuzuri.storage.schemas.images import FETCHED
+
+if TYPE_CHECKING:  # The join that checks the whole run has no HTTP library.
+    from tsuzuri.images.sources.worklist import Worklist
+    from tsuzuri.net.client import Client, Result
 
 SUSPICIOUS_HOSTS = 20
 HARMLESS_STREAK = 10
@@ -97,9 +104,21 @@ class OutageWatch:
         self._streak_hosts.clear()
 
 
-def _outage(finding: str, failures: Counter[str]) -> TsuzuriError:
+def check_for_outage(fetched: Sequence[Path]) -> None:
+    """Over the tables of all fetch jobs, since each may have had too few hosts to tell an outage from dead links."""
+    failures: Counter[str] = Counter()
+    for group in (group for path in fetched for group in FETCHED.batches(path, ["outcome"])):
+        counts = Counter(group["outcome"].to_pylist())
+        if counts[outcomes.OK]:
+            return
+        failures += Counter({outcome: counts[outcome] for outcome in outcomes.TRANSIENT})
+    if failures.total() > HARMLESS_STREAK:
+        raise _outage("no image could be fetched", failures, "then raise `images.retry` by one.")
+
+
+def _outage(finding: str, failures: Counter[str], remedy: str = "and run again.") -> TsuzuriError:
     counts = ", ".join(f"{outcome}: {count:,}" for outcome, count in failures.most_common(4))
-    advice = "Check the connection and the proxy variables, and run again; these URLs were not recorded as failed."
+    advice = f"Check the connection and the proxy variables, {remedy}"
     if "tls_error" in failures:
         advice += f" {CERTIFICATE_ADVICE}"
     if "dns_error" in failures:

@@ -9,8 +9,10 @@ from datetime import timedelta
 from itertools import islice
 
 from tsuzuri.config.network import Network
-from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.core.captures import UNCHECKED
+from tsuzuri.core.errors import UNEXPECTED, TsuzuriError
 from tsuzuri.core.job import Job
+from tsuzuri.core.ledger import Ledger, Step
 from tsuzuri.images.sources.history import History, open_history
 from tsuzuri.images.sources.outage import OutageWatch
 from tsuzuri.images.sources.settings import FetchSettings
@@ -18,9 +20,10 @@ from tsuzuri.images.sources.worklist import Worklist
 from tsuzuri.net import outcomes
 from tsuzuri.net.client import Client, Result, open_client
 from tsuzuri.net.content import IMAGES
+from tsuzuri.net.opt_outs import unchecked_notices
 from tsuzuri.net.visits import Visits
 from tsuzuri.storage.locks import LockFile
-from tsuzuri.storage.packs import STORE
+from tsuzuri.storage.packs import STORE, file_sizes
 
 HOST_LOCKS = STORE / "hosts.lock"
 HOSTS_IN_THE_LEDGER = 10
@@ -46,7 +49,23 @@ def settle_from_web(job: Job[FetchSettings], worklist: Worklist, other_urls: Oth
             _say_forecast(job, worklist, network)
             with LockFile(HOST_LOCKS) as host_locks:
                 asyncio.run(fetch())
+    _check_error_budget(worklist.count(UNEXPECTED), count, job.runtime["error_share"])
     worklist.settle_rest(outcomes.OVER_BUDGET)
+    worklist.drop_placeholders()
+    job.facts["packs"] = file_sizes(worklist.partitions())
+    if unchecked := worklist.count_from_earlier_releases():
+        job.ledger.tally(UNCHECKED, "images", unchecked)
+        job.say(*unchecked_notices(job.ledger))
+    _note_largest_hosts(job, worklist, network)
+
+
+def _check_error_budget(unexpected: int, tried: int, share: float) -> None:
+    """Dead links are the web's nature. Only bugs count."""
+    step = Step(kept=tried - unexpected, error_reasons=Counter({UNEXPECTED: unexpected}))
+    Ledger({"images": {"fetch": step}}).check_error_budget("images", "fetch", share)
+
+
+def _note_largest_hosts(job: Job[FetchSettings], worklist: Worklist, network: Network) -> None:
     for host in worklist.largest_hosts(HOSTS_IN_THE_LEDGER):
         seconds = (host.urls - host.left_over) / network.host_requests_per_second
         job.ledger.tally("fetch_host_urls", host.name, host.urls)

@@ -2,18 +2,23 @@
 
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple, TypedDict
 
 from tsuzuri.core import urls
 from tsuzuri.core.final_documents import ImageRef
+from tsuzuri.images.sources.placeholders import placeholders_among
 from tsuzuri.net.errands import HostUrls
-from tsuzuri.net.outcomes import OVER_BUDGET
+from tsuzuri.net.outcomes import OVER_BUDGET, PLACEHOLDER
 
 _TABLES = """
-    CREATE TABLE urls (url TEXT PRIMARY KEY, partition, priority, host, outcome, sha256, path, offset, length)
-        WITHOUT ROWID;
+    CREATE TABLE urls (
+        url TEXT PRIMARY KEY, partition, priority, host, outcome, sha256, path, offset, length, final_url
+    ) WITHOUT ROWID;
     CREATE TABLE line (url, host, place);
     CREATE TABLE held (url, outcome);
+    CREATE TABLE placeholders (host, sha256);
 """
 
 
@@ -52,16 +57,37 @@ class Worklist:
         """Whether the URL is wanted and has no outcome yet."""
         return bool(self._db.execute("SELECT 1 FROM urls WHERE url = ? AND outcome IS NULL", (url,)).fetchone())
 
-    def settle(self, url: str, outcome: str, image: ImageRef | None = None) -> None:
-        """A later outcome replaces an earlier one. A URL that is not wanted is ignored."""
+    def settle(self, url: str, outcome: str, image: ImageRef | None = None, final_url: str | None = "") -> None:
+        """A later outcome replaces an earlier one. A URL that is not wanted is ignored. See `Entry.final_url`."""
         place = (image["sha256"], image["path"], image["offset"], image["length"]) if image else (None,) * 4
         self._db.execute(
-            "UPDATE urls SET outcome = ?, sha256 = ?, path = ?, offset = ?, length = ? WHERE url = ?",
-            (outcome, *place, url),
+            "UPDATE urls SET outcome = ?, sha256 = ?, path = ?, offset = ?, length = ?, final_url = ? WHERE url = ?",
+            (outcome, *place, final_url, url),
         )
 
     def settle_rest(self, outcome: str) -> None:
         self._db.execute("UPDATE urls SET outcome = ? WHERE outcome IS NULL", (outcome,))
+
+    def drop_placeholders(self) -> None:
+        """Host by host, so that the number of jobs does not matter."""
+        redirects = "SELECT host, url, final_url, sha256 FROM urls WHERE final_url <> '' ORDER BY host"
+        self._db.executemany(
+            "INSERT INTO placeholders VALUES (?, ?)",
+            [
+                (host, sha256)
+                for host, rows in groupby(self._db.execute(redirects), key=itemgetter(0))
+                for sha256 in placeholders_among(row[1:] for row in rows)
+            ],
+        )
+        query = """
+            UPDATE urls SET outcome = ?, sha256 = NULL, path = NULL, offset = NULL, length = NULL
+            WHERE (host, sha256) IN placeholders
+        """
+        self._db.execute(query, (PLACEHOLDER,))
+
+    def count_from_earlier_releases(self) -> int:
+        query = "SELECT count(*) FROM urls WHERE sha256 NOT NULL AND final_url IS NULL"
+        return int(self._db.execute(query).fetchone()[0])
 
     def partitions(self) -> list[int]:
         return [partition for (partition,) in self._db.execute("SELECT DISTINCT partition FROM urls ORDER BY 1")]
