@@ -9,12 +9,12 @@ from typing import Literal, NotRequired, TypedDict
 
 from tsuzuri.config.input import Input
 from tsuzuri.core.errors import TsuzuriError
-from tsuzuri.core.secrets import public_location, scrubbed
+from tsuzuri.core.secrets import public_locations, scrubbed
 from tsuzuri.core.urls import without_secrets
 from tsuzuri.storage.paths import distinct, existing, expand, movable
 from tsuzuri.storage.user_files import read_list
 
-WARC_SUFFIXES = (".warc", ".warc.gz")
+WARC_SUFFIXES = (".warc", ".warc.gz", ".wet", ".wet.gz")
 _CRAWL_PATH = re.compile(r"crawl-data/(CC-MAIN-[\d-]+|CC-NEWS/\d{4}/\d\d)/.+")
 
 
@@ -52,10 +52,10 @@ def urls_in(settings: Input) -> Iterator[str]:
 
 def named_sources(settings: Input, group: str, known_names: dict[str, str]) -> list[Source]:
     """`known_names` holds the names that earlier runs gave, by location."""
-    urls, of_crawls, paths, absent = {}, set(), [], []
+    urls, of_crawls, paths, absent = [], set(), [], []
     for entry, key, base in warc_entries(settings):
         if is_url(entry):
-            urls[public_location(entry)] = without_secrets(entry)
+            urls.append(entry)
         elif "://" in entry:
             raise TsuzuriError(f"`{key}`: {scrubbed(entry)} is not an http(s) URL or a local path.")
         elif key != "input.warcs" and _CRAWL_PATH.match(entry) and not (base / entry).exists():
@@ -69,7 +69,10 @@ def named_sources(settings: Input, group: str, known_names: dict[str, str]) -> l
     files = sorted({*distinct(paths), *(movable(path) for path, _ in absent)})
     sources = [
         *(_warc("file", path, name, group) for path, name in _short_names(files, known_names).items()),
-        *(_warc("url", location, urls[location], group) for location in sorted(urls)),
+        *(
+            _warc("url", location, without_secrets(url), group)
+            for location, url in sorted(public_locations(urls).items())
+        ),
         *(_warc("crawl", path, path, group) for path in sorted(of_crawls)),
     ]
     tables = distinct(path for entry in settings.parquet for path in expand(entry, "input.parquet", (".parquet",)))
