@@ -10,7 +10,7 @@ from tsuzuri.core import partitions, urls
 from tsuzuri.core.job import Job
 from tsuzuri.net.content import IMAGES
 from tsuzuri.net.outcomes import DESCRIPTIONS
-from tsuzuri.net.visits import fetch_all
+from tsuzuri.net.scheduler import fetch_all
 from tsuzuri.stages import fetch as stage
 from tsuzuri.storage.schemas.images import FETCHED
 from tsuzuri.storage.schemas.verdicts import WANTED_URLS

@@ -11,7 +11,7 @@ from tests.net.pictures import JPEG
 from tests.servers import reply, silent
 from tsuzuri.core import heartbeat
 from tsuzuri.core.errors import TsuzuriError
-from tsuzuri.net import visits
+from tsuzuri.net import scheduler
 from tsuzuri.stages import fetch
 
 
@@ -67,7 +67,7 @@ def test_a_job_stops_before_its_time_limit_and_the_next_goes_on(host):
 
 
 def test_a_host_that_is_too_slow_for_its_budget_gets_less(host, monkeypatch):
-    monkeypatch.setattr(visits, "SECONDS_TO_JUDGE_SPEED", 0)
+    monkeypatch.setattr(scheduler, "SECONDS_TO_JUDGE_SPEED", 0)
     monkeypatch.setattr("tsuzuri.images.sources.web.LEAST_SECONDS_FOR_A_URL", 0)
     host.default = lambda handler: (host.stopped.wait(0.02), handler.answer(JPEG))
     found = Counter(outcomes(run_fetch(documents(host, 20), host_budget=60)).values())

@@ -1,5 +1,6 @@
 """The fetch stage with `images.source: download`."""
 
+import fcntl
 import hashlib
 import json
 import re
@@ -7,11 +8,12 @@ import threading
 import time
 import zlib
 from collections import Counter
+from itertools import groupby
 from pathlib import Path
 
 import pytest
 
-from tests.net.jobs import bytes_of, fetch_job, outcomes, run_fetch, start_fetch
+from tests.net.jobs import bytes_of, fetch_job, outcomes, outcomes_of, run_fetch, start_fetch
 from tests.net.pictures import JPEG, picture
 from tests.servers import hang_up, in_turn, redirect, reply, silent
 from tsuzuri.core import partitions, urls
@@ -186,13 +188,23 @@ def test_jobs_that_redirect_to_one_host_share_its_limits(serve):
     jobs = []
     for name in ("one", "other"):
         robots = {"/robots.txt": lambda handler: (both_started.wait(30), handler.answer(b""))}
-        front = serve(robots, default=redirect(shared.url("/a")))
+        front = serve(robots, default=redirect(shared.url(f"/{name}")))
         wanted = [front.url(f"/{number}") for number in range(15)]
-        jobs.append(start_fetch(name, wanted, {"host_connections": 2, "host_requests_per_second": 40}))
+        short_turns = "import tsuzuri.net.host_locks as locks; locks.TURN_SECONDS = 0.1"
+        jobs.append(start_fetch(name, wanted, {"host_connections": 2, "host_requests_per_second": 40}, short_turns))
     for job in jobs:
         assert "ok 15" in job.communicate(timeout=60)[1]
     assert max(peaks) == 2
     assert shared.log[-1].time - shared.log[0].time >= 28 / 40
+    assert len(list(groupby(path for path in shared.paths() if path != "/robots.txt"))) > 2, "they take turns"
+
+
+def test_a_busy_host_is_locked_once_and_outside_the_event_loop(serve, monkeypatch):
+    threads, lockf = [], fcntl.lockf
+    monkeypatch.setattr(fcntl, "lockf", lambda *given: (threads.append(threading.current_thread()), lockf(*given)))
+    assert set(outcomes_of(gallery(serve, 100)[1])) == {"ok"}
+    assert 0 < len(threads) < 20
+    assert threading.main_thread() not in threads
 
 
 def test_https(serve, certificate):

@@ -5,9 +5,10 @@ import resource
 import time
 from collections import defaultdict
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, closing, suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from pathlib import Path
 from weakref import WeakValueDictionary
 
 from yarl import URL
@@ -16,12 +17,12 @@ from tsuzuri.config.network import Network
 from tsuzuri.core import urls
 from tsuzuri.core.captures import header_map
 from tsuzuri.core.errors import ItemError, blamed_on
-from tsuzuri.net import manners, outcomes, robots
+from tsuzuri.net import outcomes, politeness, robots
 from tsuzuri.net.content import Kind
+from tsuzuri.net.host_locks import LockFolder
 from tsuzuri.net.hosts import Host
 from tsuzuri.net.opt_outs import opts_out
 from tsuzuri.net.transport import Reply, Transport
-from tsuzuri.storage.locks import LockFile
 
 REDIRECTS = frozenset({301, 302, 303, 307, 308})
 ROBOTS_REDIRECTS = 5
@@ -62,11 +63,11 @@ class _Site(Host):
 
 
 class Client:
-    def __init__(self, network: Network, kind: Kind, lock_file: LockFile) -> None:
+    def __init__(self, network: Network, kind: Kind, locks: LockFolder) -> None:
         self.network = network
         self.transport = Transport(network)
         self._kind = kind
-        self._lock_file = lock_file
+        self._locks = locks
         # One Host for each name as long as any request holds it; memory is bounded by forgetting idle ones.
         self._sites: WeakValueDictionary[str, _Site] = WeakValueDictionary()
         self._recent_site = lru_cache(HOSTS_REMEMBERED)(self._site)
@@ -75,7 +76,7 @@ class Client:
         return self._recent_site(name.strip("[]").rstrip("."))
 
     async def fetch(self, url: str) -> Result:
-        """One attempt. `visits` decides when to make another."""
+        """One attempt. The scheduler decides when to make another."""
         try:
             with blamed_on(url):
                 return await self._attempt(url, _parse(urls.normalise(url)))
@@ -93,7 +94,7 @@ class Client:
         return True
 
     def _site(self, name: str) -> _Site:
-        return self._sites.setdefault(name, _Site(name, self.network, self._lock_file))
+        return self._sites.setdefault(name, _Site(name, self.network, self._locks))
 
     async def _permit(self, url: URL) -> None:
         """Raise ItemError unless the address and robots.txt allow the URL."""
@@ -157,7 +158,7 @@ class Client:
         host = self.host(url.raw_host or "")
         async with host.turn():
             reply = await self.transport.get(url, headers, max_bytes, seconds, cut)
-        host.heed(reply.status, reply.headers.get("Retry-After"))
+        host.note_response(reply.status, reply.headers.get("Retry-After"))
         return reply
 
 
@@ -192,12 +193,13 @@ def raise_file_limit() -> None:
 
 
 @asynccontextmanager
-async def open_client(network: Network, kind: Kind, host_locks: LockFile) -> AsyncIterator[Client]:
-    """Processes with the same lock file share each host's limits. It must stay open as long as the event loop."""
-    manners.require_network(network, "fetching from the web")
+async def open_client(network: Network, kind: Kind, lock_folder: Path) -> AsyncIterator[Client]:
+    """Processes with the same `lock_folder` share each host's limits."""
+    politeness.require_network(network, "fetching from the web")
     raise_file_limit()
-    client = Client(network, kind, host_locks)
-    try:
-        yield client
-    finally:
-        await client.transport.close()
+    with closing(LockFolder(lock_folder)) as locks:
+        client = Client(network, kind, locks)
+        try:
+            yield client
+        finally:
+            await client.transport.close()

@@ -39,7 +39,7 @@ def open_url(
 def open_archive(url: str, network: Network) -> Iterator[io.BufferedIOBase]:
     """As `open_url`, for the jobs of a run: once one of them is blocked, none sends another request."""
     try:
-        with open_url(url, network, before_request=_heed_block) as reader:
+        with open_url(url, network, before_request=_stop_if_blocked) as reader:
             yield reader
     except BlockedError:
         BLOCK_NOTICE.parent.mkdir(exist_ok=True)
@@ -47,7 +47,7 @@ def open_archive(url: str, network: Network) -> Iterator[io.BufferedIOBase]:
         raise
 
 
-def _heed_block() -> None:
+def _stop_if_blocked() -> None:
     if BLOCK_NOTICE.exists():
         raise BlockedError("Common Crawl has blocked this client (HTTP 403), so all requests are stopped.")
 

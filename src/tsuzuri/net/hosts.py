@@ -1,12 +1,6 @@
-"""The pace of requests to one host, kept across all the jobs of a run.
-
-A host's URLs lie in one bucket, but any job can be redirected to it. So each request holds one of the host's slots,
-which are locks in a file that all jobs share, and keeps it long enough to stay within the rate. The system
-frees the locks of a job that dies.
-"""
+"""The pace of requests to one host: how many at once, how often, and the pauses that it asks for."""
 
 import asyncio
-import hashlib
 import math
 import time
 from collections.abc import AsyncIterator
@@ -14,24 +8,22 @@ from contextlib import asynccontextmanager
 
 from tsuzuri.config.network import Network
 from tsuzuri.core.errors import ItemError
-from tsuzuri.net import manners
-from tsuzuri.storage.locks import LockFile
+from tsuzuri.net import politeness
+from tsuzuri.net.host_locks import POLL_SECONDS, HostLock, LockFolder
 
-POLL_SECONDS = 0.02
-MAX_TICK_SECONDS = 0.1
 MAX_TOTAL_CRAWL_DELAY_SECONDS = 3600
 
 
 class Host:
-    def __init__(self, name: str, network: Network, lock_file: LockFile) -> None:
+    def __init__(self, name: str, network: Network, locks: LockFolder) -> None:
         self.crawl_delay = 0.0
         self.has_answered = False
         self._network = network
-        self._lock_file = lock_file
-        self._turnstile = int.from_bytes(hashlib.blake2b(name.encode(), digest_size=6).digest()) << 8
-        self._free_slots = {self._turnstile + 1 + number for number in range(network.host_connections)}
-        self._vacancies = asyncio.Semaphore(network.host_connections)
-        self._line = asyncio.Lock()
+        self._lock = HostLock(name, locks)
+        self._connections = asyncio.Semaphore(network.host_connections)
+        self._queue = asyncio.Lock()
+        self._waiting_or_under_way = self._under_way = 0
+        self._unlocking: asyncio.TimerHandle | None = None
         self._last_start = float("-inf")
         self._paused_until = 0.0
         self._total_crawl_delay = 0.0
@@ -50,61 +42,52 @@ class Host:
             return math.inf
         return self._paused_until
 
-    def heed(self, status: int, retry_after: str | None) -> None:
+    def note_response(self, status: int, retry_after: str | None) -> None:
         """A 429 or a Retry-After is the host's word for all of its URLs, not only for one."""
         self.has_answered = True
         if status in (429, 503):
-            least = min(manners.backoff(self._network, 1), self._network.max_wait_seconds) if status == 429 else 0
-            pause = max(least, manners.retry_after(retry_after))
+            least = min(politeness.backoff(self._network, 1), self._network.max_wait_seconds) if status == 429 else 0
+            pause = max(least, politeness.retry_after(retry_after))
             self._paused_until = max(self._paused_until, time.monotonic() + pause)
 
     @asynccontextmanager
     async def turn(self) -> AsyncIterator[None]:
         """Wait until a request may start. Raises ItemError if the host asks for too long a wait."""
-        async with self._line:
+        if self._unlocking:
+            self._unlocking.cancel()
+        self._waiting_or_under_way += 1
+        try:
+            async with self._connections:
+                await self._wait_to_start()
+                self._under_way += 1
+                try:
+                    yield
+                finally:
+                    self._under_way -= 1
+        finally:
+            self._waiting_or_under_way -= 1
+            if not self._waiting_or_under_way:
+                # The next job knows nothing of our last request, so the lock lasts until another one is due.
+                rest = max(self._last_start + self.interval - time.monotonic(), POLL_SECONDS)
+                self._unlocking = asyncio.get_running_loop().call_later(rest, self._unlock)
+
+    def _unlock(self) -> None:
+        self._lock.release()
+
+    async def _wait_to_start(self) -> None:
+        async with self._queue:
             self._refuse_long_wait()
-            await self._vacancies.acquire()
-            try:
-                while (wait := max(self._paused_until, self._last_start + self.interval) - time.monotonic()) > 0:
-                    self._refuse_long_wait()
-                    await asyncio.sleep(self._to_next_tick(wait))
-                slot = await self._take_slot()
-            except BaseException:
-                self._vacancies.release()
-                raise
+            while (wait := max(self._paused_until, self._last_start + self.interval) - time.monotonic()) > 0:
+                await asyncio.sleep(wait)
+                self._refuse_long_wait()
+            if hands_over := await self._lock.is_anothers_turn():
+                while self._under_way:
+                    await asyncio.sleep(POLL_SECONDS)
+                self._lock.release()
+            await self._lock.acquire(behind_others=hands_over)
             self._last_start = time.monotonic()
             self._total_crawl_delay += self.crawl_delay
-        until = self._last_start + self.interval * self._network.host_connections
-        try:
-            yield
-        finally:
-            if (rest := until - time.monotonic()) > 0:
-                asyncio.get_running_loop().call_later(self._to_next_tick(rest), self._free, slot)
-            else:
-                self._free(slot)
-
-    def _to_next_tick(self, seconds: float) -> float:
-        """Waits end on a grid that all hosts share, since waking once for several requests saves CPU time."""
-        tick = min(MAX_TICK_SECONDS, self.interval / 8)
-        return seconds + -(time.monotonic() + seconds) % tick
 
     def _refuse_long_wait(self) -> None:
         if self.closed_until - time.monotonic() > self._network.max_wait_seconds:
             raise ItemError("rate_limited")
-
-    async def _take_slot(self) -> int:
-        # Whoever waits for a slot holds the turnstile, so that a busy job cannot take back each one that it frees.
-        while not self._lock_file.try_lock(self._turnstile):
-            await asyncio.sleep(POLL_SECONDS)
-        try:
-            while (slot := next(filter(self._lock_file.try_lock, self._free_slots), None)) is None:
-                await asyncio.sleep(POLL_SECONDS)
-        finally:
-            self._lock_file.unlock(self._turnstile)
-        self._free_slots.remove(slot)
-        return slot
-
-    def _free(self, slot: int) -> None:
-        self._lock_file.unlock(slot)
-        self._free_slots.add(slot)
-        self._vacancies.release()

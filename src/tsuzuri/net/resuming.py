@@ -18,7 +18,7 @@ from ada_url import URL
 from tsuzuri.config.network import Network
 from tsuzuri.core import urls
 from tsuzuri.core.errors import TsuzuriError
-from tsuzuri.net import addresses, manners
+from tsuzuri.net import addresses, politeness
 from tsuzuri.net.failures import CERTIFICATE_ADVICE, BlockedError, DownloadError, MissingError, UnavailableError
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ class ResumingStream(io.RawIOBase):
     ) -> None:
         self.failure: DownloadError | None = None
         self._name = urls.without_secrets(url)
-        manners.require_network(network, self._name)
+        politeness.require_network(network, self._name)
         normal = urls.normalise(url)
         if normal is None:
             raise TsuzuriError("A URL in the config is not a valid http(s) URL. In a password, write / as %2F.")
@@ -111,7 +111,7 @@ class ResumingStream(io.RawIOBase):
 
     def _connect(self) -> HTTPResponse | None:
         """A response that goes on from the current position, or None if the file ends before it."""
-        request = urllib.request.Request(self._url.href, headers={"User-Agent": manners.user_agent(self._network)})
+        request = urllib.request.Request(self._url.href, headers={"User-Agent": politeness.user_agent(self._network)})
         if self._credentials != b":":
             request.add_unredirected_header("Authorization", f"Basic {base64.b64encode(self._credentials).decode()}")
         if self._position or self._stop:
@@ -163,13 +163,13 @@ class ResumingStream(io.RawIOBase):
 
     def _wait_or_give_up(self, error: OSError | HTTPException) -> None:
         self._failures += 1
-        wait, attempts = manners.backoff(self._network, self._failures), self._network.archive_attempts
+        wait, attempts = politeness.backoff(self._network, self._failures), self._network.archive_attempts
         if isinstance(error, HTTPError):
             cause = f"HTTP {error.code}"
             self._answered = True
             self._check_status(error.code)
             self._faults = 0 if error.code in BUSY_STATUSES else self._faults + 1
-            wait = max(wait, manners.retry_after(error.headers.get("Retry-After")))
+            wait = max(wait, politeness.retry_after(error.headers.get("Retry-After")))
             if wait > MAX_RETRY_AFTER_SECONDS:
                 raise UnavailableError(f"{cause}, with a request to wait {wait:,.0f} s. Run again then.")
         else:

@@ -18,7 +18,7 @@ from yarl import URL
 
 from tsuzuri.config.network import Network
 from tsuzuri.core.errors import ItemError, TsuzuriError
-from tsuzuri.net import addresses, manners
+from tsuzuri.net import addresses, politeness
 from tsuzuri.net.connections import Connections
 
 DNS_CACHE_SECONDS = 300
@@ -143,7 +143,7 @@ def _session(network: Network, resolver: Resolver | None) -> aiohttp.ClientSessi
     # trust_env stays off: it would send the user's .netrc passwords to any host that a page names.
     return aiohttp.ClientSession(
         connector=aiohttp.TCPConnector(resolver=resolver, limit=0, keepalive_timeout=4),
-        headers={"User-Agent": manners.user_agent(network)},
+        headers={"User-Agent": politeness.user_agent(network)},
         cookie_jar=aiohttp.DummyCookieJar(),
         timeout=aiohttp.ClientTimeout(total=None),
         max_field_size=1 << 16,

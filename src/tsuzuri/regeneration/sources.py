@@ -15,7 +15,7 @@ from tsuzuri.net import outcomes
 from tsuzuri.net.client import Result
 from tsuzuri.net.content import PAGES
 from tsuzuri.net.failures import BlockedError
-from tsuzuri.net.visits import fetch_all
+from tsuzuri.net.scheduler import fetch_all
 from tsuzuri.regeneration import replay
 from tsuzuri.regeneration.archives import Archive, FolderArchive, RemoteArchive
 from tsuzuri.regeneration.outcome import Outcome

@@ -19,7 +19,7 @@ from tsuzuri.images.sources import webdataset
 from tsuzuri.images.sources.gateway import open_gateway
 from tsuzuri.net import outcomes
 from tsuzuri.net.client import Client, Result
-from tsuzuri.net.visits import Keep
+from tsuzuri.net.scheduler import Keep
 
 BATCH_URLS = 10_000
 """A kill loses at most the batch under way."""

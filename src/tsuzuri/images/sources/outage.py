@@ -26,8 +26,8 @@ if TYPE_CHECKING:  # The join that checks the whole run has no HTTP library.
 
 SUSPICIOUS_HOSTS = 20
 HARMLESS_STREAK = 10
-WITNESSES = 8
-WITNESSES_AT_ONCE = 4
+CONTROL_HOSTS = 8
+CONTROL_HOSTS_AT_ONCE = 4
 
 
 class OutageWatch:
@@ -37,7 +37,7 @@ class OutageWatch:
         self._worklist = worklist
         self._other_urls = other_urls
         self._stored_successes = cache(worklist.successes)
-        self._answered: deque[tuple[str, str]] = deque(maxlen=WITNESSES)
+        self._answered: deque[tuple[str, str]] = deque(maxlen=CONTROL_HOSTS)
         self._streak: Counter[str] = Counter()
         self._streak_hosts: set[str] = set()
         self._errors: Counter[str] = Counter()
@@ -63,7 +63,7 @@ class OutageWatch:
             self._streak[result.outcome] += 1
             self._streak_hosts.add(host)
             if len(self._streak_hosts) >= SUSPICIOUS_HOSTS and not self._checking:
-                await self._ask_witnesses()
+                await self._ask_control_hosts()
         elif result.outcome not in outcomes.UNASKED:
             self._end_streak()
             if all(host != known for known, _ in self._answered):
@@ -71,31 +71,31 @@ class OutageWatch:
 
     async def finish(self) -> None:
         if self._streak.total() > (HARMLESS_STREAK if self._answered else 0):
-            await self._ask_witnesses()
+            await self._ask_control_hosts()
         if len(self._error_hosts) >= SUSPICIOUS_HOSTS and not self._worklist.count(outcomes.OK):
             raise _outage(f"Not one image came from {SUSPICIOUS_HOSTS} or more hosts", self._errors)
         doubts_tls = len(self._untrusted_hosts) >= SUSPICIOUS_HOSTS and not self._tls_works
-        if doubts_tls and not await self._any_witness_answers("https:"):
+        if doubts_tls and not await self._any_control_host_answers("https:"):
             raise _outage("No https host is trusted", Counter(tls_error=self._errors["tls_error"]))
 
-    async def _ask_witnesses(self) -> None:
+    async def _ask_control_hosts(self) -> None:
         self._checking, streak = True, self._streak.copy()
-        if not await self._any_witness_answers():
+        if not await self._any_control_host_answers():
             raise _outage("No image host answers", streak)
         self._end_streak()
         self._checking = False
 
-    async def _any_witness_answers(self, prefix: str = "") -> bool:
-        witnesses = (url for url in self._witnesses(prefix) if url.startswith(prefix))
-        while group := list(islice(witnesses, WITNESSES_AT_ONCE)):
+    async def _any_control_host_answers(self, prefix: str = "") -> bool:
+        control_urls = (url for url in self._control_urls(prefix) if url.startswith(prefix))
+        while group := list(islice(control_urls, CONTROL_HOSTS_AT_ONCE)):
             if any(await asyncio.gather(*map(self._client.is_alive, group))):
                 return True
         return False
 
-    def _witnesses(self, prefix: str) -> Iterator[str]:
+    def _control_urls(self, prefix: str) -> Iterator[str]:
         yield from [url for _, url in self._answered]
-        yield from self._stored_successes(WITNESSES, prefix)
-        for url in self._other_urls(SUSPICIOUS_HOSTS + WITNESSES):
+        yield from self._stored_successes(CONTROL_HOSTS, prefix)
+        for url in self._other_urls(SUSPICIOUS_HOSTS + CONTROL_HOSTS):
             if urls.host_of(url) not in self._streak_hosts:
                 yield url
 

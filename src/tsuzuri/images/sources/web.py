@@ -21,11 +21,10 @@ from tsuzuri.net import outcomes
 from tsuzuri.net.client import Client, Result, open_client
 from tsuzuri.net.content import IMAGES
 from tsuzuri.net.opt_outs import unchecked_notices
-from tsuzuri.net.visits import Visits
-from tsuzuri.storage.locks import LockFile
+from tsuzuri.net.scheduler import Scheduler
 from tsuzuri.storage.packs import STORE, file_sizes
 
-HOST_LOCKS = STORE / "hosts.lock"
+HOST_LOCKS = STORE / "locks"
 HOSTS_IN_THE_LEDGER = 10
 HOSTS_SHOWN = 5
 SECONDS_WORTH_A_FORECAST = 60
@@ -41,14 +40,13 @@ def settle_from_web(job: Job[FetchSettings], worklist: Worklist, other_urls: Oth
     network = Network.model_validate(job.runtime["network"])
 
     async def fetch() -> None:
-        async with open_client(network, IMAGES, host_locks) as client:
+        async with open_client(network, IMAGES, HOST_LOCKS) as client:
             await _Session(job, client, worklist, history, other_urls).run(count, stop_at)
 
     with open_history(worklist, network, job.settings["retry"]) as history:
-        if count := worklist.line_up(job.settings["host_budget"]):
+        if count := worklist.choose_urls(job.settings["host_budget"]):
             _say_forecast(job, worklist, network)
-            with LockFile(HOST_LOCKS) as host_locks:
-                asyncio.run(fetch())
+            asyncio.run(fetch())
     _check_error_budget(worklist.count(UNEXPECTED), count, job.runtime["error_share"])
     worklist.settle_rest(outcomes.OVER_BUDGET)
     worklist.drop_placeholders()
@@ -76,7 +74,7 @@ def _note_largest_hosts(job: Job[FetchSettings], worklist: Worklist, network: Ne
 
 
 def _say_forecast(job: Job[FetchSettings], worklist: Worklist, network: Network) -> None:
-    for host in islice(worklist.line_by_host(), HOSTS_SHOWN):
+    for host in islice(worklist.chosen_by_host(), HOSTS_SHOWN):
         if (seconds := round(host.size / network.host_requests_per_second)) >= SECONDS_WORTH_A_FORECAST:
             job.say(f"{host.name} will take at least {timedelta(seconds=seconds)} for {host.size:,} URLs")
 
@@ -93,7 +91,9 @@ class _Session:
         self._out_of_time = asyncio.Event()
         self._watch = OutageWatch(client, worklist, other_urls)
         seconds_for_a_url = max(LEAST_SECONDS_FOR_A_URL, 2 / client.network.host_requests_per_second)
-        self._visits = Visits(client, self._keep, job.settings["host_budget"] * seconds_for_a_url, self._out_of_time)
+        self._scheduler = Scheduler(
+            client, self._keep, job.settings["host_budget"] * seconds_for_a_url, self._out_of_time
+        )
 
     async def run(self, count: int, stop_at: float) -> None:
         asyncio.get_running_loop().call_later(stop_at - time.monotonic(), self._out_of_time.set)
@@ -101,7 +101,7 @@ class _Session:
         try:
             if self._job.settings["source"] == "img2dataset":
                 await self._pass_with_img2dataset()
-            await self._visits.run(self._worklist.line_by_host())
+            await self._scheduler.run(self._worklist.chosen_by_host())
             await self._watch.finish()
         finally:
             telling.cancel()
@@ -118,13 +118,13 @@ class _Session:
 
         settings = self._job.settings
         scratch = STORE / f"img2dataset-{settings['bucket']}"
-        await FirstPass(self._client, self._keep, scratch, self._out_of_time).run(self._worklist.line_mixed())
-        self._worklist.line_up(settings["host_budget"])
+        await FirstPass(self._client, self._keep, scratch, self._out_of_time).run(self._worklist.chosen_interleaved())
+        self._worklist.choose_urls(settings["host_budget"])
 
     async def _report_progress(self, count: int) -> None:
         settled, images = self._settled_before, self._images_before
         while True:
-            slowest = self._visits.slowest(HOSTS_SHOWN)
+            slowest = self._scheduler.slowest(HOSTS_SHOWN)
             self._job.heartbeat.update("URLs", settled + self._counts.total(), settled + count, slowest)
             self._job.heartbeat.update("images", images + self._counts[outcomes.OK])
             await asyncio.sleep(1)

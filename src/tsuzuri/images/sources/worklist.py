@@ -9,14 +9,14 @@ from typing import NamedTuple, TypedDict
 from tsuzuri.core import urls
 from tsuzuri.core.final_documents import ImageRef
 from tsuzuri.images.sources.placeholders import placeholders_among
-from tsuzuri.net.errands import HostUrls
 from tsuzuri.net.outcomes import OVER_BUDGET, PLACEHOLDER
+from tsuzuri.net.retry_queue import HostUrls
 
 _TABLES = """
     CREATE TABLE urls (
         url TEXT PRIMARY KEY, partition, priority, host, outcome, sha256, path, offset, length, final_url
     ) WITHOUT ROWID;
-    CREATE TABLE line (url, host, place);
+    CREATE TABLE chosen (url, host, place);
     CREATE TABLE held (url, outcome);
     CREATE TABLE placeholders (host, sha256);
 """
@@ -108,36 +108,36 @@ class Worklist:
         """
         return [url for (url,) in self._db.execute(query, (f"{prefix}%", hosts))]
 
-    def line_up(self, host_budget: int) -> int:
+    def choose_urls(self, host_budget: int) -> int:
         """Choose the open URLs that are to be fetched, and count them.
 
         URLs of equal priority share a place, so a document gets all of its images from a host or none. Settled URLs
         keep their places, so a job that is resumed chooses the same.
         """
-        self._db.execute("DELETE FROM line")
+        self._db.execute("DELETE FROM chosen")
         query = """
-            INSERT INTO line SELECT url, host, place
+            INSERT INTO chosen SELECT url, host, place
             FROM (SELECT url, host, outcome, count(*) OVER (PARTITION BY host ORDER BY priority) AS place FROM urls)
             WHERE outcome IS NULL AND place <= ? ORDER BY host, place, url
         """
         return self._db.execute(query, (host_budget,)).rowcount
 
-    def line_by_host(self) -> Iterator[HostUrls]:
+    def chosen_by_host(self) -> Iterator[HostUrls]:
         """The largest host first, since it takes longest."""
         spans = """
-            SELECT host, min(rowid), count(*), max(place) - count(*) FROM line
+            SELECT host, min(rowid), count(*), max(place) - count(*) FROM chosen
             GROUP BY host ORDER BY count(*) DESC, host
         """
         for host, first, count, done in self._db.execute(spans):
-            yield HostUrls(host, count, self._line_from(first), done)
+            yield HostUrls(host, count, self._chosen_from(first), done)
 
-    def line_mixed(self) -> Iterator[str]:
+    def chosen_interleaved(self) -> Iterator[str]:
         """Each host's URLs are spread over the whole, in their order."""
-        query = "SELECT url FROM line ORDER BY 1.0 * place / max(place) OVER (PARTITION BY host), url"
+        query = "SELECT url FROM chosen ORDER BY 1.0 * place / max(place) OVER (PARTITION BY host), url"
         return (url for (url,) in self._db.execute(query))
 
-    def _line_from(self, first: int) -> Callable[[int], str]:
-        query = "SELECT url FROM line WHERE rowid = ?"
+    def _chosen_from(self, first: int) -> Callable[[int], str]:
+        query = "SELECT url FROM chosen WHERE rowid = ?"
         return lambda index: self._db.execute(query, (first + index,)).fetchone()[0]
 
     def largest_hosts(self, count: int) -> list[HostSize]:

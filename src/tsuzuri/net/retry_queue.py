@@ -29,7 +29,7 @@ class Attempt:
     outcome: str = ""
 
 
-class Errand:
+class RetryQueue:
     def __init__(self, wanted: HostUrls, slow_seconds: float) -> None:
         """Failures that go on for `slow_seconds` need to be fewer to show that the host is down."""
         self.wanted = wanted
