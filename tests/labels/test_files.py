@@ -31,6 +31,7 @@ def read(tmp_path):
         f"| url | label |\n|---|:--|\n| {A} | **good** |\n| {B} | poor |\n",
         f"Here they are:\n\n```csv\n{CSV}```\nAsk me for more.",
         LINES,
+        "# By a model\n" + LINES,
         f"```json\n{json.dumps(ROWS, indent=2)}\n```\n",
         json.dumps({"model": "m", "labels": ROWS}),
     ],

@@ -1,12 +1,10 @@
 import re
 
-import pyarrow as pa
 import pytest
 
 from tests.workflow.running import read_momiji, read_table
 from tsuzuri.commands.main import main
-from tsuzuri.show.sampling import Query, draw, rejected_rows
-from tsuzuri.storage.schemas.verdicts import VERDICTS
+from tsuzuri.show.sampling import Draw, Item, sample
 
 slow = pytest.mark.slow
 
@@ -54,9 +52,8 @@ def test_a_rejection_shows_its_value_and_its_cause(show, sample_run):
     page = show(sample_run, "--recipe", "momiji", "--rejected-by", "words_adult_ja")
     failing = [row for row in read_table(sample_run, "verdicts", "momiji") if "words_adult_ja" in row["rejected_by"]]
     assert sorted(urls_on(page)) == sorted(row["url"] for row in failing)
-    assert (
-        f"adult_ja_hits = {min(row['adult_ja_hits'] for row in failing):g}" == page.locator(".value").first.inner_text()
-    )
+    first = min(failing, key=lambda row: (len(row["rejected_by"]) > 1, row["adult_ja_hits"]))
+    assert f"adult_ja_hits = {first['adult_ja_hits']:g}" == page.locator(".value").first.inner_text()
     assert "イク" in page.locator("mark").all_inner_texts()
     assert page.locator("img").count() == 0
     assert (
@@ -90,41 +87,25 @@ def test_markup_stays_text_and_withdrawn_pages_stay_unseen(show, awkward_run, sa
     ("flags", "message"),
     [
         (["--rejected-by", "languge"], "`language`"),
-        (["--rejected-by", "kana"], "Its steps are "),
+        (["--rejected-by", "zzz"], "Choose from: "),
         (["--kept", "--recipe", "abeja"], "no recipe `abeja`"),
+        (["--kept", "--export", "vila"], "no export `vila`, only momiji, text"),
         (["--kept", "--host", "a b"], "no host name"),
         (["--kept", "--directory", "nowhere"], "nowhere"),
     ],
 )
-def test_a_wrong_wish_gets_one_line(sample_run, tmp_path, capsys, flags, message):
+def test_a_wrong_request_gets_one_line(sample_run, tmp_path, capsys, flags, message):
     assert main(["show", "--directory", str(sample_run), "--output", str(tmp_path / "out.html"), *flags]) == 1
     assert message in capsys.readouterr().err
     assert not (tmp_path / "out.html").exists()
 
 
-def test_the_draw_holds_the_nearest_and_does_not_depend_on_shards(tmp_path):
-    rows = [
-        {"doc_id": str(n), "url": f"http://a.example/{n}", "size": n, "rejected_by": ["short"] * (n < 400)}
-        for n in range(600)
-    ]
-    rows[398]["rejected_by"].append("takedown")
-    query = Query(
-        VERDICTS,
-        ["rejected_by"],
-        lambda batch: rejected_rows(batch, "short".__eq__, ["takedown"]),
-        {"name": "short", "signal": "size", "reject_if": "<", "threshold": 400},
-    )
-
+def test_the_sample_holds_the_nearest_and_does_not_depend_on_shards():
     def drawn(size):
-        files = {str(first): tmp_path / f"{size}-{first}.parquet" for first in range(0, 600, size)}
-        for first, path in files.items():
-            with VERDICTS.write(path, [("size", pa.float64())]) as table:
-                for row in rows[int(first) : int(first) + size]:
-                    table.add(row)
-        result = draw(query, files, 20, 0, None)
-        assert result.population == 399
-        return [int(shard) + row for shard, row in result.nearest + result.others]
+        items = (Item(str(n // size), n % size, str(n), f"http://a.example/{n}", n % 2, 400 - n) for n in range(400))
+        group = sample(items, Draw(20, 0))[1]
+        return group.size, [int(item.doc_id) for item in group.nearest + group.drawn]
 
-    assert drawn(600) == drawn(70)
-    assert drawn(600)[:4] == [399, 397, 396, 395]
-    assert len(set(drawn(600))) == 20
+    size, numbers = drawn(600)
+    assert (size, numbers) == drawn(70)
+    assert (size, numbers[:3], len(set(numbers[20:]))) == (200, [399, 397, 395], 20)

@@ -19,6 +19,7 @@ _SAMPLING_COLUMNS = ("stratum", "stratum_size", "weight")
 _NEEDS = "`label`, and `url` or `id`"
 # A language model likes to put its answer in a code block, with a sentence before it.
 _OPENING_FENCE = re.compile(r'[^"]*?^```\w*[ \t]*(?=[\r\n])', re.MULTILINE)
+_COMMENT = re.compile(r"^[ \t]*(#|//).*", re.MULTILINE)
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
 _THOUSANDS = re.compile(r"\d{1,3}(,\d{3})+")
 
@@ -78,7 +79,7 @@ def _weighted(path: Path, labelled: list[tuple[Label, Row]]) -> Iterator[Label]:
 
 
 def _positive(path: Path, place: str, row: Row, column: str) -> float:
-    written = row.get(column, "")
+    written = unicodedata.normalize("NFKC", row.get(column, ""))
     is_count = column == "stratum_size"
     try:
         number = float(written.replace(",", "") if is_count and _THOUSANDS.fullmatch(written) else written)
@@ -97,8 +98,8 @@ def _rows(path: Path) -> Iterator[tuple[str, Row]]:
         text = stream.read()
     if fence := _OPENING_FENCE.match(text):
         text = "\n" * fence[0].count("\n") + re.sub(r"(?m)^```\s*$[^`]*\Z", "", text[fence.end() :])
-    if text.lstrip().startswith(("{", "[")):
-        yield from _json_rows(path, text)
+    if (bare := _COMMENT.sub("", text)).lstrip().startswith(("{", "[")):
+        yield from _json_rows(path, bare)
         return
     try:
         for line, row in table_rows(path, io.StringIO(text, newline=""), [["label"], ["url", "id"]], _SAMPLING_COLUMNS):

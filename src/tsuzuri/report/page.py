@@ -1,6 +1,7 @@
 """Static pages, from the templates in reports/."""
 
 import base64
+import hashlib
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -21,9 +22,14 @@ def render_page(templates: Path, name: str, values: Mapping[str, object]) -> str
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"shown": shown, "short": short, "counted": counted}
+    environment.filters |= {"shown": shown, "short": short, "counted": counted, "script_hash": _script_hash}
     environment.globals |= {**values, "percent": percent}
     return environment.get_template(name).render()
+
+
+def _script_hash(script: str) -> str:
+    """As a Content-Security-Policy names a script."""
+    return f"sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}"
 
 
 def attachments(files: Mapping[str, bytes]) -> dict[str, str | None]:

@@ -1,1 +1,1 @@
-"""`tsuzuri show`: a sample of a run's documents as one page to read."""
+"""`tsuzuri show`: a sample of a run as one page, to read or to label."""

@@ -1,122 +1,100 @@
 """The page that `tsuzuri show` writes. The working directory is the run folder."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from functools import partial
+from typing import NamedTuple
 
 from tsuzuri.config.validation import suggestion
-from tsuzuri.core import urls
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.core.final_documents import ImageRef
-from tsuzuri.core.ledger import Ledger
 from tsuzuri.core.locations import workflow_folder
-from tsuzuri.judging.criteria import ERROR_PREFIX
-from tsuzuri.judging.funnel import FIXED_STEPS, criteria_by_unit, names, opt_out_criteria
-from tsuzuri.judging.recipe import RunRecipe
-from tsuzuri.net import outcomes
+from tsuzuri.exports.export import export_named
 from tsuzuri.planning.plan import Plan
-from tsuzuri.report.histograms import is_ordered
 from tsuzuri.report.page import data_url, render_page
 from tsuzuri.report.steps import ShownStep, grouped_steps
-from tsuzuri.show.entries import Entry, Verdict, kept_entries, named_documents, rejected_documents, rejected_images
+from tsuzuri.report.table import counted
+from tsuzuri.show.entries import Listing
+from tsuzuri.show.kept import kept_documents
+from tsuzuri.show.labelling import draw_for_labelling
+from tsuzuri.show.rejected import rejected_by
 from tsuzuri.show.run_tables import RunTables
-from tsuzuri.show.sampling import Place, Query, Sample, draw, kept_rows, rejected_rows
-from tsuzuri.storage.schemas.verdicts import IMAGE_VERDICTS, VERDICTS
+from tsuzuri.show.sampling import Draw
 
 PICTURE_SIDE = 1000
 """A plain JPEG of up to this size is shown as it is, which costs no time."""
+_KEEP_NO_VERDICT = ("response", "language_hints", "html", "kana")
+"""What these steps turn away is never stored."""
 
 
-@dataclass
-class Request:
-    step: str | None
-    """None asks for kept documents."""
-    recipe: str | None
-    host: str | None
-    count: int
-    seed: int
+class Page(NamedTuple):
+    html: str
+    summary: str
+    """A few sentences on what it shows."""
 
 
-def sample_page(request: Request) -> tuple[str, str]:
-    """The HTML, and a sentence on what it shows."""
+def labelling_page(recipe: str | None, draw: Draw) -> Page:
+    first = _tables(recipe)
+    others = [RunTables(first.plan, each) for name, each in first.plan.recipes.items() if name != first.recipe["name"]]
+    labelling = draw_for_labelling([first, *others], draw)
+    return Page(_render("label.html.j2", labelling._asdict()), f"{labelling.method}.")
+
+
+def kept_page(recipe: str | None, draw: Draw, export: str | None) -> Page:
+    tables = _tables(recipe)
+    takes = {name: export_named(name).takes for name in tables.plan.config.exports}
+    takes |= {population: population for population in takes.values()}
+    if export and export not in takes:
+        raise TsuzuriError(f"The recipe `{tables.recipe['name']}` has no export `{export}`, only {', '.join(takes)}.")
+    population = takes[export] if export else None
+    return _page(tables, draw, kept_documents(tables, draw, population))
+
+
+def rejected_page(recipe: str | None, draw: Draw, name: str) -> Page:
+    tables = _tables(recipe)
+    step = _step_named(name, tables)
+    if step.name in _KEEP_NO_VERDICT:
+        summary = f"none of the {counted(step.counts.lost, step.noun)} lost at {step.name}"
+        listing = Listing(f"rejected by {step.name}", summary, notes=["What this step turns away is not stored."])
+    else:
+        listing = rejected_by(tables, draw, step)
+    listing.about = f"The step {step.action}. {step.description}{'.' if step.description else ''}"
+    return _page(tables, draw, listing)
+
+
+def _tables(name: str | None) -> RunTables:
     plan = Plan.load()
-    name = request.recipe or next(iter(plan.recipes))
+    name = name or next(iter(plan.recipes))
     if name not in plan.recipes:
         raise TsuzuriError(f"This run has no recipe `{name}`.{suggestion(name, plan.recipes)}")
-    tables = RunTables(plan, plan.recipes[name])
-    step = _step_named(request.step, tables) if request.step else None
-    query, make_entries = _query(step, tables.recipe)
-    files = tables.files(query.table)
-    drawn = draw(query, files, request.count, request.seed, _host(request.host))
-
-    entries: dict[Place, Entry] = {}
-    for shard, rows in _by_shard(drawn).items():
-        verdicts = query.table.take(files[shard], rows)
-        entries |= zip((Place(shard, row) for row in verdicts), make_entries(tables, shard, verdicts), strict=True)
-    what = f"{step.noun}s that fail {step.name}" if step else "kept documents"
-    summary = f"{len(entries):,} of the {drawn.population:,} {what}{f' on {request.host}' if request.host else ''}"
-    if request.step == "takedown":
-        summary = "nothing, as what is taken down is never shown"
-    elif len(files) < len(plan.shards):
-        summary += f", in the {len(files):,} of {len(plan.shards):,} shards that are done"
-    sections = {"Nearest to the threshold": drawn.nearest, "Drawn at random": drawn.others}
-    values = {
-        "recipe": tables.recipe,
-        "step": step,
-        "summary": summary,
-        "seed": request.seed,
-        "sections": {title: [entries[place] for place in places] for title, places in sections.items() if places},
-        "pictures": _pictures(block.picture for entry in entries.values() for block in entry.blocks if block.picture),
-    }
-    return render_page(workflow_folder() / "reports", "show.html.j2", values), summary
+    return RunTables(plan, plan.recipes[name])
 
 
 def _step_named(name: str, tables: RunTables) -> ShownStep:
-    groups = grouped_steps(tables.recipe, Ledger())
-    # Backwards, so that a name which two units share means the documents' step.
-    steps = {step.name: step for unit in reversed(criteria_by_unit(tables.recipe)) for step in groups.get(unit, [])}
-    if name not in steps:
-        hint = suggestion(name, steps) if name not in FIXED_STEPS else ""
-        raise TsuzuriError(
-            f"The recipe `{tables.recipe['name']}` keeps no verdicts of a step `{name}`."
-            + (hint or f" Its steps are {', '.join(steps)}.")
-        )
-    return steps[name]
+    """A name that several units share means the first that lost something, unless it is written as `unit/step`."""
+    steps = [step for group in grouped_steps(tables.recipe, tables.ledger()).values() for step in group]
+    matching = [step for step in steps if name in (step.name, f"{step.unit}/{step.name}")]
+    if not matching:
+        hint = suggestion(name, {step.name for step in steps})
+        raise TsuzuriError(f"The recipe `{tables.recipe['name']}` has no step `{name}`.{hint}")
+    return max(matching, key=lambda step: step.counts.lost > 0)
 
 
-def _query(
-    step: ShownStep | None, recipe: RunRecipe
-) -> tuple[Query, Callable[[RunTables, str, Mapping[int, Verdict]], Iterator[Entry]]]:
-    if step is None:
-        return Query(VERDICTS, ["in_interleaved", "in_text"], kept_rows), kept_entries
-    opt_outs = [] if step.unit == "images" else [*names(opt_out_criteria(recipe)), "opted_out_copy"]
-    hidden = ["takedown", *([] if step.name in opt_outs else opt_outs)]
-    rows = partial(rejected_rows, is_wanted=partial(_is_from, step), hidden=hidden)
-    criterion = step.criterion if step.criterion and is_ordered(step.criterion) else None
-    table, entries = (IMAGE_VERDICTS, rejected_images) if step.unit == "images" else (VERDICTS, rejected_documents)
-    make_entries = partial(named_documents if step.name in opt_outs else entries, step=step)
-    return Query(table, ["rejected_by"], rows, criterion), make_entries
+def _page(tables: RunTables, draw: Draw, listing: Listing) -> Page:
+    summary = listing.summary + (f" on {draw.host}" if draw.host else "")
+    if len(tables.shards) < len(tables.plan.shards):
+        summary += f", in the {len(tables.shards):,} of {len(tables.plan.shards):,} shards that are done"
+    blocks = (block for entries in listing.sections.values() for entry in entries for block in entry.blocks)
+    values = vars(listing) | {
+        "recipe": tables.recipe["name"],
+        "summary": summary,
+        "seed": draw.seed,
+        "pictures": _pictures(block.picture for block in blocks if block.picture),
+    }
+    return Page(_render("show.html.j2", values), " ".join([f"{summary}.", *listing.notes]))
 
 
-def _is_from(step: ShownStep, verdict: str) -> bool:
-    """An image's verdict names how its fetch or its decoding ended, and not those steps."""
-    if step.unit == "images" and (verdict in outcomes.REFUSED or verdict.startswith(ERROR_PREFIX)):
-        return step.name == ("fetch" if verdict.removeprefix(ERROR_PREFIX) in outcomes.DESCRIPTIONS else "decode")
-    return verdict == step.name
-
-
-def _host(written: str | None) -> str | None:
-    if written and not (host := urls.host_of(written if "://" in written else f"http://{written}")):
-        raise TsuzuriError(f"--host: {written!r} is no host name.")
-    return host if written else None
-
-
-def _by_shard(drawn: Sample) -> dict[str, list[int]]:
-    rows: dict[str, list[int]] = {}
-    for shard, row in sorted([*drawn.nearest, *drawn.others]):
-        rows.setdefault(shard, []).append(row)
-    return rows
+def _render(template: str, values: Mapping[str, object]) -> str:
+    return render_page(workflow_folder() / "reports", template, values)
 
 
 def _pictures(refs: Iterable[ImageRef]) -> dict[str, str]:

@@ -1,99 +1,74 @@
-"""Drawing rows of the verdicts: a seeded sample, and those nearest to a threshold."""
+"""Drawing a seeded sample of rows, from each of some groups."""
 
 import heapq
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import NamedTuple
+from itertools import groupby, islice
+from operator import attrgetter
+from typing import NamedTuple, TypeVar
 
-import pyarrow as pa
-import pyarrow.compute as pc
 from xxhash import xxh3_64_intdigest
 
 from tsuzuri.core import urls
-from tsuzuri.judging.criteria import Criterion
-from tsuzuri.storage.tables import TableFormat
 
-NEAREST_SHARE = 0.2
+T = TypeVar("T")
+_AT_ONCE = 10_000
 
 
-class Place(NamedTuple):
+class Draw(NamedTuple):
+    size: int
+    seed: int
+    host: str | None = None
+    """Only this host and those under it."""
+
+    def lot(self, item: "Item", purpose: str = "") -> int:
+        """By hash, so that a sample does not depend on how the run is divided."""
+        return xxh3_64_intdigest(f"{self.seed}{purpose} {item.doc_id} {item.url}".encode())
+
+
+class Item(NamedTuple):
+    """A row of a shard's table that may be drawn."""
+
     shard: str
     row: int
-
-
-class _Candidate(NamedTuple):
-    lot: int
-    """By hash, so that the draw does not depend on how the run is divided."""
-    place: Place
-    distance: float | None
-
-
-@dataclass
-class Sample:
-    population: int = 0
-    nearest: list[Place] = field(default_factory=list)
-    others: list[Place] = field(default_factory=list)
+    doc_id: str
+    url: str
+    group: int = 0
+    distance: float | None = None
+    """From the threshold that rejected it."""
 
 
 @dataclass
-class Query:
-    table: TableFormat
-    columns: Sequence[str]
-    """Those that `rows` reads."""
-    rows: Callable[[pa.Table], pa.Array]
-    """The numbers of the rows that answer the query, in ascending order."""
-    criterion: Criterion | None = None
+class Group:
+    size: int = 0
+    drawn: list[Item] = field(default_factory=list)
+    nearest: list[Item] = field(default_factory=list)
 
 
-def draw(query: Query, files: Mapping[str, Path], count: int, seed: int, host: str | None) -> Sample:
-    """`files` are by shard. Memory grows with `count` and one row group, whatever the size of the run."""
-    result, nearest_count = Sample(), max(1, round(count * NEAREST_SHARE))
-    drawn: list[_Candidate] = []
-    nearest: list[_Candidate] = []
-    for shard, path in files.items():
-        for found in _candidates(query, shard, path, seed, host):
-            result.population += len(found)
-            drawn = heapq.nsmallest(count, drawn + found)
-            measured = [each for each in nearest + found if each.distance is not None]
-            nearest = heapq.nsmallest(nearest_count, measured, key=lambda each: (each.distance, each.lot))
-    result.nearest = [each.place for each in nearest]
-    result.others = [each.place for each in drawn if each not in nearest][: count - len(nearest)]
-    return result
+def sample(items: Iterable[Item], draw: Draw) -> dict[int, Group]:
+    """As many of each group as are wanted in all. Memory does not grow with the run."""
+    groups: dict[int, Group] = defaultdict(Group)
+    items = (item for item in items if not draw.host or urls.is_within(urls.host_of(item.url), (draw.host,)))
+    while batch := list(islice(items, _AT_ONCE)):
+        for number, size in Counter(item.group for item in batch).items():
+            group, members = groups[number], [item for item in batch if item.group == number]
+            group.size += size
+            group.drawn = heapq.nsmallest(draw.size, group.drawn + members, key=draw.lot)
+            measured = [item for item in group.nearest + members if item.distance is not None]
+            group.nearest = heapq.nsmallest(draw.size, measured, key=lambda i: (i.distance, draw.lot(i)))
+    return groups
 
 
-def _candidates(query: Query, shard: str, path: Path, seed: int, host: str | None) -> Iterable[list[_Candidate]]:
-    criterion, first = query.criterion, 0
-    columns = ["doc_id", "url", *query.columns, *([criterion["signal"]] if criterion else [])]
-    for batch in query.table.batches(path, columns):
-        rows = query.rows(batch)
-        chosen = batch.take(rows)
-        distances = (
-            pc.abs(pc.subtract(chosen[criterion["signal"]], criterion["threshold"])).to_pylist()
-            if criterion and criterion["signal"] in chosen.column_names
-            else [None] * len(rows)
-        )
-        yield [
-            _Candidate(xxh3_64_intdigest(f"{seed} {doc_id} {url}".encode()), Place(shard, first + row), distance)
-            for row, doc_id, url, distance in zip(
-                rows.to_pylist(), chosen["doc_id"].to_pylist(), chosen["url"].to_pylist(), distances, strict=True
-            )
-            if not host or urls.is_within(urls.host_of(url), (host,))
-        ]
-        first += len(batch)
+def shard_by_shard(items: Iterable[Item], read: Callable[[str, list[int]], Mapping[int, T]]) -> dict[Item, T]:
+    """What `read` gives for each item. It is called once for each shard, with the rows."""
+    found = {}
+    for shard, members in _by_shard(items):
+        rows = read(shard, [item.row for item in members])
+        found |= {item: rows[item.row] for item in members}
+    return found
 
 
-def kept_rows(batch: pa.Table) -> pa.Array:
-    return pc.indices_nonzero(pc.or_(batch["in_interleaved"], batch["in_text"]))
-
-
-def rejected_rows(batch: pa.Table, is_wanted: Callable[[str], bool], hidden: Sequence[str]) -> pa.Array:
-    """Those with a wanted name in their verdict, and none of the `hidden`."""
-    lists = batch["rejected_by"].combine_chunks()
-    names = pc.list_flatten(lists)
-
-    def holding(some: Iterable[str]) -> pa.Array:
-        return pc.unique(pc.list_parent_indices(lists).filter(pc.is_in(names, pa.array(some, pa.string()))))
-
-    rows = holding(list(filter(is_wanted, pc.unique(names).to_pylist())))
-    return rows.filter(pc.invert(pc.is_in(rows, holding(hidden))))
+def _by_shard(items: Iterable[Item]) -> Iterator[tuple[str, list[Item]]]:
+    ordered = sorted(items, key=attrgetter("shard", "row"))
+    return ((shard, list(members)) for shard, members in groupby(ordered, attrgetter("shard")))
