@@ -14,7 +14,7 @@ from pathlib import Path
 from statistics import fmean, stdev
 
 from benchmarks.extraction_labels import PARTS, URL, Labelled, f1, labelled_pages, picture_names, sample_pages
-from benchmarks.train_extraction import lessons_of, train
+from benchmarks.train_extraction import train, training_pages
 from tsuzuri.core.documents import image_urls, plain_text
 from tsuzuri.extraction.fast.engine import Networks
 from tsuzuri.extraction.page import Engine, parse_page
@@ -33,7 +33,7 @@ class Score:
 
 def ours(engine: Engine, networks: list[Networks] | None, page: Labelled) -> tuple[str, list[str]]:
     own = networks[page.part] if networks else None
-    segments = parse_page(page.html, URL, engine=engine, tables=True, networks=own).segments()
+    segments = parse_page(page.html, URL, engine=engine, tables=True).main_content(own).segments
     return plain_text(segments), image_urls(segments)
 
 
@@ -63,8 +63,8 @@ def main() -> None:
     parser.add_argument("--worst", type=int, default=0, help="list this many of the fast engine's worst pages")
     arguments = parser.parse_args()
     pages = [*labelled_pages(arguments.labelled), *sample_pages(arguments.sample)]
-    lessons = lessons_of(pages)
-    networks = [train([lesson for lesson in lessons if lesson.page.part != part]) for part in range(PARTS)]
+    prepared = training_pages(pages)
+    networks = [train([source for source in prepared if source.page.part != part]) for part in range(PARTS)]
     extractors: dict[str, Extractor] = {
         "fast": partial(ours, "fast", networks),
         "trafilatura": partial(ours, "trafilatura", None),

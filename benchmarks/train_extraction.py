@@ -15,14 +15,14 @@ import numpy as np
 
 from benchmarks.extraction_labels import URL, Group, Labelled, labelled_pages, picture_name, sample_pages
 from benchmarks.extraction_targets import wanted_blocks
-from tsuzuri.extraction.fast.engine import PICTURE_NETWORK, TEXT_NETWORK, Networks, main_text
-from tsuzuri.extraction.fast.network import Floats, Network
+from tsuzuri.extraction.fast.engine import Networks, main_text
+from tsuzuri.extraction.fast.network import Features, Floats, Network
 from tsuzuri.extraction.fast.outline import outline_of
 from tsuzuri.extraction.fast.picture_features import picture_features
 from tsuzuri.extraction.fast.text_features import text_features
+from tsuzuri.extraction.fast.weights import PICTURE_NETWORK, TEXT_NETWORK
 from tsuzuri.extraction.image_sources import image_url
 from tsuzuri.extraction.page import parse_page
-from tsuzuri.extraction.steps import alone
 from tsuzuri.extraction.tables import find_rows
 
 # The pages that are fit to train on matter most. The web sample's labels keep every image inside the article.
@@ -36,13 +36,18 @@ STEPS, BATCH, RATE = 1500, 128, 0.004
 class Examples:
     """A column of `features` for each item."""
 
+    names: list[str]
     features: Floats
     targets: Floats
     weights: Floats
 
 
-class Lesson:
-    """What one page teaches."""
+def examples_of(features: Features, targets: Floats, weights: Floats) -> Examples:
+    return Examples(features.names, np.concatenate([features.numbers, features.flags]), targets, weights)
+
+
+class TrainingPage:
+    """A labelled page with its examples for the two networks."""
 
     def __init__(self, page: Labelled) -> None:
         self.page = page
@@ -55,39 +60,38 @@ class Lesson:
         weights = worth / (worth[targets].sum() + 90) * [each is not None for each in wanted]
         if page.group == "foreign":  # Their labels leave the headline out.
             weights *= outline.rank != 1
-        self.text = Examples(np.concatenate(text_features(outline, self.parsed.title)), 1.0 * targets, weights)
+        self.text = examples_of(text_features(outline, self.parsed.title), 1.0 * targets, weights)
 
     def pictures(self, text_network: Network) -> Examples | None:
-        kept = alone(main_text(self.outline, find_rows(self.parsed.layout, True), self.parsed.title, text_network))
+        kept = main_text(self.outline, find_rows(self.parsed.layout, True), self.parsed.title, text_network)
         wanted = self.page.pictures
         if wanted is None or not kept.any() or not (found := picture_features(self.outline, kept)):
             return None
         names = [picture_name(image_url(image, URL) or "") for image in found.images]
         uses = Counter(names)
         weights = np.array([(name is not None) / uses[name] for name in names]) / (len(wanted) + 3) ** 0.8
-        return Examples(
-            np.concatenate([found.numbers, found.flags]), np.array([1.0 * (n in wanted) for n in names]), weights
-        )
+        return examples_of(found.features, np.array([1.0 * (name in wanted) for name in names]), weights)
 
 
-def lessons_of(pages: Iterable[Labelled]) -> list[Lesson]:
-    return [Lesson(page) for page in pages if parse_page(page.html, URL, engine="fast", tables=True).visible_text]
+def training_pages(pages: Iterable[Labelled]) -> list[TrainingPage]:
+    return [TrainingPage(page) for page in pages if parse_page(page.html, URL, engine="fast", tables=True).visible_text]
 
 
-def train(lessons: list[Lesson]) -> Networks:
-    pages = Counter((lesson.page.site, lesson.page.group) for lesson in lessons)
+def train(prepared: list[TrainingPage]) -> Networks:
+    pages = Counter((source.page.site, source.page.group) for source in prepared)
 
     def pooled(found: list[Examples | None], weights: dict[Group, float]) -> Examples:
         """A site with many pages counts for less than they would."""
-        pairs = [(each, lesson.page) for each, lesson in zip(found, lessons, strict=True) if each]
+        pairs = [(each, source.page) for each, source in zip(found, prepared, strict=True) if each]
         return Examples(
+            pairs[0][0].names,
             np.concatenate([each.features for each, _ in pairs], axis=1),
             np.concatenate([each.targets for each, _ in pairs]),
             np.concatenate([each.weights * weights[p.group] / pages[p.site, p.group] ** 0.5 for each, p in pairs]),
         )
 
-    text = fit(pooled([lesson.text for lesson in lessons], TEXT_WEIGHTS), units=48, dropout=0.15, decay=0.002)
-    pictures = pooled([lesson.pictures(text) for lesson in lessons], PICTURE_WEIGHTS)
+    text = fit(pooled([source.text for source in prepared], TEXT_WEIGHTS), units=48, dropout=0.15, decay=0.002)
+    pictures = pooled([source.pictures(text) for source in prepared], PICTURE_WEIGHTS)
     return Networks(text, fit(pictures, units=24, dropout=0.3, decay=0.008))
 
 
@@ -95,7 +99,9 @@ def fit(examples: Examples, units: int, dropout: float, decay: float) -> Network
     """The mean score of a few networks that start from different weights, which is itself a network."""
     members = [fit_one(examples, units // MEMBERS, dropout, decay, seed) for seed in range(MEMBERS)]
     output = [*(member.output[:-1] for member in members), [sum(member.output[-1] for member in members)]]
-    return Network(np.concatenate([member.hidden for member in members]), np.concatenate(output) / MEMBERS)
+    return Network(
+        examples.names, np.concatenate([member.hidden for member in members]), np.concatenate(output) / MEMBERS
+    )
 
 
 def fit_one(examples: Examples, units: int, dropout: float, decay: float, seed: int) -> Network:
@@ -121,7 +127,9 @@ def fit_one(examples: Examples, units: int, dropout: float, decay: float, seed: 
             parameter -= RATE * (1 - step / STEPS) * mean / (np.sqrt(square) + 1e-7)
     weights = hidden.T / scale
     return Network(
-        np.column_stack([weights, parameters[1] - weights @ centre]), np.append(output, parameters[3]).astype(float)
+        examples.names,
+        np.column_stack([weights, parameters[1] - weights @ centre]),
+        np.append(output, parameters[3]).astype(float),
     )
 
 
@@ -130,7 +138,7 @@ def main() -> None:
     parser.add_argument("sample", type=Path, help="the unpacked web sample")
     parser.add_argument("labelled", type=Path, help="the unpacked labelled pages")
     arguments = parser.parse_args()
-    networks = train(lessons_of([*labelled_pages(arguments.labelled), *sample_pages(arguments.sample)]))
+    networks = train(training_pages([*labelled_pages(arguments.labelled), *sample_pages(arguments.sample)]))
     networks.text.save(TEXT_NETWORK)
     networks.pictures.save(PICTURE_NETWORK)
 

@@ -9,7 +9,7 @@ import pytest
 
 from benchmarks.extraction_accuracy import RUINED, ours, picture_figures, scored
 from benchmarks.extraction_labels import URL, labelled_pages, sample_pages
-from benchmarks.train_extraction import lessons_of, train
+from benchmarks.train_extraction import train, training_pages
 from tests.text.test_markdown import letters, read_back
 from tsuzuri.core.documents import plain_text
 from tsuzuri.extraction.page import parse_page
@@ -27,7 +27,7 @@ def pages(web_sample):
 
 @pytest.fixture(scope="module")
 def unseen(pages):
-    networks = train(lessons_of(page for page in pages if page.part))
+    networks = train(training_pages(page for page in pages if page.part))
     return scored((page for page in pages if not page.part), partial(ours, "fast", [networks]))
 
 

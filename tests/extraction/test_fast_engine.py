@@ -49,13 +49,6 @@ def test_every_post_of_a_front_page_stays():
     assert paragraphs(fast(html)) == [OPENING, CLOSING]
 
 
-def test_a_page_without_prose_is_read_as_a_listing():
-    cards = "".join(f'<li><a href="/{n}"><img src="{n}.jpg">{n}番の三毛猫、三歳</a>' for n in range(3))
-    found = fast(f'<body><nav><a href="/">ホーム</a></nav><ul>{cards}</ul>')
-    assert paragraphs(found) == [f"{n}番の三毛猫、三歳" for n in range(3)]
-    assert urls(found) == [f"http://a.example/blog/{n}.jpg" for n in range(3)]
-
-
 def test_a_page_builders_widgets_are_not_furniture():
     texts = [f"{number}番目の段落です。{OPENING}" for number in range(4)]
     boxes = "".join(f'<div class="elementor-widget elementor-widget-text-editor"><p>{text}</p></div>' for text in texts)

@@ -4,6 +4,7 @@ import pytest
 
 from tests.extraction.pages import CLOSING, FOOTER, MENU, OPENING, article, fast, urls
 from tsuzuri.core.documents import paragraphs, plain_text
+from tsuzuri.text.editing import masked
 
 SENTENCE = "焼き魚の定食には、炊きたての御飯と味噌汁が付いてきます。"
 SECOND = "土産物の店では、塩を使った焼き菓子がよく売れていました。"
@@ -373,3 +374,21 @@ def test_a_plain_page_comes_out_whole(wrapper, frame):
     found = fast(f"<title>日記</title><body>{wrapper.format(body)}")
     assert paragraphs(found) == ["川沿いの散歩", OPENING, "帰り道", SECOND, "おしまい"]
     assert names(found) == ["0.png", "1.png", "2.png"]
+
+
+def test_the_copy_inside_an_amp_image_is_no_second_picture():
+    assert names(fast(article('<amp-img src="u.jpg"><img src="u.jpg"></amp-img>'))) == ["u.jpg"]
+
+
+@pytest.mark.parametrize(
+    ("markup", "expected"),
+    [
+        ("<a>03-1111-0020</a><span>9:00から</span>", "[PHONE] 9:00から"),
+        ("<b>03-<i>1111</i>-0020</b>24時間", "[PHONE] 24時間"),
+        ("<span>18:00</span><a>090-1111-0020</a>", "18:00 [PHONE]"),
+        ("<a>0311110020</a><a>03(1111)0021</a>", "[PHONE] [PHONE]"),
+        ("<b>1</b>2,000円", "12,000円"),
+    ],
+)
+def test_a_phone_number_does_not_run_into_the_digits_beside_it(markup, expected):
+    assert paragraphs(masked(fast(article(f"<p>ご用の方は{markup}です。</p>"))))[1] == f"ご用の方は{expected}です。"

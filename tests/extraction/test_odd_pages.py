@@ -107,3 +107,21 @@ def test_attributes_up_to_the_limit(extract):
 def test_what_would_stall_trafilatura_is_refused(html, reason):
     with pytest.raises(ItemError, match=reason):
         parse_page(html, "", engine="trafilatura", tables=True).segments()
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<amp-img src="/img/noimage.png"><img src="/img/noimage.png"></amp-img>',
+        '<amp-img class="emoji"><img src="a_lq.jpg" hidden></amp-img>',
+        '<span class="katex"><math><mi>x</mi></math><math><mi>y</mi></math></span>',
+        '<table><tr><td class="gutter"><table><tr><td>1<td><pre>2</pre></table><td class="code">a</table>',
+        *(
+            f'<h2>町{odd}の歴史 [<a href="?edit">編集</a>]</h2>'
+            for odd in ("&#8;", "&#x1B", "&#65535;", "\ufffe", "&#\b8;")
+        ),
+    ],
+)
+def test_markup_that_is_hard_to_edit(extract, markup):
+    found = paragraphs(extract(article(markup)))
+    assert (found[0], found[-1]) == (OPENING, CLOSING)

@@ -101,7 +101,7 @@ def test_opting_out(meta, expected):
 
 @pytest.mark.parametrize(("content", "expected"), [("1", True), (" 1 ", True), ("0", False)])
 def test_reserving_text_and_data_mining(content, expected):
-    assert look_at(article(head=f'<meta name="TDM-Reservation" content="{content}">')).tdm_reserved is expected
+    assert look_at(article(head=f'<meta name="TDM-Reservation" content="{content}">')).opted_out is expected
 
 
 def test_code_is_no_part_of_the_language_sample():

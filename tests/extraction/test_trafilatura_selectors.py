@@ -7,7 +7,7 @@ import runpy
 import pytest
 from lxml import etree
 
-from tsuzuri.extraction import trafilatura_engine  # noqa: F401 (it respells them)
+from tsuzuri.extraction.with_trafilatura import engine  # noqa: F401 (it respells them)
 
 TAGS = ["a", "article", "aside", "details", "div", "h1", "h2", "item", "list", "main", "p", "section", "span", "ul"]
 

@@ -1,16 +1,16 @@
 """From a page to a document: its language scores and its main content."""
 
-import signal
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 
 from tsuzuri.core.captures import Page, capture_of
-from tsuzuri.core.documents import Document
-from tsuzuri.core.errors import ItemError
-from tsuzuri.extraction.language import JapaneseScorer
-from tsuzuri.extraction.page import Engine, ParsedPage, parsing
-from tsuzuri.extraction.steps import together
+from tsuzuri.core.documents import Document, text_segment
+from tsuzuri.core.errors import ItemError, blamed_on
+from tsuzuri.extraction.language import JapaneseScorer, language_sample
+from tsuzuri.extraction.meta_tags import meta_tags_in
+from tsuzuri.extraction.page import Engine, ParsedPage, parse_page
+from tsuzuri.extraction.time_limit import time_limit
 from tsuzuri.net.opt_outs import opts_out
 
 LANGUAGE_FLOOR = 0.05
@@ -18,31 +18,8 @@ LANGUAGE_FLOOR = 0.05
 SURE_TITLE = 0.9
 """Unless its title scores this much. A Chinese title often scores in between."""
 _EXCERPT_CHARACTERS = 600
-_BATCH_PAGES = 96
-_BATCH_CHARACTERS = 8_000_000
-_BATCH_TAGS = 150_000
-
-
-class _OutOfTime(BaseException):
-    """Not an Exception, which libraries would catch and carry on."""
-
-
-@contextmanager
-def time_limit(seconds: float) -> Iterator[None]:
-    """In CPU time, so that a busy machine gives the same result. For the main thread only."""
-
-    def interrupt(*_: object) -> None:
-        raise _OutOfTime
-
-    signal.signal(signal.SIGVTALRM, interrupt)
-    try:
-        try:
-            signal.setitimer(signal.ITIMER_VIRTUAL, seconds, 0.1)
-            yield
-        finally:
-            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-    except _OutOfTime:
-        raise ItemError("too_slow") from None
+_BATCH_PAGES = 32
+_BATCH_CHARACTERS = 2_000_000
 
 
 class DocumentMaker:
@@ -61,39 +38,45 @@ class DocumentMaker:
         self._floor, self._phase = language_floor, phase
 
     def make(self, page: Page) -> Document:
-        document = _unread(page)
+        """Whatever goes wrong with the page is the document's `error`."""
         try:
-            self._fill([(page, document)])
+            with blamed_on(page["url"]):
+                return self._documents([page])[0]
         except ItemError as error:
-            document["segments"], document["markup"], document["error"] = None, None, error.reason
-        return document
+            opted_out = opts_out(page.get("headers", {}), meta_tags_in(page["html"] or ""))
+            return {**_empty_document(page), "opted_out": opted_out, "error": error.reason}
 
     def make_all(self, pages: Iterable[Page]) -> Iterator[tuple[Page, Document]]:
-        """Each page with what `make` gives for it, but faster."""
+        """Each page with what `make` gives for it. Taking each step for many pages in a row saves a tenth."""
         for batch in _batches(pages):
-            documents = list(map(_unread, batch))
-            try:
-                self._fill(list(zip(batch, documents, strict=True)))
-            except ItemError:
-                # The time limit, like any error, is each page's own.
-                documents = list(map(self.make, batch))
-            yield from zip(batch, documents, strict=True)
+            documents = None
+            with suppress(Exception):  # One page at a time then finds which is at fault.
+                documents = self._documents(batch)
+            yield from zip(batch, documents or map(self.make, batch), strict=True)
 
-    def _fill(self, pairs: list[tuple[Page, Document]]) -> None:
-        readable = [(page["html"], document) for page, document in pairs if page["html"] is not None]
+    def _documents(self, pages: list[Page]) -> list[Document]:
+        documents = list(map(_empty_document, pages))
         with time_limit(self._seconds):
             with self._phase("parse"):
-                parsed = together(
-                    parsing(html, document["url"], self._engine, self._tables, document["truncated"])
-                    for html, document in readable
-                )
+                parsed = list(map(self._parse, pages))
+            japanese = []
             with self._phase("language"):
-                described = zip(parsed, (document for _, document in readable), strict=True)
-                japanese = [(page, document) for page, document in described if self._describe(page, document)]
+                for page, tree, document in zip(pages, parsed, documents, strict=True):
+                    if tree is not None and self._describe(tree, document):
+                        japanese.append((tree, document))
+                    elif (text := page.get("text")) is not None:
+                        self._take_text(text, document)
             with self._phase("main text"):
-                together(page.extracting() for page, _ in japanese)
-                for page, document in japanese:
-                    document["segments"], document["markup"] = page.segments(), page.markup()
+                for tree, document in japanese:
+                    content = tree.main_content()
+                    document["segments"], document["markup"] = content.segments, content.markup
+                    document["truncated"] = content.truncated
+        return documents
+
+    def _parse(self, page: Page) -> ParsedPage | None:
+        if (html := page["html"]) is None:
+            return None
+        return parse_page(html, page["url"], engine=self._engine, tables=self._tables, truncated=page["truncated"])
 
     def _describe(self, page: ParsedPage, document: Document) -> bool:
         """Returns whether the page may be Japanese."""
@@ -101,14 +84,22 @@ class DocumentMaker:
         document["title_japanese"] = title = self._japanese.score(page.title)
         document["body_japanese"] = body = self._japanese.score_long(page.visible_text)
         document["opted_out"] |= page.opted_out
-        document["tdm_reserved"] |= page.tdm_reserved
         if body >= self._floor or title >= SURE_TITLE:
             return True
         document["excerpt"] = page.visible_text[:_EXCERPT_CHARACTERS]
         return False
 
+    def _take_text(self, text: str, document: Document) -> None:
+        """For a record of a WET file, which came extracted and has no title."""
+        sample = language_sample(text)
+        document["title_japanese"] = document["body_japanese"] = score = self._japanese.score_long(sample)
+        if score >= self._floor:
+            document["segments"] = [text_segment(text)]
+        else:
+            document["excerpt"] = sample[:_EXCERPT_CHARACTERS]
 
-def _unread(page: Page) -> Document:
+
+def _empty_document(page: Page) -> Document:
     return {
         **capture_of(page),
         "encoding": page["encoding"],
@@ -127,14 +118,12 @@ def _unread(page: Page) -> Document:
 
 def _batches(pages: Iterable[Page]) -> Iterator[list[Page]]:
     batch: list[Page] = []
-    characters = tags = 0
+    characters = 0
     for page in pages:
         batch.append(page)
-        html = page["html"] or ""
-        characters += len(html)
-        tags += html.count("<")
-        if len(batch) == _BATCH_PAGES or characters > _BATCH_CHARACTERS or tags > _BATCH_TAGS:
+        characters += len(page["html"] or "")
+        if len(batch) == _BATCH_PAGES or characters > _BATCH_CHARACTERS:
             yield batch
-            batch, characters, tags = [], 0, 0
+            batch, characters = [], 0
     if batch:
         yield batch

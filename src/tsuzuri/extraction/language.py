@@ -5,9 +5,22 @@ from pathlib import Path
 import fasttext
 
 from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.extraction.rendering import one_line
 
+_SAMPLE_CHARACTERS = 800
+_SAMPLE_WINDOWS = 16
 _CERTAIN = 0.99
 _PIECE, _STRIDE = 25, 100
+
+
+def language_sample(text: str) -> str:
+    """One line. A long text gives evenly spaced excerpts."""
+    text = " ".join(text.split())
+    if len(text) > _SAMPLE_CHARACTERS:
+        width = _SAMPLE_CHARACTERS // _SAMPLE_WINDOWS
+        starts = (len(text) * window // _SAMPLE_WINDOWS for window in range(_SAMPLE_WINDOWS))
+        text = " ".join(text[start : start + width] for start in starts)
+    return one_line(text)
 
 
 class JapaneseScorer:

@@ -1,5 +1,6 @@
 """A page as a reader meets it: a flat list of blocks, each inside nested boxes."""
 
+import re
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -35,6 +36,9 @@ _KINDS = {
     "br": _BREAK,
 }
 _PREFORMATTED_TAGS = frozenset({"listing", "plaintext", "pre", "xmp"})
+_PHONE = r"[0０]\d{1,4}[-‐−－ー()（） ]{0,2}\d{1,4}[-‐−－ー)） ]?\d{3,4}"
+_ENDS_WITH_PHONE = re.compile(rf"(?<!\d)(?=(?:\D{{0,2}}\d){{10}}){_PHONE}\Z|\+81[-\d ()]{{9,16}}\Z")
+_STARTS_WITH_PHONE = re.compile(rf"(?=(?:\D{{0,2}}\d){{10}}){_PHONE}(?!\d)")
 
 
 @dataclass(slots=True, eq=False)
@@ -100,6 +104,14 @@ def letters(marked: str) -> str:
     if text.isprintable() or (text := unmarked(text)).isprintable():
         return text
     return "".join(filter(str.isprintable, text))
+
+
+def _runs_into_a_phone_number(parts: list[str], digits: str) -> bool:
+    """As in `<a>03-1111-0020</a><span>9:00`, which a style sheet sets apart. Masking must see where the number ends."""
+    if not parts[-1][-1].isdecimal():
+        return False
+    before = "".join([part[-20:] for part in parts[-5:]])
+    return bool(_ENDS_WITH_PHONE.search(before) or _STARTS_WITH_PHONE.match(digits))
 
 
 def lay_out(root: HtmlElement, max_depth: int, with_edges: bool) -> Layout:
@@ -170,6 +182,8 @@ def lay_out(root: HtmlElement, max_depth: int, with_edges: bool) -> Layout:
         if not text:
             continue
         if not text.isspace():
+            if text[0].isdecimal() and parts and _runs_into_a_phone_number(parts, text):
+                parts.append(" ")
             parts.append(text)
             if lead is None:
                 lead = parent

@@ -1,11 +1,9 @@
 """What a page says of itself in its markup and its address, and what stands around its main text."""
 
 import re
-from collections.abc import Mapping
-from typing import NamedTuple
 
-from lxml.html import HtmlElement
-
+from tsuzuri.extraction.declarations import Declarations
+from tsuzuri.extraction.extracted import Extracted
 from tsuzuri.extraction.layout import Block, Layout
 from tsuzuri.text.prose import READ_MORE
 
@@ -20,7 +18,6 @@ _LISTING = frozenset(
 _BLOG_FRONT = frozenset({"home", "blog"})
 """Weaker evidence: a company's theme often puts its own text there."""
 _STUB = frozenset({"error404", "attachment", "search-no-results"})
-_SCHEMA_TYPE = re.compile(r'"@type"\s*:\s*(?:\[\s*)?"(\w+)"')
 
 _ARTICLE_ADDRESS = re.compile(r"entry[-/]\d|/(?:archives|articles?)/\d{5}|/20\d\d/\d\d/(?!page/)[^/?]{3}|[?&]p=\d{3}")
 _LISTING_ADDRESS = re.compile(
@@ -38,18 +35,9 @@ _LARGEST_TEASER = 900
 """In bytes: 300 Japanese characters."""
 
 
-class Declarations(NamedTuple):
-    names: set[str]
-    """The body's classes and the JSON-LD types."""
-    canonical: str
-    """The address that the page gives as its own."""
-
-
-def measure_markup(
-    layout: Layout, chosen: Mapping[int, Block], url: str, declarations: Declarations
-) -> dict[str, float]:
-    """`chosen` holds the blocks of the main text. signals/markup.py describes the names."""
-    declared, canonical = declarations
+def measure_markup(layout: Layout, found: Extracted, url: str, declarations: Declarations) -> dict[str, float]:
+    """signals/markup.py describes the names."""
+    chosen, declared, canonical = found.text_blocks, declarations.names, declarations.canonical
     addresses = (url[:_LONGEST_ADDRESS], canonical[:_LONGEST_ADDRESS])
     is_archive = bool(declared & _LISTING) or any(map(_LISTING_ADDRESS.search, addresses))
     page_size = max(layout.size_before[-1], 1)
@@ -91,16 +79,3 @@ def _teaser_share(blocks: list[Block]) -> float:
             teasers.setdefault(host[0], []).append(sum(sizes))
     largest = max((sum(sizes) for sizes in teasers.values() if len(sizes) >= _FEWEST_TEASERS), default=0)
     return largest / max(sum(sum(sizes) for _, sizes in sections), 1)
-
-
-def declarations_of(root: HtmlElement) -> Declarations:
-    declared: set[str] = set()
-    canonical = ""
-    for element in root.iter("body", "script", "link"):
-        if element.tag == "body":
-            declared.update(element.get("class", "").split())
-        elif element.get("type") == "application/ld+json":
-            declared.update(_SCHEMA_TYPE.findall(element.text or ""))
-        elif element.get("rel") == "canonical":
-            canonical = element.get("href", "")
-    return Declarations(declared, canonical)

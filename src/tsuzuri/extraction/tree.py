@@ -1,4 +1,4 @@
-"""Parses HTML with libxml2, and mends the places where its tree differs from a browser's."""
+"""Parses HTML with libxml2, and corrects the places where its tree differs from a browser's."""
 
 import re
 
@@ -25,15 +25,28 @@ _LONG_CODE = re.compile(
     re.VERBOSE,
 )
 _CONTROL_BYTES = bytes(set(range(32)) - set(b"\t\n\r"))
+# libxml2 reads these into the tree, but lxml refuses to write a text that holds one back.
+_CONTROL_REFERENCE = re.compile(
+    rb"&#(?:0*+(?:[1-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d)|[xX]0*+(?i:[1-8bcef]|1[\da-f]|fff[ef])(?![\dA-Fa-f]));?"
+)
+_NON_CHARACTERS = ("\ufffe".encode(), "\uffff".encode())
+_ZERO_WIDTH_SPACE = "\u200b".encode()
 # Browsers read on after these end tags, but libxml2 puts what follows outside the document.
 _DOCUMENT_END = re.compile(rb"</(?i:body|html)\s*>")
 _HEAD_TAGS = frozenset({"base", "link", "meta", "noscript", "script", "style", "template", "title"})
 
 
 def readable_source(html: str) -> bytes:
-    """In UTF-8, without long scripts and style sheets or control characters."""
+    """In UTF-8, without long scripts and style sheets, control characters, or the end tags of the document."""
     data = _LONG_CODE.sub(_without_long_code, html).encode("utf-8", "replace")
-    return data if stringzilla.find_first_of(data, _CONTROL_BYTES) < 0 else data.translate(None, _CONTROL_BYTES)
+    if stringzilla.find_first_of(data, _CONTROL_BYTES) >= 0:
+        data = data.translate(None, _CONTROL_BYTES)
+    data = _DOCUMENT_END.sub(b"", data)
+    # These are replaced, as deleting one could join its neighbours into another.
+    for character in _NON_CHARACTERS:
+        if stringzilla.contains(data, character):
+            data = data.replace(character, _ZERO_WIDTH_SPACE)
+    return _CONTROL_REFERENCE.sub(_ZERO_WIDTH_SPACE, data) if stringzilla.contains(data, b"&#") else data
 
 
 def parse_tree(data: bytes, for_trafilatura: bool = False) -> HtmlElement:
@@ -49,7 +62,7 @@ def parse_tree(data: bytes, for_trafilatura: bool = False) -> HtmlElement:
         parser.set_element_class_lookup(etree.ElementDefaultClassLookup(element=HtmlElement))
     elif stringzilla.contains(data, b"<!--$?-->"):
         data = data.replace(b"<!--/$-->", f"<{END_OF_FALLBACK}></{END_OF_FALLBACK}>".encode())
-    root = etree.fromstring(_DOCUMENT_END.sub(b"", data), parser)
+    root = etree.fromstring(data, parser)
     if parser.error_log.filter_types([etree.ErrorTypes.ERR_RESOURCE_LIMIT]):
         raise ItemError("too_deep")
     if root is None:

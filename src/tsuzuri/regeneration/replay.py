@@ -12,8 +12,8 @@ from tsuzuri.core.errors import ItemError
 from tsuzuri.core.ledger import Ledger
 from tsuzuri.exports.formats import momiji, public
 from tsuzuri.exports.interleaving import interleave
-from tsuzuri.extraction.documents import time_limit
 from tsuzuri.extraction.page import parse_page
+from tsuzuri.extraction.time_limit import time_limit
 from tsuzuri.judging.cleaning import sentences_of
 from tsuzuri.regeneration.outcome import Outcome
 from tsuzuri.regeneration.public_records import Entry, Replay
@@ -53,7 +53,7 @@ def _rebuild(entry: Entry, html: str, url: str, limits: Limits, is_live: bool, t
     try:
         with time_limit(limits.page_seconds):
             page = parse_page(html, url, engine=replay.engine, tables=replay.tables, truncated=truncated)
-            if is_live and (page.opted_out or page.tdm_reserved):
+            if is_live and page.opted_out:
                 return Outcome("refused", "opted_out")
             segments = page.segments()
     except ItemError as error:

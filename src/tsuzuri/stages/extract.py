@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypedDict
 
 from tsuzuri.core.job import Job, Wildcards
+from tsuzuri.extraction.fast.weights import weights_checksum
 from tsuzuri.planning.stage import Needs, Stage, each_extracted_shard
 
 if TYPE_CHECKING:
@@ -17,6 +18,8 @@ class Settings(TypedDict):
     tables: bool
     page_seconds: float
     model: str
+    weights: str | None
+    """The checksum of the fast engine's networks, so that training them again extracts again."""
 
 
 def settings(plan: Plan, wildcards: Wildcards) -> Settings:
@@ -25,6 +28,7 @@ def settings(plan: Plan, wildcards: Wildcards) -> Settings:
         **recipe["extraction"],
         "page_seconds": plan.config.limits.page_seconds,
         "model": plan.models["language"].checksum,
+        "weights": weights_checksum() if recipe["extraction"]["engine"] == "fast" else None,
     }
 
 
@@ -49,7 +53,7 @@ def run(job: Job[Settings]) -> None:
 STAGE = Stage(
     run=run,
     settings=settings,
-    revision=3,
+    revision=4,
     libraries=["trafilatura", "lxml", "ada-url", "fasttext-predict"],
     tools=["pyarrow", "numpy", "ahocorasick-rs", "stringzilla"],
     environment="extract",

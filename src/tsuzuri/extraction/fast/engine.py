@@ -2,26 +2,23 @@
 
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import compress, filterfalse
-from pathlib import Path
+from itertools import compress
 
 from lxml.html import HtmlElement
 
-from tsuzuri.extraction.captions import Captions, find_captions
-from tsuzuri.extraction.fast.false_pictures import is_false_picture
-from tsuzuri.extraction.fast.names import Name
+from tsuzuri.extraction.captions import find_captions
+from tsuzuri.extraction.declarations import Declarations
+from tsuzuri.extraction.extracted import Extracted
 from tsuzuri.extraction.fast.network import Network
 from tsuzuri.extraction.fast.outline import Flags, Outline, outline_of
 from tsuzuri.extraction.fast.picture_choice import choose_pictures
-from tsuzuri.extraction.fast.picture_features import picture_features
 from tsuzuri.extraction.fast.text_choice import choose_text
 from tsuzuri.extraction.fast.text_features import text_features
+from tsuzuri.extraction.fast.weights import PICTURE_NETWORK, TEXT_NETWORK
 from tsuzuri.extraction.layout import IMAGE, Block, Box, Layout
-from tsuzuri.extraction.steps import Steps
-from tsuzuri.extraction.tables import Row
-
-TEXT_NETWORK = Path(__file__).with_name("text_network.json")
-PICTURE_NETWORK = Path(__file__).with_name("picture_network.json")
+from tsuzuri.extraction.rendering import render
+from tsuzuri.extraction.tables import Row, find_rows
+from tsuzuri.extraction.truncation import reaches_the_cut, without_cut_sentence
 
 
 @dataclass(frozen=True)
@@ -35,30 +32,29 @@ def trained_networks() -> Networks:
     return Networks(Network.load(TEXT_NETWORK), Network.load(PICTURE_NETWORK))
 
 
-def main_content(
-    layout: Layout, rows: dict[Box, Row], title: str, tables: bool, networks: Networks
-) -> Steps[tuple[dict[int, Block], Captions]]:
-    """The blocks by index, in order, each cut down to what is kept of its text and images, and their captions."""
+def extract(
+    layout: Layout,
+    title: str,
+    declarations: Declarations,
+    base: str,
+    tables: bool,
+    truncated: bool,
+    networks: Networks | None = None,
+) -> Extracted:
+    """`base` is the URL against which those of the images are resolved."""
     if not layout.size_before[-1]:
-        return {}, {}
-    outline = outline_of(layout)
-    yield
-    kept = yield from main_text(outline, rows, title, networks.text)
+        return Extracted([], {})
+    networks = networks or trained_networks()
+    outline, rows = outline_of(layout), find_rows(layout, as_grid=tables)
+    kept = main_text(outline, rows, title, networks.text)
     left_out = set() if tables else _in_tables(layout)
     if left_out:
         kept &= [block.box not in left_out for block in outline.blocks]
     if not kept.any():
-        return {}, {}
+        return Extracted([], {})
     texts = set(compress(outline.blocks, kept.tolist()))
     captions = find_captions(layout, texts)
-    pictures: set[HtmlElement] = set()
-    yield
-    if found := picture_features(outline, kept):
-        is_kept = choose_pictures(found, networks.pictures.chances(found.numbers, found.flags))
-        pictures.update(compress(found.images, is_kept))
-        unbarred = set(compress(found.images, found.names & Name.FIXTURE.value == 0))
-        pictures.update(*map(unbarred.intersection, captions.values()))
-        pictures = set(filterfalse(is_false_picture, pictures))
+    pictures = choose_pictures(outline, kept, captions, networks.pictures)
     shown = {}
     for index, block in enumerate(layout.blocks):
         if block.images and block.box not in left_out:
@@ -66,13 +62,15 @@ def main_content(
                 shown[index] = _cut_down(block, block in texts, pictures)
         elif block in texts:
             shown[index] = block
-    return shown, captions
+    chosen = {index: block for index, block in shown.items() if block.size}
+    segments = render(shown, rows, captions, base, exact_code=True)
+    if truncated and reaches_the_cut(layout, chosen):
+        segments = without_cut_sentence(segments)
+    return Extracted(segments, chosen)
 
 
-def main_text(outline: Outline, rows: dict[Box, Row], title: str, network: Network) -> Steps[Flags]:
-    chances = network.chances(*text_features(outline, title))
-    yield
-    return choose_text(outline, chances, title, rows)
+def main_text(outline: Outline, rows: dict[Box, Row], title: str, network: Network) -> Flags:
+    return choose_text(outline, network.probabilities(text_features(outline, title)), rows)
 
 
 def _cut_down(block: Block, with_text: bool, pictures: set[HtmlElement]) -> Block:

@@ -1,34 +1,72 @@
 """A neural network with one hidden layer, which is small enough to be two products of matrices."""
 
 import json
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tsuzuri.core.errors import TsuzuriError
+
 Floats = NDArray[np.float64]
+NamedRows = Mapping[str | tuple[str, ...], NDArray[np.generic] | Sequence[float]]
+"""A row under its name, or a table under the names of its rows. There is a column for each item."""
 
 
-def stacked(count: int, *features: NDArray[np.generic] | float) -> Floats:
-    """A row for each feature and a column for each of `count` items, from rows, tables of rows and constants.
+class Features(NamedTuple):
+    names: list[str]
+    """Of the rows of `numbers`, and then of `flags`."""
+    numbers: Floats
+    flags: NDArray[np.uint8]
 
-    Counts and sizes come out on a logarithmic scale.
-    """
-    rows = [row if isinstance(row, np.ndarray) else np.full(count, row) for row in features]
-    table = np.concatenate([row if row.ndim == 2 else row[None] for row in rows], dtype=float)
-    return np.copysign(np.log(np.abs(table) + 1), table)  # Quicker than log1p.
+
+def features_from(numbers: NamedRows, flags: NamedRows) -> Features:
+    """Numbers come out on a logarithmic scale."""
+    names: list[str] = []
+    table = np.concatenate(_tables(numbers, names), dtype=float)
+    scaled = np.copysign(np.log(np.abs(table) + 1), table)
+    return Features(names, scaled, np.concatenate(_tables(flags, names), dtype=np.uint8, casting="unsafe"))
+
+
+def _tables(named: NamedRows, names: list[str]) -> list[NDArray[np.generic]]:
+    """Adds their names to `names`."""
+    tables = []
+    for key, rows in named.items():
+        if isinstance(key, str):
+            names.append(key)
+            tables.append(np.asarray(rows)[None])
+        elif len(key) == len(rows):
+            names += key
+            tables.append(np.asarray(rows))
+        else:
+            raise TsuzuriError(f"The extraction features from {key[0]} on have {len(rows)} rows for {len(key)} names.")
+    return tables
 
 
 @dataclass(frozen=True)
 class Network:
+    inputs: list[str]
+    """The names of the features that it was trained on, in order."""
     hidden: Floats
-    """A row for each unit: a weight for each number, then for each flag, then its bias."""
+    """A row for each unit: a weight for each input, then its bias."""
     output: Floats
     """A weight for each unit, then the bias."""
 
-    def chances(self, numbers: Floats, flags: NDArray[np.uint8]) -> Floats:
-        count, raised = len(numbers), np.flatnonzero(flags.any(axis=1))  # Most flags are raised nowhere on a page.
+    def __post_init__(self) -> None:
+        if self.hidden.shape != (len(self.output) - 1, len(self.inputs) + 1):
+            raise TsuzuriError(f"An extraction network's weights do not fit its {len(self.inputs)} inputs.")
+
+    def probabilities(self, features: Features) -> Floats:
+        names, numbers, flags = features
+        if names != self.inputs or len(numbers) + len(flags) != len(names):
+            raise TsuzuriError(
+                "An extraction network was trained on other features than it is given. Train it again with "
+                "benchmarks/train_extraction.py."
+            )
+        count, raised = len(numbers), flags.any(axis=1).nonzero()[0]  # Most flags are raised nowhere on a page.
         units = (
             self.hidden[:, :count] @ numbers
             + self.hidden.take(count + raised, axis=1) @ flags[raised].astype(float)
@@ -38,10 +76,11 @@ class Network:
         return 0.5 + 0.5 * np.tanh(scores / 2)
 
     def save(self, path: Path) -> None:
-        rows = [json.dumps(row.round(4).tolist(), separators=(",", ":")) for row in (self.output, *self.hidden)]
-        path.write_text("[\n" + ",\n".join(rows) + "\n]\n")
+        stored = {"inputs": self.inputs, "output": self.output.round(4).tolist()}
+        text = json.dumps(stored | {"hidden": self.hidden.round(4).tolist()}, separators=(",", ":"))
+        path.write_text(text.replace("],", "],\n") + "\n")
 
     @classmethod
     def load(cls, path: Path) -> "Network":
-        output, *hidden = json.loads(path.read_text())
-        return cls(np.array(hidden), np.array(output))
+        stored = json.loads(path.read_text())
+        return cls(stored["inputs"], np.array(stored["hidden"]), np.array(stored["output"]))

@@ -9,10 +9,10 @@ import numpy as np
 from lxml.html import HtmlElement
 from numpy.typing import NDArray
 
-from tsuzuri.extraction.fast.names import FURNITURE, Name, names_of
 from tsuzuri.extraction.fast.network import Floats
 from tsuzuri.extraction.fast.phrases import phrases_in
 from tsuzuri.extraction.layout import HEADING_TAGS, Block, Box, Layout
+from tsuzuri.extraction.names import FURNITURE, Name, names_of
 from tsuzuri.extraction.visibility import LONGEST_NAME
 
 Integers = NDArray[np.int64]
@@ -21,8 +21,8 @@ Flags = NDArray[np.bool_]
 LABEL_SIZE = 30
 """A block no larger than this is a label, not prose."""
 _PASSED_ON = int(Name.MAIN | Name.ARTICLE | Name.BODY)
-_APART, _HIDDEN, _FOLDED, _FIXTURE, _DIALOG = map(
-    int, (Name.APART, Name.HIDDEN, Name.FOLDED, Name.FIXTURE, Name.DIALOG)
+_APART, _HIDDEN, _FOLDED, _BOILERPLATE, _DIALOG = map(
+    int, (Name.APART, Name.HIDDEN, Name.FOLDED, Name.BOILERPLATE, Name.DIALOG)
 )
 _LARGEST_STAND_IN = 3
 """A hidden box of more blocks than this may be a tab or a slide that a script shows."""
@@ -34,6 +34,7 @@ _QUESTION_ENDS = ("?", "？", "か。", "すか", "教えてください", "教�
 
 class LinkKind:
     NONE, NEW_WINDOW, PAGE, ANCHOR, ACTION = range(5)
+    NAMES = ("none", "new_window", "page", "anchor", "action")
 
 
 @dataclass(slots=True)
@@ -106,6 +107,14 @@ def bits(flags: Sequence[int] | Integers, count: int) -> NDArray[np.uint8]:
     return np.unpackbits(as_bytes, axis=1, count=count, bitorder="little").T
 
 
+def row_names(kinds: Sequence[str], parts: Sequence[str]) -> tuple[str, ...]:
+    """
+    >>> row_names(["size", "links"], ["before", "after"])
+    ('size.before', 'size.after', 'links.before', 'links.after')
+    """
+    return tuple(f"{kind}.{part}" for kind in kinds for part in parts)
+
+
 def link_kind(link: HtmlElement | None) -> int:
     if link is None:
         return LinkKind.NONE
@@ -165,7 +174,7 @@ def _inline_names(block: Block) -> int:
         names = names_of(block.link, block.link.tag)
     is_label = block.size < 2 * LABEL_SIZE and block.box.tag not in HEADING_TAGS and not block.box.preformatted
     if is_label and block.lead is not block.box.element and block.lead is not block.link:
-        names |= names_of(block.lead, block.lead.tag) & ~_FIXTURE
+        names |= names_of(block.lead, block.lead.tag) & ~_BOILERPLATE
     return names & ~_HIDDEN
 
 
@@ -198,8 +207,8 @@ def _name_boxes(
             if own & _HIDDEN:
                 if end > start and (own & _FOLDED or _unfolds(box, named)):
                     own = own & ~_HIDDEN | _FOLDED
-                elif (end - start <= _LARGEST_STAND_IN and not own & _DIALOG) or _is_microdata(box.element):
-                    own |= _FIXTURE
+                elif end - start <= _LARGEST_STAND_IN and not own & _DIALOG:
+                    own |= _BOILERPLATE
             share = share_before[end] - share_before[start]
             near |= own if share < 0.5 else own & _PASSED_ON
             if own & FURNITURE:
@@ -209,13 +218,6 @@ def _name_boxes(
             continue
         named[box] = Named(own, near, furniture_share, group)
     return named, groups
-
-
-def _is_microdata(element: HtmlElement) -> bool:
-    """Facts for search engines, which repeat the article's title and text."""
-    return "itemscope" in element.attrib and all(
-        "itemprop" in child.attrib and child.find("p") is None for child in element
-    )
 
 
 def _unfolds(box: Box, named: dict[Box, Named]) -> bool:

@@ -24,14 +24,12 @@ class Phrase(IntFlag):
     DATE = auto()
     OPENS_LINKS = auto()
     """The whole block is the heading of a table of contents, of related posts or the like."""
-    SIGNPOST = auto()
+    NOTICE_ONLY = auto()
     """The whole block is said to screen readers alone, or is a notice that a tool puts on every page."""
-    CREDITS_TOOL = auto()
-    """As the tools that make affiliate boxes do."""
 
 
-JUDGED = Phrase.SIGNPOST.bit_length() - 1
-"""How many of the phrases, from the first, the networks see."""
+JUDGED_PHRASES = [str(phrase.name).lower() for phrase in Phrase if phrase <= Phrase.OPENS_LINKS]
+"""Those that the networks see."""
 
 
 # As they read without white space, in lower case.
@@ -59,7 +57,6 @@ _WORDS = {
     Phrase.ADVERT: "スポンサー 広告 アフィリエイト プロモーション 楽天市場 amazon sponsor advertis 【pr】 [pr]",
     Phrase.SYSTEM: """javascript cookie ブラウザ 読み込み中 loading adobe acrobat このページ この記事 当サイト
         このサイト""",
-    Phrase.CREDITS_TOOL: "postedwith createdbyrinker",
     Phrase.ADDRESS: "〒 tel fax 定休日 営業時間 診療時間 休診",
 }
 _PHRASES = {word: int(phrase) for phrase, words in _WORDS.items() for word in words.split()}
@@ -79,7 +76,7 @@ _OPENS_LINKS = re.compile(
     )\W{0,3}""",
     re.VERBOSE,
 )
-_SIGNPOST = re.compile(
+_NOTICE_ONLY = re.compile(
     "\\W?(?:ここから(?:本文|.{0,9}メニュー)です|(?:本文|.{0,9}メニュー)は?ここまで(?:です)?|本文へ(?:移動|スキップ)?(?:します)?)\\W?"
     r"|[\[［](?:編集|edit)[\]］]"
 )
@@ -97,7 +94,7 @@ _NOTICE = re.compile(
     re.VERBOSE,
 )
 _MAY_BE_NOTICE = int(Phrase.ADVERT | Phrase.SYSTEM | Phrase.SHARE | Phrase.DATE)
-_DATE_FLAG, _OPENS_FLAG, _SIGNPOST_FLAG = map(int, (Phrase.DATE, Phrase.OPENS_LINKS, Phrase.SIGNPOST))
+_DATE_FLAG, _OPENS_FLAG, _NOTICE_ONLY_FLAG = map(int, (Phrase.DATE, Phrase.OPENS_LINKS, Phrase.NOTICE_ONLY))
 _EDGE = 30
 _LONGEST_NOTICE = 200
 
@@ -106,7 +103,7 @@ def phrases_in(letters: str) -> int:
     """Those near the start or the end of a block."""
     found = _phrases_in(letters if len(letters) <= 2 * _EDGE else f"{letters[:_EDGE]} {letters[-_EDGE:]}")
     if found & _MAY_BE_NOTICE and len(letters) <= _LONGEST_NOTICE and _NOTICE.fullmatch(letters.lower()):
-        return _SIGNPOST_FLAG
+        return _NOTICE_ONLY_FLAG
     return found
 
 
@@ -115,6 +112,6 @@ def _phrases_in(letters: str) -> int:
     found = _DATE_FLAG if _DATE.search(letters) else 0
     for word in _PHRASE.find_matches_as_strings(letters := letters.lower()):
         found |= _PHRASES[word]
-    if _SIGNPOST.fullmatch(letters):
-        return _SIGNPOST_FLAG
+    if _NOTICE_ONLY.fullmatch(letters):
+        return _NOTICE_ONLY_FLAG
     return found | _OPENS_FLAG if _OPENS_LINKS.fullmatch(letters) else found

@@ -8,14 +8,13 @@ from functools import lru_cache
 
 import numpy as np
 from lxml.html import HtmlElement
-from numpy.typing import NDArray
 
-from tsuzuri.extraction.fast.names import FURNITURE, Name, names_of
-from tsuzuri.extraction.fast.network import Floats, stacked
-from tsuzuri.extraction.fast.outline import Flags, Integers, Outline, bits, link_kind, running_sums
-from tsuzuri.extraction.fast.phrases import JUDGED, phrases_in
+from tsuzuri.extraction.fast.network import Features, features_from
+from tsuzuri.extraction.fast.outline import Flags, Integers, LinkKind, Outline, bits, link_kind, row_names, running_sums
+from tsuzuri.extraction.fast.phrases import JUDGED_PHRASES, phrases_in
 from tsuzuri.extraction.image_sources import declared_size, written_source
 from tsuzuri.extraction.layout import Box
+from tsuzuri.extraction.names import FURNITURE, JUDGED_NAMES, Name, names_of
 from tsuzuri.extraction.visibility import LONGEST_NAME
 
 
@@ -81,8 +80,12 @@ _SMALL, _LARGE, _WIDE = 130, 400, 3
 _LINKS_TO_IMAGE, _LINKS_HOME, _IN_CARD, _HAS_SRCSET = map(
     int, (Clue.LINKS_TO_IMAGE, Clue.LINKS_HOME, Clue.IN_CARD, Clue.HAS_SRCSET)
 )
-_HIDDEN, _NEVER = int(Name.HIDDEN), int(Name.FIXTURE)
-_NAMES, _PHRASES, _CLUE_COUNT = len(Name), JUDGED, len(Clue)
+_HIDDEN, _NEVER = int(Name.HIDDEN), int(Name.BOILERPLATE)
+_AROUND_ROWS = row_names(["kept_share", "link_share", "share_of_text", "blocks"], ["box", "group", "group2"])
+_NAME_ROWS = row_names(["name"], JUDGED_NAMES)
+_CLUE_ROWS = row_names(["clue"], [str(clue.name).lower() for clue in Clue])
+_LINK_ROWS = row_names(["link"], LinkKind.NAMES)
+_ALT_ROWS, _SIDE_ROWS = row_names(["alt"], JUDGED_PHRASES), row_names(["beside"], JUDGED_PHRASES)
 _NEARLY_ALL = 0.9
 _LINK_REACH = 6
 _MARGIN = 25
@@ -105,8 +108,7 @@ class Candidates:
     """None of the text of the closest box that has any is kept, and a stock phrase stands beside it."""
     is_in_text: Flags
     """Its own block's text is kept."""
-    numbers: Floats
-    flags: NDArray[np.uint8]
+    features: Features
 
 
 def picture_features(outline: Outline, kept: Flags) -> Candidates | None:
@@ -142,38 +144,49 @@ def picture_features(outline: Outline, kept: Flags) -> Candidates | None:
     sums = totals.take(ends, axis=1) - totals.take(starts, axis=1)
     text_places = np.concatenate([[-count], kept.nonzero()[0], [2 * count]])
     following = text_places.searchsorted(at)
-    numbers = stacked(
-        len(images),
-        *(sums[:2] / sums[2]),
-        sums[0] / totals[0, -1],
-        ends - starts,
-        np.minimum([at - 1 - text_places[following - 1], text_places[following] - at], _MARGIN),
-        np.array([totals[0, at] / totals[0, -1], own_size, held, repeats, width, height, alt]),
-        np.array([outline.linked[near] / outline.size[near] for near in (before, after)]),
-    )
     sides = [outline.phrases[near] * ~kept[near] for near in (before, after)]
     is_amid = kept_before & kept_after
-    flags = [kept_before, kept_after, is_amid, at <= first, at > last, names & FURNITURE > 0, inline & FURNITURE > 0]
-    flags += [
-        repeats > 1,
-        outline.rank[before] > 0,
-        outline.rank[after] > 0,
-        outline.rank[before] == 1,
-        outline.rank[after] == 1,
-    ]
-    packed = [
-        bits(names, _NAMES),
-        bits(clues | 1 << _CLUE_COUNT + link, _CLUE_COUNT + 5),
-        bits(alt_phrases, _PHRASES),
-        bits(sides[0] | sides[1], _PHRASES),
-    ]
-    table = np.concatenate([np.array(flags, np.uint8), *packed])
+    features = features_from(
+        numbers={
+            _AROUND_ROWS: np.concatenate([*(sums[:2] / sums[2]), sums[0] / totals[0, -1], ends - starts]),
+            "from_text": np.minimum(at - 1 - text_places[following - 1], _MARGIN),
+            "to_text": np.minimum(text_places[following] - at, _MARGIN),
+            "text_before": totals[0, at] / totals[0, -1],
+            "own_text": own_size,
+            "images_in_box": held,
+            "repeats": repeats,
+            "width": width,
+            "height": height,
+            "alt_length": alt,
+            "link_share.before": outline.linked[before] / outline.size[before],
+            "link_share.after": outline.linked[after] / outline.size[after],
+        },
+        flags={
+            "kept_before": kept_before,
+            "kept_after": kept_after,
+            "is_amid": is_amid,
+            "before_text": at <= first,
+            "after_text": at > last,
+            "is_furniture": names & FURNITURE > 0,
+            "named_furniture": inline & FURNITURE > 0,
+            "is_repeat": repeats > 1,
+            "heading_before": outline.rank[before] > 0,
+            "heading_after": outline.rank[after] > 0,
+            "h1_before": outline.rank[before] == 1,
+            "h1_after": outline.rank[after] == 1,
+            _NAME_ROWS: bits(names, len(_NAME_ROWS)),
+            _CLUE_ROWS: bits(clues, len(_CLUE_ROWS)),
+            _LINK_ROWS: bits(1 << link, len(_LINK_ROWS)),
+            _ALT_ROWS: bits(alt_phrases, len(_ALT_ROWS)),
+            _SIDE_ROWS: bits(sides[0] | sides[1], len(_SIDE_ROWS)),
+        },
+    )
     strange = names & ~(outline.names[before] * kept_before | outline.names[after] * kept_after)
     is_in_text = kept_after & (own_size > 0)
     is_in_body = (sums[0, 0] >= _NEARLY_ALL * sums[2, 0]) | ((names & Name.BODY.value > 0) & (sums[0, 0] > 0))
     is_amid = is_amid | (is_in_body & (kept_before | kept_after))
     is_stray = (sums[0, 0] == 0) & (sides[0] | sides[1] > 0)
-    return Candidates(images, names, strange, clues, link > 0, is_amid, is_stray, is_in_text, numbers, table)
+    return Candidates(images, names, strange, clues, link > 0, is_amid, is_stray, is_in_text, features)
 
 
 def _holder(outline: Outline, box: Box, holders: dict[Box, Box]) -> Box:

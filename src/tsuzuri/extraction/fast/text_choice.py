@@ -1,26 +1,21 @@
-"""From the network's chances to the main text. Where the markup leaves no doubt, a rule overrules it."""
+"""From the network's probabilities to the main text. Where the markup leaves no doubt, a rule overrules it."""
 
 from bisect import bisect
-from itertools import compress
 
 import numpy as np
 
 from tsuzuri.extraction.fast.comment_threads import comment_threads
-from tsuzuri.extraction.fast.names import FURNITURE, Name
 from tsuzuri.extraction.fast.network import Floats
 from tsuzuri.extraction.fast.outline import LABEL_SIZE, Flags, LinkKind, Outline
 from tsuzuri.extraction.fast.phrases import Phrase
-from tsuzuri.extraction.fast.text_features import title_likeness
 from tsuzuri.extraction.layout import Box
+from tsuzuri.extraction.names import FURNITURE, Name
 from tsuzuri.extraction.tables import Row
 
 _SURE = 0.8
-_POSSIBLE = 0.05
-_HEADLINE_REACH = 12
-_LARGEST_PRODUCT_BOX = 20
 _IN_ARTICLE = int(Name.BODY | Name.ARTICLE)
 _CONTROLS = int(Name.BUTTON | Name.MOBILE | Name.NEWS | Name.CONTACT)
-_MAY_MISLEAD, _FIXTURE = FURNITURE | _CONTROLS, int(Name.FIXTURE)
+_MAY_MISLEAD, _BOILERPLATE = FURNITURE | _CONTROLS, int(Name.BOILERPLATE)
 _AROUND = int(Name.APART | Name.NAVIGATION | Name.SHARE | Name.RELATED)
 _POINTS_AWAY = int(Phrase.RELATED | Phrase.RIGHTS | Phrase.SHARE)
 _OUT_OF_FLOW, _DATE = _MAY_MISLEAD | Name.HIDDEN.value, int(Phrase.DATE)
@@ -37,49 +32,40 @@ _TEXT_TAGS = frozenset(
 )
 
 
-def choose_text(outline: Outline, chances: Floats, title: str, rows: dict[Box, Row]) -> Flags:
+def choose_text(outline: Outline, probabilities: Floats, rows: dict[Box, Row]) -> Flags:
     """Whether each text block is kept."""
-    is_barred = _barred(outline, chances)
+    is_barred = _barred(outline, probabilities)
     if is_barred.all():
         return ~is_barred
-    chances = np.where(is_barred, 0, chances)
-    kept = _likeliest(outline.size, chances) & ~is_barred
-    if not outline.prose[kept].any():
-        _keep_lists_whole(outline, kept, is_barred)
-    is_sure = kept & (chances > min(_SURE, 0.9 * chances.max())) & (outline.prose > 0)
+    probabilities = np.where(is_barred, 0, probabilities)
+    kept = _likeliest(outline.size, probabilities) & ~is_barred
+    is_sure = kept & (probabilities > min(_SURE, 0.9 * probabilities.max())) & (outline.prose > 0)
     if is_sure.any():
         first, last = is_sure.nonzero()[0][[0, -1]].tolist()
-        _keep_continuations(outline, kept, chances)
         _keep_the_flow(outline, kept, is_sure, is_barred)
         _keep_misnamed_sections(outline, kept, is_barred, first, last)
-        _keep_the_headline(outline, kept, title, first, is_barred)
     _keep_rows_whole(outline, kept, rows, is_barred)
-    _follow_sections(outline, kept, is_barred)
+    _keep_headings(outline, kept, is_barred)
     return kept
 
 
-def _likeliest(size: Floats, chances: Floats) -> Flags:
+def _likeliest(size: Floats, probabilities: Floats) -> Flags:
     """The choice with the best expected F1, which takes less likely blocks on a page that has no likely ones."""
-    order = (-chances).argsort(kind="stable")
-    found = (size * chances)[order].cumsum()
-    is_kept: Flags = chances >= chances[order[(found / (size[order].cumsum() + found[-1])).argmax()]]
+    order = (-probabilities).argsort(kind="stable")
+    found = (size * probabilities)[order].cumsum()
+    is_kept: Flags = probabilities >= probabilities[order[(found / (size[order].cumsum() + found[-1])).argmax()]]
     return is_kept
 
 
-def _barred(outline: Outline, chances: Floats) -> Flags:
-    """Fixtures, hidden boxes, affiliate boxes, comments, and a heading such as 関連記事 with the links under it."""
-    is_barred: Flags = (outline.names & _FIXTURE > 0) | (outline.phrases & Phrase.SIGNPOST.value > 0)
+def _barred(outline: Outline, probabilities: Floats) -> Flags:
+    """Boilerplate, hidden boxes, comments, and a heading such as 関連記事 with the links under it."""
+    is_barred: Flags = (outline.names & _BOILERPLATE > 0) | (outline.phrases & Phrase.NOTICE_ONLY.value > 0)
     is_barred |= (outline.names & _AROUND > 0) & (outline.phrases & _POINTS_AWAY > 0)
     for thread in comment_threads(outline):
         is_barred[thread] = True
     is_entry = ((outline.linked > 0) | (outline.phrases & Phrase.DATE.value > 0)) & (outline.prose < 10 * LABEL_SIZE)
-    expected, end = outline.size * chances, 0
+    expected, end = outline.size * probabilities, 0
     half = expected.sum() / 2
-    for credit in (outline.phrases & Phrase.CREDITS_TOOL.value).nonzero()[0].tolist():
-        group = outline.group_of[credit]
-        box = slice(outline.starts[group], outline.ends[group])
-        if box.stop - box.start <= _LARGEST_PRODUCT_BOX and expected[box].sum() < half:
-            is_barred[box] = True
     for opening in (outline.phrases & Phrase.OPENS_LINKS.value).nonzero()[0].tolist():
         if opening < end:
             continue
@@ -91,23 +77,6 @@ def _barred(outline: Outline, chances: Floats) -> Flags:
             end += 1
         is_barred[opening:end] |= expected[opening:end].sum() < half  # On a listing they are the main text.
     return is_barred
-
-
-def _keep_lists_whole(outline: Outline, kept: Flags, is_barred: Flags) -> None:
-    """On a page without prose, an entry is as good as the others of its list."""
-    lists = {block.box.parent for block in compress(outline.blocks, kept) if block.box.tag == "li"}
-    kept |= ~is_barred & [block.box.parent in lists for block in outline.blocks]
-
-
-def _keep_continuations(outline: Outline, kept: Flags, chances: Floats) -> None:
-    """Plain prose next to kept prose needs less to be kept: it is a lead, or the rest of a body in another box."""
-    is_prose = (outline.prose > 2 * LABEL_SIZE) & (outline.names & _OUT_OF_FLOW == 0) & (outline.rank == 0)
-    is_open = is_prose & ~kept & (chances > _POSSIBLE) & (outline.phrases & (_STOCK_IN_PROSE | _DATE) == 0)
-    places = is_open.nonzero()[0].tolist()
-    for order, step in ((places, -1), (places[::-1], 1)):
-        for index in order:
-            if 0 <= index + step < len(kept) and kept[index + step] and is_prose[index + step]:
-                kept[index] |= outline.blocks[index].letters.endswith(("。", "！", "｡"))
 
 
 def _keep_the_flow(outline: Outline, kept: Flags, is_sure: Flags, is_barred: Flags) -> None:
@@ -144,7 +113,7 @@ def _keep_misnamed_sections(outline: Outline, kept: Flags, is_barred: Flags, fir
     for box, named in outline.named.items():
         if (
             not named.own & named.near & _MAY_MISLEAD
-            or named.near & _FIXTURE
+            or named.near & _BOILERPLATE
             or box.start < judged_until
             or box.parent is None
         ):
@@ -167,23 +136,6 @@ def _keep_misnamed_sections(outline: Outline, kept: Flags, is_barred: Flags, fir
             kept[span] |= ~is_barred[span]
 
 
-def _keep_the_headline(outline: Outline, kept: Flags, title: str, first: int, is_barred: Flags) -> None:
-    """The heading shortly before the text that says what the title says, or the article's own <h1>."""
-    start = max(first - _HEADLINE_REACH, 0)
-    likeness = title_likeness([block.letters for block in outline.blocks[start : first + 1]], title)
-    for index in reversed(range(start, first + 1)):
-        rank, names = outline.rank[index], outline.names[index]
-        if not 0 < rank < 4 or is_barred[index] or names & (Name.LOGO | Name.NAVIGATION | Name.CRUMBS).value:
-            continue
-        is_site_name = names & Name.HEADER.value and not names & (_IN_ARTICLE | Name.MAIN.value | Name.TITLE.value)
-        is_site_name = is_site_name or (outline.linked[index] and not names & _IN_ARTICLE)
-        if not is_site_name and (
-            likeness[index - start] > 0.4 or (rank == 1 and names & (_IN_ARTICLE | Name.MAIN.value))
-        ):
-            kept[index] = True
-            return
-
-
 def _keep_rows_whole(outline: Outline, kept: Flags, rows: dict[Box, Row], is_barred: Flags) -> None:
     """A missing cell would change what a row says, and a missing header what all do."""
     for row in dict.fromkeys(rows.values()):
@@ -196,14 +148,9 @@ def _keep_rows_whole(outline: Outline, kept: Flags, rows: dict[Box, Row], is_bar
             kept[span] = ~is_barred[span] & (3 * outline.size[span] @ kept[span] > outline.size[span].sum())
 
 
-def _follow_sections(outline: Outline, kept: Flags, is_barred: Flags) -> None:
-    """A heading amid the text stays with what it heads, and a last one goes."""
+def _keep_headings(outline: Outline, kept: Flags, is_barred: Flags) -> None:
+    """A heading amid the text stays with what it heads."""
     places = kept.nonzero()[0].tolist()
-    is_last_heading = (
-        (outline.rank > 0) & (outline.size < 2 * LABEL_SIZE) & outline.prose[kept & (outline.rank == 0)].any()
-    )
-    while places and is_last_heading[places[-1]]:
-        kept[places.pop()] = False
     is_missing = (outline.rank > 0) & ~kept & ~is_barred & (outline.names & FURNITURE == 0)
     for index in reversed(is_missing.nonzero()[0].tolist()):
         kept[index] = bool(places) and places[0] < index < places[-1] and kept[index + 1]

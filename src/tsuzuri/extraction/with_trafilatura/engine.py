@@ -6,8 +6,16 @@ from functools import cache
 
 from lxml import etree
 
+from tsuzuri.core.documents import text_segment
 from tsuzuri.core.errors import ItemError
+from tsuzuri.extraction.captions import find_captions
+from tsuzuri.extraction.extracted import Extracted
 from tsuzuri.extraction.layout import BREAK, EDGE, IMAGE, IMAGE_TAGS, UNREAD_TAGS, Layout
+from tsuzuri.extraction.rendering import one_line, render
+from tsuzuri.extraction.tables import find_rows
+from tsuzuri.extraction.with_trafilatura.alignment import locate
+from tsuzuri.extraction.with_trafilatura.furniture import find_furniture
+from tsuzuri.extraction.with_trafilatura.pictures import with_pictures
 
 with warnings.catch_warnings():
     warnings.filterwarnings("ignore", "SOCKS support")  # for Trafilatura's downloader, which is never used
@@ -15,7 +23,7 @@ with warnings.catch_warnings():
     from trafilatura.settings import Document, Extractor
     from trafilatura.utils import trim
 
-    from tsuzuri.extraction.trafilatura_selectors import speed_up_selectors
+    from tsuzuri.extraction.with_trafilatura.selectors import speed_up_selectors
 
 speed_up_selectors()
 
@@ -23,7 +31,20 @@ MAX_TAGS_IN_LINE = 5000
 MAX_NESTED_BYTES = 150_000_000
 
 
-def main_text(layout: Layout, tables: bool) -> list[str]:
+def extract(layout: Layout, base: str, tables: bool) -> Extracted:
+    """`base` is the URL against which those of the images are resolved."""
+    pieces = _main_text(layout, tables)
+    located, share_found = locate(pieces, layout.blocks)
+    if share_found < 0.5:
+        # The text comes from embedded JSON, so it has no place among the page's images.
+        return Extracted([text_segment(line) for line in map(one_line, pieces) if line], {})
+    shown = with_pictures(layout, located, find_furniture(layout), tables)
+    captions = find_captions(layout, {layout.blocks[index] for index in shown})
+    segments = render(shown, find_rows(layout, as_grid=tables), captions, base, exact_code=False)
+    return Extracted(segments, {index: block for index, block in shown.items() if block.size})
+
+
+def _main_text(layout: Layout, tables: bool) -> list[str]:
     """The pieces of the main text, in Trafilatura's order."""
     _check_limits(layout)
     tree = copy(layout.boxes[0].element)

@@ -1,4 +1,4 @@
-"""Folds each plain menu, sidebar and footer into one link, which spares judging a quarter of a page's blocks."""
+"""Collapses each plain menu, sidebar and footer into one link, which spares judging a quarter of a page's blocks."""
 
 import re
 from functools import lru_cache
@@ -6,7 +6,7 @@ from functools import lru_cache
 from lxml import etree
 from lxml.html import HtmlElement
 
-from tsuzuri.extraction.fast.names import PLAIN_FURNITURE, Name, names_of
+from tsuzuri.extraction.names import PLAIN_FURNITURE, Name, names_of
 from tsuzuri.extraction.rendering import one_line
 from tsuzuri.extraction.visibility import LONGEST_NAME
 
@@ -28,7 +28,7 @@ _CONTENT_TAGS = ("h1", "main")
 _CODE_TAGS = ("script", "style", "option")
 
 
-def fold_surroundings(body: HtmlElement) -> None:
+def collapse_menus(body: HtmlElement) -> None:
     """Only what has links, and either little other text or few of the page's sentences."""
     sentences = None
     for element in _candidates(body, _DEPTH):

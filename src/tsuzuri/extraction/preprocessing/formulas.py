@@ -1,13 +1,14 @@
 """Writes each formula once, as TeX, and keeps raised and lowered text apart from what it follows."""
 
 import re
+from itertools import islice
 
 import stringzilla
 from lxml import etree
 from lxml.html import HtmlElement
 
 from tsuzuri.extraction.layout import IMAGE_TAGS
-from tsuzuri.extraction.mending.elements import classes, replace_by_text, short_text
+from tsuzuri.extraction.preprocessing.elements import classes, each, replace_by_text, short_text
 
 # These hold a formula's source or MathML beside a drawing of it.
 _WRAPPERS = frozenset(
@@ -35,18 +36,18 @@ _LOWERED = str.maketrans(_PLAIN, "₀₁₂₃₄₅₆₇₈₉₊₋₋₊₋�
 _EXPRESSION = re.compile(r"(?!(?:st|nd|rd|th|er|e|TM|SM|R)$)[-−+]?[0-9A-Za-zα-ω][-−+*/.,0-9A-Za-zα-ω ()]*")
 _LONGEST_RAISED = 16
 # As text pasted from a word processor has it.
-_ALIGNED_SPANS = etree.XPath("descendant::span[contains(@style, 'vertical-align')]", regexp=False)
+_ALIGNED_SPANS = etree.XPath("descendant::span/@style[contains(., 'vertical-align')]/..", regexp=False)
 _OFF_THE_LINE = re.compile(r"vertical-align\s*+:\s*+(sup|sub)")
 
 
-def spell_mathml(root: HtmlElement) -> None:
+def mathml_to_tex(root: HtmlElement) -> None:
     """Replaces MathML by its LaTeX source where the page gives one, as Trafilatura does."""
-    for math in list(root.iter("math")):
+    for math in each(root, "math"):
         _write(math, _source(math), math.get("display") == "block")
 
 
-def mend_formulas(body: HtmlElement) -> None:
-    for script in list(body.iter("script")):
+def formulas_to_tex(body: HtmlElement) -> None:
+    for script in each(body, "script"):
         if (kind := script.get("type", "")).startswith("math/tex"):
             # MathJax 2 keeps the source after its drawings.
             for drawing in script.itersiblings(preceding=True):
@@ -54,20 +55,19 @@ def mend_formulas(body: HtmlElement) -> None:
                     break
                 replace_by_text(drawing)
             _write(script, script.text or "", "display" in kind)
-    for element in list(body.iter("math", *IMAGE_TAGS)):
-        if element.tag == "math":
-            wrapper = outer = element
-            for _ in range(_WRAPPER_REACH):
-                if (outer := outer.getparent()) is None:
-                    break
-                if outer.tag == "mjx-container" or _WRAPPERS.intersection(classes(outer)):
-                    wrapper = outer
-            stands_alone = element.get("display") == "block" or "katex-display" in classes(wrapper)
-            _write(wrapper, _source(element) or _from_mathml(element, _DEEPEST_MATHML), stands_alone)
-        elif (source := element.get("alt")) and (
-            _IMAGE_CLASSES.intersection(classes(element)) or _RENDERER.search(element.get("src", ""))
-        ):
-            _write(element, source, False)
+    for math in each(body, "math"):
+        wrapper = math
+        for outer in islice(math.iterancestors(), _WRAPPER_REACH):
+            if outer is not body and (outer.tag == "mjx-container" or _WRAPPERS.intersection(classes(outer))):
+                wrapper = outer
+        stands_alone = math.get("display") == "block" or "katex-display" in classes(wrapper)
+        _write(wrapper, _source(math) or _from_mathml(math, _DEEPEST_MATHML), stands_alone)
+
+
+def drawn_formula(image: HtmlElement, alt: str) -> str:
+    """The TeX of an image that a formula was drawn as, else nothing."""
+    is_drawing = _IMAGE_CLASSES.intersection(classes(image)) or _RENDERER.search(image.get("src", ""))
+    return _delimited(alt, False) if is_drawing else ""
 
 
 def _source(math: HtmlElement) -> str:
@@ -76,8 +76,14 @@ def _source(math: HtmlElement) -> str:
 
 
 def _write(element: HtmlElement, tex: str, stands_alone: bool) -> None:
-    if (tex := " ".join(tex.split())) and tex.isprintable():
-        replace_by_text(element, f"\\[{tex}\\]" if stands_alone else f"\\({tex}\\)")
+    if formula := _delimited(tex, stands_alone):
+        replace_by_text(element, formula)
+
+
+def _delimited(tex: str, stands_alone: bool) -> str:
+    if not (tex := " ".join(tex.split())) or not tex.isprintable():
+        return ""
+    return f"\\[{tex}\\]" if stands_alone else f"\\({tex}\\)"
 
 
 def _from_mathml(element: HtmlElement, depth: int) -> str:
@@ -91,12 +97,12 @@ def _from_mathml(element: HtmlElement, depth: int) -> str:
     return f"\\sqrt{{{text}}}" if element.tag == "msqrt" else text
 
 
-def mend_raised_text(body: HtmlElement, source: bytes) -> None:
+def write_raised_text(body: HtmlElement, source: bytes) -> None:
     """10<sup>6</sup> becomes 10⁶. What Unicode cannot raise is written as in 2^(k+1), and a note's mark stays."""
     for span in _ALIGNED_SPANS(body) if stringzilla.contains(source, b"vertical-align") else ():
         if place := _OFF_THE_LINE.search(span.get("style")):
             span.tag = place[1]
-    for element in list(body.iter("sup", "sub")):
+    for element in each(body, "sup", "sub"):
         text = short_text(element, _LONGEST_RAISED)
         if not text or next(element.iter(*IMAGE_TAGS), None) is not None:
             continue

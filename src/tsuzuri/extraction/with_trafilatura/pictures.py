@@ -10,9 +10,7 @@ _REACH = 100
 """How much other text may lie between an image and the start or end of the chosen text."""
 
 
-def with_illustrations(
-    layout: Layout, chosen: Mapping[int, Block], furniture: set[Box], tables: bool
-) -> dict[int, Block]:
+def with_pictures(layout: Layout, chosen: Mapping[int, Block], furniture: set[Box], tables: bool) -> dict[int, Block]:
     """The chosen blocks (given by index) and the images that go with them, in the page's order."""
     if not chosen:
         return {}

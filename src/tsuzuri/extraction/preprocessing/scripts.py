@@ -7,7 +7,7 @@ from lxml import etree
 from lxml.html import HtmlElement
 
 from tsuzuri.extraction.layout import UNREAD_TAGS, letters
-from tsuzuri.extraction.mending.elements import replace_by_text, short_text
+from tsuzuri.extraction.preprocessing.elements import each, replace_by_text, short_text
 from tsuzuri.extraction.tree import END_OF_FALLBACK
 
 _STREAMED_ID = re.compile(r"(.*)S(:[0-9a-f]+)")
@@ -28,7 +28,7 @@ _HIDDEN_ADDRESSES = etree.XPath(
 
 def finish_loading(body: HtmlElement, source: bytes) -> None:
     slots = {}
-    for template in list(body.iter("template")):
+    for template in each(body, "template"):
         if template.get("shadowrootmode"):
             template.tag = "div"
         elif ":" in template.get("id", ""):

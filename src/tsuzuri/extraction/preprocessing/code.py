@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from lxml.html import HtmlElement
 
-from tsuzuri.extraction.mending.elements import replace_by_text
+from tsuzuri.extraction.preprocessing.elements import each, replace_by_text
 
 _NUMBERS_NAME = re.compile(
     r"line[-_]?(?:no|nr|num)|gutter|\b(?:lnt?|nums|blob-num|ln-n|ln-numbers)\b|user-select: *none", re.IGNORECASE
@@ -15,18 +15,18 @@ _NUMBERS = re.compile(r"[0-9\s.:|]*")
 _CODE_CELL = re.compile(r"code|highlight|source", re.IGNORECASE)
 
 
-def mend_code(body: HtmlElement) -> None:
-    for row in list(body.iter("tr")):
+def remove_line_numbers(body: HtmlElement) -> None:
+    for row in each(body, "tr"):
         if len(row) == 2 and _is_gutter(row[0], row[1]):
             row[0].clear()
             # Either each line is a row, or one cell holds them all.
             table = next(row.iterancestors("table"), row)
             if row[1].find(".//pre") is None or len(row.getparent()[:2]) > 1:
                 table.tag = "pre"
-    for code in list(body.iter("pre")):
+    for code in each(body, "pre"):
         if next(code.iterancestors("pre"), None) is not None:
             continue
-        for element in list(code.iter("span", "div", "a", "code", "button")):
+        for element in each(code, "span", "div", "a", "code", "button"):
             if element.tag == "button" or (_is_named_gutter(element) and _only_numbers(element)):
                 replace_by_text(element)
         for beside in (code.getprevious(), code.getnext()):

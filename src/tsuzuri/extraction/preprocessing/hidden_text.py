@@ -7,7 +7,7 @@ from itertools import islice
 from lxml.html import HtmlElement
 
 from tsuzuri.extraction.layout import BOX_TAGS, HEADING_TAGS, IMAGE_TAGS
-from tsuzuri.extraction.mending.elements import replace_by_text, short_text
+from tsuzuri.extraction.preprocessing.elements import each, replace_by_text, short_text
 from tsuzuri.extraction.tree import LONGEST_READ_CODE
 from tsuzuri.extraction.visibility import LONGEST_NAME, hides, is_hidden
 
@@ -40,7 +40,7 @@ _CONTROL = re.compile(
 _LONGEST_CONTROL = 20
 
 
-def drop_unread_text(root: HtmlElement) -> None:
+def drop_hidden_text(root: HtmlElement) -> None:
     """Hidden words, icons' names, notes' marks, and a struck figure, which would run into the one that replaces it."""
     _apply_sheets(root)
     unread = []
@@ -60,7 +60,7 @@ def drop_unread_text(root: HtmlElement) -> None:
             _drop_text(element)
         elif is_hidden(element):
             element.tag = "div"  # so that it is judged as any hidden box is
-    for struck in list(root.iter("del", "s", "strike")):
+    for struck in each(root, "del", "s", "strike"):
         after = struck.getnext()
         is_replaced = after is not None and after.tag == "ins" and not (struck.tail or "").strip()
         if is_replaced or _OLD_FIGURE.fullmatch(short_text(struck, _LONGEST_FIGURE) or ""):

@@ -1,6 +1,15 @@
 """Small operations on elements."""
 
+from collections.abc import Iterator
+
 from lxml.html import HtmlElement
+
+
+def each(outer: HtmlElement, *tags: str) -> Iterator[HtmlElement]:
+    """The elements with these tags, for a loop that changes the tree. Each still has its tag and a parent."""
+    for element in list(outer.iter(tags)):
+        if element.tag in tags and element.getparent() is not None:
+            yield element
 
 
 def replace_by_text(element: HtmlElement, text: str = "") -> None:

@@ -51,13 +51,15 @@ class Name(IntFlag):
     BODY = auto()
     APART = auto()
     """Beside its other names, for a box that is hardly ever a wrapper of the article, however much prose it holds."""
-    FIXTURE = auto()
+    BOILERPLATE = auto()
     """Beside its other names, for a name that has no everyday meaning, as `menu` and `share` have."""
 
 
+JUDGED_NAMES = [str(name.name).lower() for name in Name if name <= Name.BOILERPLATE]
+"""Those that the networks see."""
 FURNITURE = int(
     Name.NAVIGATION | Name.MENU | Name.CRUMBS | Name.FOOTER | Name.SIDE | Name.RELATED | Name.SHARE | Name.COMMENTS
-) | int(Name.AUTHOR | Name.CONTENTS | Name.FORM | Name.ADVERT | Name.DIALOG | Name.BYLINE | Name.FIXTURE)
+) | int(Name.AUTHOR | Name.CONTENTS | Name.FORM | Name.ADVERT | Name.DIALOG | Name.BYLINE | Name.BOILERPLATE)
 
 
 def _by_word(words: dict[Name, str]) -> dict[str, int]:
@@ -158,7 +160,7 @@ _BODY_NAME = re.compile(
 )
 PLAIN_FURNITURE = "navbox"
 """One of the names below."""
-_FIXTURE_NAME = re.compile(
+_BOILERPLATE_NAME = re.compile(
     r"""-(?:
         toc | ctas? | disclaimer | mokuji | table-?of-?contents? | bread-?crumbs? | pankuzu | topic-?path
         | pager | pagination
@@ -176,7 +178,9 @@ _FIXTURE_NAME = re.compile(
 )
 _TELLING_ATTRIBUTES = frozenset({"id", "itemprop", "role", "style", "hidden"})
 _DIGITS = re.compile("[0-9]+")
-_ICON, _HIDDEN, _FOLDED, _BODY, _FIXTURE = map(int, (Name.ICON, Name.HIDDEN, Name.FOLDED, Name.BODY, Name.FIXTURE))
+_ICON, _HIDDEN, _FOLDED, _BODY, _BOILERPLATE = map(
+    int, (Name.ICON, Name.HIDDEN, Name.FOLDED, Name.BODY, Name.BOILERPLATE)
+)
 
 
 def names_of(element: HtmlElement, tag: str) -> int:
@@ -215,7 +219,7 @@ def _read_name(name: str) -> int:
     if _SAYS_NOTHING.match(name):
         return 0
     words = "-".join(_WORD.findall(name)).lower()
-    names = _BODY * bool(_BODY_NAME.search(words)) | _FIXTURE * bool(_FIXTURE_NAME.search(f"-{words}-"))
+    names = _BODY * bool(_BODY_NAME.search(words)) | _BOILERPLATE * bool(_BOILERPLATE_NAME.search(f"-{words}-"))
     for word in words.split("-"):
         names |= _WORDS.get(word) or _ICON * word.endswith("icon")
     return names

@@ -1,4 +1,4 @@
-"""Deals with the images that are no pictures: characters drawn as images, and stand-ins for another image."""
+"""Deals with the images that are no pictures: text drawn as an image, and placeholders for another image."""
 
 import re
 import unicodedata
@@ -9,7 +9,8 @@ from lxml.html import HtmlElement
 
 from tsuzuri.extraction.image_sources import declared_size, is_lazy, is_preview
 from tsuzuri.extraction.layout import IMAGE_TAGS
-from tsuzuri.extraction.mending.elements import replace_by_text
+from tsuzuri.extraction.preprocessing.elements import each, replace_by_text
+from tsuzuri.extraction.preprocessing.formulas import drawn_formula
 from tsuzuri.extraction.visibility import LONGEST_NAME, is_hidden
 
 _GLYPH_NAME = re.compile(r"gaiji|emoji|smil(?:ey|ies)|emoticon|glyph|/char/|Emoji")
@@ -26,33 +27,41 @@ _JIS_PLACE = re.compile(r"(?<![\d-])([12])-(\d\d?)-(\d\d?)(?![\d-])")
 _VARIANT = re.compile("([一-鿿])(?:[(（]|の(?:異体|旧|正|俗)字)")
 _EMOJI_FILE = re.compile(r"/((?:[0-9a-f]{4,5}-){0,7}[0-9a-f]{4,5})\.(?:png|svg|gif)")
 
-_STAND_IN_NAME = re.compile(r"lqip|placeholder|blur|low-?res|preview|tiny|progressive")
+_PREVIEW_NAME = re.compile(r"lqip|placeholder|blur|low-?res|preview|tiny|progressive")
 _DEFAULT_PICTURE = re.compile(r"/themes/[^/]+/screenshot\.|no(?<![a-z_-]no)[-_]?(?:image|img|photo)[-_\d]*\.")
 _NO_SIZE = re.compile(r"(?<![\w-])width\s*+:\s*+[01](?:px)?\s*+(?:[;!]|$)")
 _TWIN_REACH = 3
 _LARGEST_WRAPPER = 12
 
 
-def spell_glyphs(body: HtmlElement) -> None:
-    """An emoji or a rare kanji becomes its character. One that does not say its character goes."""
-    for image in list(body.iter(*IMAGE_TAGS)):
-        alt = image.get("alt", "").strip()
-        is_gaiji = "gaiji" in image.get("class", "") or "/gaiji/" in image.get("src", "")
-        is_named = is_gaiji or _GLYPH_NAME.search(image.get("class", "")) is not None
-        character = _character(alt) if 0 < len(alt) < 80 else ""
-        if is_named and not character:
-            character = _described_character(alt, image.get("src", "")[-LONGEST_NAME:])
-        if is_named or (
-            character
-            and (
-                _GLYPH_NAME.search(image.get("src", "")[:300])
-                or 0 < max(declared_size(image)) <= _LARGEST_GLYPH
-                or _LINE_HIGH.search(image.get("style", ""))
-                or (not any(declared_size(image)) and _is_rare(character) and _is_in_text(image))
-            )
-        ):
-            # The geta mark is how print shows a kanji that it cannot set.
-            replace_by_text(image, character or "〓" * is_gaiji)
+def settle_images(body: HtmlElement) -> None:
+    for image in each(body, *IMAGE_TAGS):
+        if len(image):  # <amp-img> holds its own copy, for a browser without scripts.
+            del image[:]
+        if (text := _drawn_text(image)) is not None:
+            replace_by_text(image, text)
+        elif not is_lazy(image) and _is_placeholder(image):
+            replace_by_text(image)
+
+
+def _drawn_text(image: HtmlElement) -> str | None:
+    """The formula, emoji or rare kanji that the image stands for. Empty if it is a glyph that does not say which."""
+    alt, names, source = image.get("alt", "").strip(), image.get("class", ""), image.get("src", "")
+    if alt and (formula := drawn_formula(image, alt)):
+        return formula
+    character = _character(alt) if 0 < len(alt) < 80 else ""
+    is_gaiji = "gaiji" in names or "/gaiji/" in source
+    if is_gaiji or (names and _GLYPH_NAME.search(names)):
+        # The geta mark is how print shows a kanji that it cannot set.
+        return character or _described_character(alt, source[-LONGEST_NAME:]) or "〓" * is_gaiji
+    if character and (
+        _GLYPH_NAME.search(source[:LONGEST_NAME])
+        or 0 < max(declared_size(image)) <= _LARGEST_GLYPH
+        or _LINE_HIGH.search(image.get("style", ""))
+        or (not any(declared_size(image)) and _is_rare(character) and _is_in_text(image))
+    ):
+        return character
+    return None
 
 
 def _character(alt: str) -> str:
@@ -83,31 +92,25 @@ def _is_rare(character: str) -> bool:
 
 def _is_in_text(image: HtmlElement) -> bool:
     parent, before = image.getparent(), image.getprevious()
-    if parent is None:
-        return False
     leading = parent.text if before is None else before.tail
     return parent.tag in ("rb", "ruby", "td") or bool(f"{leading or ''}{image.tail or ''}".strip())
 
 
-def drop_stand_ins(body: HtmlElement) -> None:
-    """Hidden images, a theme's default picture, and the previews that stand beside the real image until it loads."""
-    for image in list(body.iter(*IMAGE_TAGS)):
-        if is_lazy(image):
-            continue
-        parent, source = image.getparent(), image.get("src", "")[-LONGEST_NAME:]
-        if (
-            (is_hidden(image) and "onload" not in image.attrib)
-            or (parent.tag in ("span", "a", "picture") and is_hidden(parent))
-            or _NO_SIZE.search(image.get("style", "")[:LONGEST_NAME])
-            or _DEFAULT_PICTURE.search(source.lower())
-            or _gives_way(image, source)
-        ):
-            replace_by_text(image)
+def _is_placeholder(image: HtmlElement) -> bool:
+    """A hidden image, a theme's default picture, or a preview that stands beside the real image until it loads."""
+    parent, source = image.getparent(), image.get("src", "")[-LONGEST_NAME:]
+    return bool(
+        (is_hidden(image) and "onload" not in image.attrib)
+        or (parent.tag in ("span", "a", "picture") and is_hidden(parent))
+        or _NO_SIZE.search(image.get("style", "")[:LONGEST_NAME])
+        or _DEFAULT_PICTURE.search(source.lower())
+        or _gives_way(image, source)
+    )
 
 
 def _gives_way(image: HtmlElement, source: str) -> bool:
     after = image.getnext()
-    is_faint = is_preview(image) or _is_stand_in_name(f"{image.get('class')} {image.get('style')}"[:LONGEST_NAME])
+    is_faint = is_preview(image) or _is_preview_name(f"{image.get('class')} {image.get('style')}"[:LONGEST_NAME])
     if after is not None and after.tag == "noscript" and len(after) and after[0].tag == "img":
         real = after[0].get("src", "")[-LONGEST_NAME:]
         return real != source and not image.get("srcset") and (is_faint or _file(real) == _file(source))
@@ -122,8 +125,8 @@ def _gives_way(image: HtmlElement, source: str) -> bool:
 
 
 @lru_cache(1024)
-def _is_stand_in_name(names: str) -> bool:
-    return _STAND_IN_NAME.search(names.lower()) is not None
+def _is_preview_name(names: str) -> bool:
+    return _PREVIEW_NAME.search(names.lower()) is not None
 
 
 def _looks(image: HtmlElement) -> tuple[str | None, str | None, bool]:
