@@ -24,8 +24,8 @@ rule report:
         html=report(
             "results/{recipe}/report.html", caption="../reports/page.rst", category="{recipe}", subcategory="Report"
         ),
-        figures=report(directory("results/{recipe}/figures"), subcategory="Figures", **FOR_PAPERS),
-        tables=report(directory("results/{recipe}/tables"), subcategory="Tables", **FOR_PAPERS),
+        figures=report(directory("work/report/{recipe}/figures"), subcategory="Figures", **FOR_PAPERS),
+        tables=report(directory("work/report/{recipe}/tables"), subcategory="Tables", **FOR_PAPERS),
     log:
         "logs/report/{recipe}.log",
     conda:

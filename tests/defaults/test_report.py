@@ -27,6 +27,11 @@ def test_an_empty_export_blames_the_step_at_which_it_ran_out(run):
     assert "the step has_image rejected all 3" in (run / "results/default/report.html").read_text(encoding="utf-8")
 
 
+def test_the_top_says_that_the_manifest_lacked_the_images(run):
+    top = (run / "results/default/report.html").read_text(encoding="utf-8").partition('id="funnel"')[0]
+    assert "The manifest or WebDataset does not have this URL." in top and "refuse" not in top
+
+
 @pytest.mark.parametrize("contact", ["0312345678", "taro@b.example"])
 def test_contacts_in_an_examples_url_are_masked(run, contact):
     report = (run / "results/default/report.html").read_text(encoding="utf-8")

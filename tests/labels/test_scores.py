@@ -2,12 +2,17 @@ from random import Random
 
 import pytest
 
+from tsuzuri.config.settings import Config
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.core.intervals import wilson_interval
 from tsuzuri.labels.files import Label
 from tsuzuri.labels.matching import Found, Matches, match_labels
 from tsuzuri.labels.scores import score
+from tsuzuri.planning.recipes import flat_recipes, for_run
 from tsuzuri.storage.schemas.verdicts import VERDICTS
+
+CONFIG = Config.model_validate({"input": {"warcs": ["a.warc"]}})
+RECIPE = for_run(flat_recipes(CONFIG)[0], CONFIG)
 
 
 def scored(*documents, export=None):
@@ -16,7 +21,7 @@ def scored(*documents, export=None):
         Label("", str(n), "", is_good, weight): [Found("s", n, str(n), "", [step] * bool(step), False, not step)]
         for n, (weight, is_good, step) in enumerate(documents)
     }
-    return score(Matches(found, [], 0), export)
+    return score(Matches(found, [], 0), RECIPE, export)
 
 
 def test_equal_weights_give_plain_shares_and_wilsons_interval():

@@ -45,6 +45,7 @@ def test_recipes_stand_side_by_side(sample_run, read_rows):
     kept = {name: str(len(read_momiji(sample_run, name))) for name in ("default", "momiji")}
     assert rows["Kept interleaved documents"] == kept
     assert rows["Documents rejected by near_duplicate"] == {"default": "1", "momiji": ""}
+    assert all(any(cell not in ("", "0") for cell in row.values()) for row in rows.values())
     errors = {name: str(read_funnel(sample_run, name)["images", "decode"]["errors"]) for name in kept}
     assert rows["Images with an error at decode"] == errors
     rules = {row.pop("Step or setting"): row for row in read_rows(sample_run, "recipe_rules")}
@@ -62,6 +63,11 @@ def test_shared_documents_are_those_of_the_verdicts(sample_run, read_rows):
             for side in "AB"
         )
         assert [int(row[count]) for count in ("Both", "Only A", "Only B")] == [len(a & b), len(a - b), len(b - a)]
+        failed = {each["doc_id"]: each["rejected_by"] for each in read_table(sample_run, "verdicts", row["B"])}
+        differences = read_rows(sample_run, "recipe_differences")
+        steps = [each for each in differences if (each["Export"], each["Kept by"]) == (row["Export"], row["A"])]
+        assert sum(int(each["Documents"]) for each in steps) == len(a - b) > 0
+        assert {each["At the step"] for each in steps} <= {step for each in a - b for step in failed[each]}
 
 
 def test_exported_records_are_those_of_the_files(sample_run, read_rows):
@@ -116,7 +122,14 @@ def test_a_run_ends_by_saying_what_was_kept(sample_run, monkeypatch):
 
 def test_a_run_without_images_says_nothing_of_them(tmp_path, read_rows):
     write_warc(tmp_path / "a.warc", [response("http://a.example/", article(prose(Random(0))))])
-    run_workflow(tmp_path, {"input": {"warcs": ["a.warc"]}, "images": {"source": "none"}, "exports": ["momiji"]})
+    tables = tmp_path / "results/default/tables"
+    tables.mkdir(parents=True)
+    for name in ("mine.csv", "funnel_images.csv"):
+        (tables / name).touch()
+    config = {"input": {"warcs": ["a.warc"]}, "images": {"source": "none"}, "exports": ["momiji"]}
+    run_workflow(tmp_path, config | {"network": {"contact": "https://lab.example/me"}})
+    assert (tables / "mine.csv").exists() and not (tables / "funnel_images.csv").exists()
+    assert "lab.example" not in page_of(tmp_path)
     headline = {row["Count"]: row["Items"] for row in read_rows(tmp_path, "headline")}
     assert headline["Interleaved documents"] == "1"
     assert not {"Images", "Text documents"} & headline.keys()

@@ -57,7 +57,9 @@ def test_labelling_every_page_gives_the_runs_true_shares(label, evaluate, sample
         kept = [each for each in verdicts if each["doc_id"] in ids and is_kept(each)]
         both = sum(map(is_kept, good))
         assert (scores[recipe]["good_kept"], scores[recipe]["kept_good"]) == (both / len(good), both / len(kept))
-        assert scores[recipe]["lost_by"].keys() == {each["rejected_by"][0] for each in good if not is_kept(each)}
+        lost = {step: each["documents"] for step, each in scores[recipe]["lost_by"].items()}
+        assert sum(lost.values()) == len(good) - both
+        assert lost.keys() <= {step for each in good for step in each["rejected_by"]}
     printed = evaluate(file, "--directory", sample_run, "--tables", tmp_path / "tables")
     figure = f"{100 * scores['momiji']['good_kept']:.1f} ("
     assert figure in printed and figure in (tmp_path / "tables/evaluation.tex").read_text()

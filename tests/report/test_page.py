@@ -59,7 +59,9 @@ def test_the_page_fits_a_phone(open_report, sample_run):
     page.set_viewport_size({"width": 360, "height": 800})
     page.locator("details").evaluate_all("all => all.forEach(details => details.open = true)")
     assert page.evaluate("document.documentElement.scrollWidth") == 360
-    assert page.locator("td, th").evaluate_all("all => all.every(cell => cell.getBoundingClientRect().right <= 360)")
+    page.locator(".funnel td.n").evaluate_all("all => all.forEach(cell => cell.innerText = '1,234,567,890')")
+    fits = "cell => cell.getBoundingClientRect().right <= 360 && cell.scrollWidth <= cell.clientWidth"
+    assert page.locator("td, th").evaluate_all(f"all => all.every({fits})")
 
 
 def test_the_page_follows_dark_mode_but_prints_light(open_report, sample_run):

@@ -79,7 +79,10 @@ def test_figures_render_japanese_and_take_no_name_for_mathematics(awkward_run):
 @pytest.mark.slow
 def test_the_funnel_figure_leads_to_both_kinds_of_export(sample_run):
     figure = sample_run / "results/default/figures/funnel_documents"
-    assert re.search("interleaved exports.*has_image.*text export.*perplexity", text_of(f"{figure}.pdf"), re.DOTALL)
+    assert re.search(
+        "Duplicates.*interleaved exports.*No usable picture.*text export", text_of(f"{figure}.pdf"), re.DOTALL
+    )
+    assert "_" not in text_of(f"{figure}.pdf") and len(text_of(f"{figure}.pdf").splitlines()) < 25
     with Image.open(f"{figure}.png") as picture:
         assert picture.width == 1300
         assert (0x3B, 0x6E, 0xA5) in {colour for _, colour in picture.convert("RGB").getcolors(1 << 20)}

@@ -35,18 +35,18 @@ def run(arguments: argparse.Namespace) -> int:
     from tsuzuri.labels.scores import score
     from tsuzuri.labels.tables import as_json, score_tables
 
-    matches, warnings = {}, []
+    matches, scores, warnings = {}, {}, []
     for recipe, why_stale in finished_recipes(arguments.directory, arguments.recipe):
         if arguments.export and not recipe.get(f"with_{arguments.export}"):
             warnings.append(f"the recipe `{recipe['name']}` has no {arguments.export} export")
         matches[recipe["name"]] = found = match_labels(
             arguments.labels, arguments.directory / "results" / recipe["name"]
         )
+        scores[recipe["name"]] = score(found, recipe, arguments.export)
         warnings += filter(None, [why_stale, _missing(found)])
     for warning in dict.fromkeys(warnings):
         print(f"Warning: {warning}.", file=sys.stderr)
 
-    scores = {name: score(found, arguments.export) for name, found in matches.items()}
     tables = score_tables(scores)
     if arguments.tables:
         _write(tables, arguments.tables)

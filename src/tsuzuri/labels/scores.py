@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from tsuzuri.core.intervals import wilson_interval
 from tsuzuri.judging.funnel import DUPLICATE_STEPS
-from tsuzuri.judging.recipe import Population
+from tsuzuri.judging.recipe import Population, RunRecipe
 from tsuzuri.labels.matching import Found, Matches
-
-NO_STEP = "(no step)"
+from tsuzuri.report.routes import losing_step, steps_off_route
 
 
 class Share(NamedTuple):
@@ -47,10 +46,11 @@ class _Outcome(NamedTuple):
     lost_at: str | None
 
 
-def score(matches: Matches, export: Population | None) -> Score:
+def score(matches: Matches, recipe: RunRecipe, export: Population | None) -> Score:
     """Without `export`, a document is kept when any export has it."""
+    off_route = steps_off_route(recipe, export)
     outcomes = [
-        _Outcome(label.weight, bool(label.is_good), _lost_at(captures, export))
+        _Outcome(label.weight, bool(label.is_good), _lost_at(captures, export, off_route))
         for label, captures in matches.found.items()
     ]
     good, kept = [each for each in outcomes if each.is_good], [each for each in outcomes if not each.lost_at]
@@ -66,13 +66,13 @@ def score(matches: Matches, export: Population | None) -> Score:
     )
 
 
-def _lost_at(captures: Sequence[Found], export: Population | None) -> str | None:
+def _lost_at(captures: Sequence[Found], export: Population | None, off_route: set[str]) -> str | None:
     for each in captures:
         if (each.in_text and export != "interleaved") or (each.in_interleaved and export != "text"):
             return None
     # An older capture that only gave way to a newer one does not say why the page was lost.
-    steps = [each.rejected_by[0] for each in captures if each.rejected_by]
-    return min(steps, key=lambda step: step in DUPLICATE_STEPS.values(), default=NO_STEP)
+    steps = [losing_step(each.rejected_by, off_route) for each in captures]
+    return min(steps, key=lambda step: step in DUPLICATE_STEPS.values())
 
 
 def _recall(outcomes: Sequence[_Outcome], counted_as_kept: set[str | None]) -> Share | None:

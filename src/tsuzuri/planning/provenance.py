@@ -56,6 +56,8 @@ def _version_of(library: str) -> str | None:
 
 
 def shareable(plan: Plan) -> dict[str, object]:
-    """The config with every default filled in. Results get published, so it lists no takedown."""
+    """The config with every default filled in. Results get published, so it has no takedown and no contact."""
     listed = isinstance(plan.config.takedown, list) and plan.config.takedown
-    return plan.config.model_dump(mode="json") | ({"takedown": "(not shown)"} if listed else {})
+    config = plan.config.model_dump(mode="json")
+    config["network"]["contact"] = None
+    return config | ({"takedown": "(not shown)"} if listed else {})

@@ -1,8 +1,6 @@
 """Recipes side by side: what each keeps and loses, the rules that differ, and the documents that they share."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations
 from pathlib import Path
 
 from tsuzuri.core.ledger import Ledger
@@ -12,8 +10,6 @@ from tsuzuri.report.steps import Groups, grouped_steps
 from tsuzuri.report.table import Cell, Table
 from tsuzuri.report.totals import tally
 
-_EXPORTS = {"in_interleaved": "interleaved", "in_text": "text"}
-
 
 def comparison_tables(
     recipes: Mapping[str, RunRecipe], releases: Mapping[str, Ledger], verdicts: Mapping[str, Sequence[Path]]
@@ -21,13 +17,15 @@ def comparison_tables(
     """`verdicts` lists each recipe's files in the order of the shards."""
     if len(recipes) < 2:
         return []
+    from tsuzuri.report.overlap import overlap_tables  # Arrow takes a tenth of a second to load.
+
     groups = {name: grouped_steps(recipe, releases[name]) for name, recipe in recipes.items()}
     rules = {name: dict(_rules(recipe, groups[name])) for name, recipe in recipes.items()}
     differing = [row for row in _side_by_side(rules) if len(set(row[1:])) > 1]
     return [
         Table("recipes", ["Count", *recipes], _counts(groups, releases)),
         Table("recipe_rules", ["Step or setting", *recipes], differing),
-        Table("recipe_overlap", ["Export", "A", "B", "Both", "Only A", "Only B"], list(_overlap(verdicts))),
+        *overlap_tables(recipes, verdicts),
     ]
 
 
@@ -57,7 +55,7 @@ def _counts(groups: Mapping[str, Groups], releases: Mapping[str, Ledger]) -> lis
             for name, own in steps.items()
         }
         rows += _side_by_side(rejected) + _side_by_side(errors, absent=0)
-    return rows
+    return [row for row in rows if any(row[1:])]
 
 
 def _rules(recipe: RunRecipe, groups: Groups) -> Iterator[tuple[str, str]]:
@@ -72,28 +70,3 @@ def _rules(recipe: RunRecipe, groups: Groups) -> Iterator[tuple[str, str]]:
 
 def _as_in_yaml(value: object) -> str:
     return "null" if value is None else str(value).lower()
-
-
-def _overlap(verdicts: Mapping[str, Sequence[Path]]) -> Iterator[tuple[Cell, ...]]:
-    """Every recipe has a verdict on each page of a shard, in the same order."""
-    import pyarrow as pa
-    import pyarrow.compute as pc
-
-    from tsuzuri.storage.schemas.verdicts import VERDICTS
-
-    kept: Counter[tuple[str, ...]] = Counter()
-    for paths in zip(*verdicts.values(), strict=True):
-        batches = {
-            name: list(VERDICTS.batches(path, list(_EXPORTS))) for name, path in zip(verdicts, paths, strict=True)
-        }
-        flags = {name: pa.concat_tables(parts) for name, parts in batches.items() if parts}
-        for column in _EXPORTS:
-            for name, table in flags.items():
-                kept[column, name] += pc.sum(table[column], min_count=0).as_py()
-            for a, b in combinations(flags, 2):
-                kept[column, a, b] += pc.sum(pc.and_(flags[a][column], flags[b][column]), min_count=0).as_py()
-    for column, export in _EXPORTS.items():
-        for a, b in combinations(verdicts, 2):
-            if kept[column, a] or kept[column, b]:
-                both = kept[column, a, b]
-                yield export, a, b, both, kept[column, a] - both, kept[column, b] - both

@@ -9,6 +9,7 @@ from tsuzuri.core.ledger import Example, Ledger
 from tsuzuri.judging.funnel import funnel
 from tsuzuri.judging.recipe import RunRecipe
 from tsuzuri.net import outcomes
+from tsuzuri.net.opt_outs import unchecked_notices
 from tsuzuri.report.costs import Scale, cost_tables, crawl_scale, projection_table
 from tsuzuri.report.distributions import Distribution, kept_distributions, signal_distributions, thresholds_table
 from tsuzuri.report.lists import list_tables
@@ -87,6 +88,7 @@ def _notices(settings: ReportSettings, totals: Totals, tables: dict[str, Table])
         toy = " The perplexity model is a toy: its scores mean nothing outside the sample."
         yield f"Offline models for trials were used: {', '.join(bundled)}.{toy if 'perplexity' in bundled else ''}"
     yield from unread_notices(totals)
+    yield from unchecked_notices(totals.ledger)
     yield from why_empty(settings["recipe"], totals.ledger)
     yield from left_over(totals.ledger)
     if "unmatched" in tables and any(row[0] == "takedown" for row in tables["unmatched"].rows):

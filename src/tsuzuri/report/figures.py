@@ -17,6 +17,7 @@ from tsuzuri.report.contents import Contents
 from tsuzuri.report.distributions import Distribution
 from tsuzuri.report.routes import noun_of
 from tsuzuri.report.table import short, shown
+from tsuzuri.report.themes import by_theme
 
 WIDTH = 6.5 * 72
 """In points: the text width of a one-column paper."""
@@ -98,6 +99,7 @@ def _figures(contents: Contents) -> Iterator[tuple[str, _Sheet]]:
 
 def _funnel(sections: dict[str, list[Row]], unit: str) -> _Sheet:
     """A section with a name is a branch, which starts from what an earlier one kept."""
+    sections = {name: by_theme(section) for name, section in sections.items()}
     rows = [row for section in sections.values() for row in section]
     sheet = _Sheet(34 + _ROW * (len(rows) + 1.3 * (len(sections) - 1)))
     left = 6 + min(WIDTH / 2, max(stringWidth(row.step, _FONT, _FONT_SIZE) for row in rows))
@@ -123,7 +125,7 @@ def _funnel(sections: dict[str, list[Row]], unit: str) -> _Sheet:
                     x += items * scale
             sheet.text(x + 4, y, shown(counts.kept))
             y += _ROW
-    sheet.text((left + WIDTH) / 2, y + 5, f"{unit} that enter each step, with the number kept", "centre")
+    sheet.text((left + WIDTH) / 2, y + 5, f"{unit} that meet each group of filters, with the number kept", "centre")
     return sheet
 
 

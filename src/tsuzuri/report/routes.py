@@ -1,10 +1,10 @@
 """The way that a document takes through the funnel to each kind of export."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
-from tsuzuri.judging.funnel import READING, UNITS, Row, criteria_by_unit, picture_steps
-from tsuzuri.judging.recipe import RunRecipe
+from tsuzuri.judging.funnel import READING, UNITS, Row, criteria_by_unit, picture_steps, text_steps
+from tsuzuri.judging.recipe import Population, RunRecipe
 
 _NOUNS = {"records": "record", "images": "image", "pairs": "picture"}
 
@@ -36,3 +36,13 @@ def routes(recipe: RunRecipe, rows: Sequence[Row]) -> Routes:
 def noun_of(unit: str) -> str:
     """What a unit's steps count."""
     return _NOUNS.get(unit, "document")
+
+
+def steps_off_route(recipe: RunRecipe, population: Population | None) -> set[str]:
+    """Those that do not decide whether this kind of export has a document. None means the text export, if any."""
+    return set(text_steps(recipe) if population == "interleaved" or not recipe["with_text"] else picture_steps(recipe))
+
+
+def losing_step(rejected_by: Sequence[str], off_route: Container[str]) -> str:
+    """A verdict names every step that a document fails, on the way to either kind of export."""
+    return min(rejected_by, key=lambda step: step in off_route, default="(no step)")

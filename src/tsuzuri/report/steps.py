@@ -6,6 +6,7 @@ from tsuzuri.core.ledger import Example, Ledger, Step
 from tsuzuri.judging.criteria import Criterion
 from tsuzuri.judging.funnel import FIXED_STEPS, READING, UNITS, criteria_by_unit, funnel
 from tsuzuri.judging.recipe import RunRecipe
+from tsuzuri.net import outcomes
 from tsuzuri.report.routes import noun_of
 from tsuzuri.report.table import Table, percent, shown
 from tsuzuri.signals.catalogue import DESCRIPTIONS
@@ -38,7 +39,23 @@ class ShownStep:
     @property
     def action(self) -> str:
         """What the step does, to be read after its name."""
-        return FIXED_STEPS.get(self.name) or f"rejects {self.rule.removeprefix(self.name + ' ')}"
+        return FIXED_STEPS.get(self.name) or f"rejects {self.noun}s with {self.rule}"
+
+    @property
+    def explanation(self) -> str:
+        """Sentences that need no others beside them."""
+        signal = self.criterion["signal"] if self.criterion and self.name not in FIXED_STEPS else None
+        meaning = f" What {signal} measures: {self.description}." if signal and self.description else ""
+        return f"The step {self.name} {self.action}.{meaning}"
+
+    @property
+    def main_error(self) -> str:
+        """Where most of what the step lost could not be judged, why that was."""
+        if self.counts.errors <= self.counts.rejected:
+            return ""
+        reason, count = min(self.counts.error_reasons.items(), key=lambda pair: (-pair[1], pair[0]))
+        meaning = outcomes.DESCRIPTIONS.get(reason, "") if self.name == "fetch" else ""
+        return f"{count:,} ended in the error {reason}. {meaning}".strip()
 
     def finding(self, value: float | str | None) -> str:
         """An example's value in words."""

@@ -57,7 +57,7 @@ def rejected_page(recipe: str | None, draw: Draw, name: str) -> Page:
         listing = Listing(f"rejected by {step.name}", summary, notes=["What this step turns away is not stored."])
     else:
         listing = rejected_by(tables, draw, step)
-    listing.about = f"The step {step.action}. {step.description}{'.' if step.description else ''}"
+    listing.about = step.explanation
     return _page(tables, draw, listing)
 
 

@@ -35,7 +35,7 @@ def run(job: Job[ReportSettings]) -> None:
 STAGE = Stage(
     run=run,
     settings=settings,
-    revision=2,
+    revision=3,
     tools=[
         "stringzilla",
         "pyarrow",
