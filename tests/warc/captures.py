@@ -3,7 +3,10 @@
 import json
 import re
 
+import xxhash
+
 from tests.archives import record, response
+from tsuzuri.warc.hints import SAMPLE_ONE_IN
 
 ENGLISH = "<html><body><p>Nothing but English stands on this page.</p></body></html>"
 
@@ -20,6 +23,11 @@ def capture(url, body=ENGLISH, languages=("en",), reliable=True, charset="UTF-8"
         page,
         record("metadata", note.encode(), url, WARC_Concurrent_To=record_id),
     ]
+
+
+def is_sampled(url):
+    """Whether this URL's capture is read in spite of a foreign guess."""
+    return not xxhash.xxh3_64_intdigest(re.search(rb"WARC-Record-ID: (\S+)", response(url, ""))[1]) % SAMPLE_ONE_IN
 
 
 def foreign(count, host="en.example"):

@@ -5,7 +5,7 @@ import pytest
 
 from tests.archives import members, record
 from tests.warc import test_reader
-from tests.warc.captures import ENGLISH, capture, foreign
+from tests.warc.captures import ENGLISH, capture, foreign, is_sampled
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.core.hint_counts import STEP, TALLY, hint_loss
 from tsuzuri.core.ledger import Ledger
@@ -82,7 +82,7 @@ def test_false_guesses_are_found_out_and_what_they_had_skipped_is_read():
     (pages, ledger), (all_pages, full) = read(data), read(data, hints=False)
     assert pages == all_pages
     assert ledger.steps == full.steps
-    assert hint_loss(ledger)[:5] == (0, ledger.tallies[TALLY]["sampled"], 1, 1, 0)
+    assert hint_loss(ledger)[:5] == (0, ledger.tallies[TALLY]["sampled"], 2, 1, 0)
 
 
 def test_what_is_lost_before_that_is_estimated(monkeypatch):
@@ -100,8 +100,18 @@ def test_what_is_lost_before_that_is_estimated(monkeypatch):
     assert lost / 2 < loss.estimate < lost * 2
 
 
-def test_a_foreign_page_that_quotes_some_kana_is_no_miss():
-    body = "<title>ドラマ</title><p>" + "这是一个中文网页。" * 50
+def test_one_miss_does_not_stop_the_trust():
+    sampled = next(filter(is_sampled, (f"{URL}{number}" for number in range(999))))
+    _, ledger = read(members(INFO + capture(sampled, JAPANESE) + foreign(100)))
+    assert (hint_loss(ledger).missed, hint_loss(ledger).distrusted_files, skipped(ledger) > 90) == (1, 0, True)
+
+
+@pytest.mark.parametrize(
+    "body",
+    ["<title>ドラマ</title><p>" + "这是一个中文网页。" * 50, f"<title>ネコ</title><!-- {JAPANESE} -->{ENGLISH * 2}"],
+    ids=["quoted", "commented out"],
+)
+def test_a_foreign_page_with_some_kana_is_no_miss(body):
     _, ledger = read(members(INFO + [each for number in range(200) for each in capture(f"{URL}{number}", body)]))
     assert hint_loss(ledger).sampled > hint_loss(ledger).missed == 0
 

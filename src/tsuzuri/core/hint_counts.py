@@ -1,5 +1,6 @@
-"""What a ledger says of the crawler's language guesses, and the loss that follows from it."""
+"""What a ledger says of the crawler's language guesses: whether to trust them, and the loss that follows."""
 
+import math
 from collections import Counter
 from typing import NamedTuple
 
@@ -11,6 +12,21 @@ STEP = "language_hints"
 TALLY = "language_hints"
 SAMPLED, MISSED, DISTRUSTED = "sampled", "missed", "distrusted_files"
 """The tally's labels: pages read in spite of their guess, the Japanese ones among them, and files read on in full."""
+FIRST_FILES = 16
+"""The samples of so many files of a crawl together decide whether the guesses are trusted in its others."""
+TOLERATED_MISS_RATE = 0.001
+_CHANCE_OF_A_FALSE_ALARM = 0.0005
+
+
+def guesses_are_wrong(sampled: int, missed: int) -> bool:
+    """Whether the tolerated rate would hardly ever give so many misses, by Poisson's distribution.
+
+    >>> guesses_are_wrong(1, 1), guesses_are_wrong(20, 2), guesses_are_wrong(850, 2), guesses_are_wrong(16 * 850, 32)
+    (False, True, False, True)
+    """
+    expected = sampled * TOLERATED_MISS_RATE
+    fewer = sum(math.exp(count * math.log(expected) - expected - math.lgamma(count + 1)) for count in range(missed))
+    return 1 - fewer < _CHANCE_OF_A_FALSE_ALARM
 
 
 class HintLoss(NamedTuple):

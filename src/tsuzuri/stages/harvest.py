@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, cast
 
@@ -81,7 +82,7 @@ def run(job: Job[Settings]) -> None:
         name, is_local = source["name"], source["kind"] == "file"
         stamp = fingerprint([source, code]) if is_local else None
         try:
-            file = harvester.harvest(name, source["location"], stamp, lambda: _open(source, job))  # noqa: B023
+            file = harvester.harvest(name, source["location"], stamp, partial(_open, source, job), distrusted=False)
             unavailable = 0
         except (MissingError, UnavailableError) as error:
             unavailable += isinstance(error, UnavailableError)

@@ -1,5 +1,6 @@
 """Getting one WARC file's pages into the store, unless what is stored will do."""
 
+from collections import Counter
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -31,9 +32,11 @@ class Harvester:
     language_hints: bool
     salvage: bool
 
-    def harvest(self, name: str, location: str, local_stamp: str | None, open_file: Opener) -> HarvestedFile:
-        """Adds the file's counts to the job's ledger."""
-        stored, hints = stored_footer(location), self.language_hints
+    def harvest(
+        self, name: str, location: str, local_stamp: str | None, open_file: Opener, distrusted: bool
+    ) -> HarvestedFile:
+        """Adds the file's counts to the job's ledger. `distrusted` says that other files showed the guesses wrong."""
+        stored, hints = stored_footer(location), self.language_hints and not distrusted
         wanted = fingerprint([local_stamp, self.page_bytes, hints]) if local_stamp else ""
         if stored and (stored.fingerprint == wanted if local_stamp else self._lacks_nothing(stored)):
             footer = stored
@@ -45,6 +48,9 @@ class Harvester:
         table = table_of(location)
         too_large = self._turn_away(table, footer.ledger) if self.page_bytes < footer.page_bytes else []
         self.job.ledger.add(footer.ledger)
+        guesses = footer.ledger.tallies.get(hint_counts.TALLY, Counter())
+        if distrusted and self.language_hints and not guesses:
+            self.job.ledger.tally(hint_counts.TALLY, hint_counts.DISTRUSTED)
         if not footer.has_headers:
             self.job.ledger.tally(UNCHECKED, "pages", footer.ledger.step("documents", "kana").kept)
         return {
@@ -56,6 +62,8 @@ class Harvester:
             "missing": False,
             "table": str(table),
             "too_large": too_large,
+            "sampled": guesses[hint_counts.SAMPLED],
+            "missed": guesses[hint_counts.MISSED],
         }
 
     def _lacks_nothing(self, stored: Footer) -> bool:
@@ -99,6 +107,8 @@ def missing_file(name: str, remote: bool, why: str, ledger: Ledger) -> Harvested
         "missing": True,
         "table": None,
         "too_large": [],
+        "sampled": 0,
+        "missed": 0,
     }
 
 

@@ -1,13 +1,14 @@
 """Deciding from the crawler's language guess that a response need not be inflated, and checking those guesses.
 
-Since 2018 Common Crawl follows each response with a metadata record that holds CLD2's guess. Trust is kept for each
-file by itself, so that what a file gives depends on nothing but the file.
+Since 2018 Common Crawl follows each response with a metadata record that holds CLD2's guess. A sample of the pages
+that it calls foreign is read all the same, and a file whose sample holds too many Japanese ones is read on in full.
 """
 
 import math
 import re
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from html import unescape
 
 import stringzilla
@@ -20,7 +21,6 @@ from tsuzuri.warc.kana import KANA
 from tsuzuri.warc.members import Inflater, Packed, Piece, inflated, stated_size
 
 SAMPLE_ONE_IN = 32
-TOLERATED_LOSS = 0.01
 _LARGEST_NOTE = 4096
 """Of a request or a metadata record."""
 _HEAD_BYTES = (1024, 4096, 1 << 16)
@@ -29,7 +29,7 @@ _CAPTURES_WITHOUT_GUESS = 1000
 """A file that begins with so many is not searched for guesses any further."""
 _BLANK_LINE = b"\r\n\r\n"
 
-_MARKUP = re.compile(r"<(script|style)\b.*?(?:</\1|\Z)|<[^<>]*>", re.DOTALL | re.IGNORECASE)
+_MARKUP = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style|template)\b.*?(?:</\1|\Z)|<[^<>]*>", re.DOTALL | re.IGNORECASE)
 _GUESS = re.compile(rb"\nlanguages-cld2: *(\{.*\})")
 _RELIABLE = re.compile(rb'"reliable": *true')
 _LENGTH = re.compile(rb"\nContent-Length: *(\d{1,12})\r\n")
@@ -50,7 +50,7 @@ class LanguageHints:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
         self.trusted = True
-        self._japanese = self._missed = 0
+        self._sampled = self._missed = 0
         self._records = ledger.step("records", "response")
         self._sampled_offset = -1
         self._declined_until = 0
@@ -93,30 +93,28 @@ class LanguageHints:
         if xxhash.xxh3_64_intdigest(named[1]) % SAMPLE_ONE_IN:
             return True
         self._sampled_offset = offset
+        self._sampled += 1
         self._ledger.tally(hint_counts.TALLY, hint_counts.SAMPLED)
         return False
 
     def check_against(self, page: Page) -> None:
         """To be called with each page as it is read."""
-        if page["html"] is None:
-            return
-        if page["warc_offset"] != self._sampled_offset:
-            self._japanese += 1
-        elif _is_japanese(page["html"]):
+        if page["warc_offset"] == self._sampled_offset and _is_japanese(page["html"] or ""):
             self._count_miss()
 
     def _count_miss(self) -> None:
         self._missed += 1
         self._ledger.tally(hint_counts.TALLY, hint_counts.MISSED)
-        misjudged = self._missed * SAMPLE_ONE_IN
-        if misjudged > TOLERATED_LOSS * (self._japanese + misjudged):
+        if hint_counts.guesses_are_wrong(self._sampled, self._missed):
             self.trusted = False
             self._ledger.tally(hint_counts.TALLY, hint_counts.DISTRUSTED)
 
 
 def _is_japanese(html: str) -> bool:
     """Lenient: kana are about half the letters of Japanese prose, and a Chinese page that quotes a title has few."""
-    text = unescape(_MARKUP.sub("", html))
+    text = _MARKUP.sub("", html)
+    with suppress(ValueError):  # A character's number can be too long for int().
+        text = unescape(text)
     return len(KANA.findall(text)) >= 0.05 * sum(map(str.isalpha, text)) > 0
 
 
