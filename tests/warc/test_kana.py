@@ -84,6 +84,7 @@ def test_other_languages(text, codec):
         ("A", 80, 200_000, False),
         ("あ", 1, 200_000, False),
         ("&#12354;", 0, 200_000, False),
+        ("A</title><META name=robots content=NoAI>", 1, 200_000, False),
         ("A", 9, 10_000, True),
         ("A", 10, 10_000, False),
     ],

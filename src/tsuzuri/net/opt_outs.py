@@ -77,9 +77,9 @@ def unchecked_notices(ledger: Ledger) -> list[str]:
     """A sentence for each kind of item in the tally `UNCHECKED`."""
     notices = {
         "pages": (
-            "{:,} pages were downloaded by an earlier Tsuzuri that did not keep all their headers, so an opt-out by "
-            "Content-Signal or Content-Usage was NOT applied to them. To download them again and apply it, delete "
-            "work/store/pages/ and run again."
+            "{:,} pages were downloaded by an earlier Tsuzuri that did not keep their headers, so opt-outs by "
+            "Content-Signal, Content-Usage and, for 0.1.0, TDM-Reservation were NOT applied to them. To download them "
+            "again and apply those, delete work/store/pages/ and run again."
         ),
         "texts": "{:,} texts come from WET files, which hold no headers or meta tags, so NO opt-out was applied.",
         "images": (

@@ -11,18 +11,21 @@ from tsuzuri.warc.members import Piece
 
 _TITLE = re.compile(rb"<[Tt][Ii][Tt][Ll][Ee]([^<]{0,2000})")
 _TITLE_CHARACTERS = 500
+_MAY_OPT_OUT = re.compile(rb"<meta[^<>]{0,500}?(?:noai|noimageai|tdm-res|content-(?:signal|usage))", re.IGNORECASE)
 _KANA_IN_SHORTEST_DOCUMENT = 80
 """The filters ask for 400 characters, a fifth of them hiragana."""
 
 
 def has_only_stray_kana(utf8: Piece, characters: int) -> bool:
-    """True of a long page with a link or an emoticon in Japanese, which is then not worth parsing."""
+    """True of a long page with a link or an emoticon in Japanese, which is then not worth parsing.
+
+    One that may opt out is parsed all the same, as it speaks for the other captures of its URL.
+    """
     title = _TITLE.search(utf8)
     if title and KANA.search(title[1].decode(errors="replace"), 0, _TITLE_CHARACTERS):
         return False
-    return not _has_kana_in_text(utf8, min(_KANA_IN_SHORTEST_DOCUMENT, characters // 1000)) and not has_kana_entity(
-        utf8
-    )
+    enough = min(_KANA_IN_SHORTEST_DOCUMENT, characters // 1000)
+    return not (_has_kana_in_text(utf8, enough) or has_kana_entity(utf8) or _MAY_OPT_OUT.search(utf8))
 
 
 def _has_kana_in_text(utf8: Piece, count: int) -> bool:
