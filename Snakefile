@@ -6,6 +6,7 @@ min_version("9.27")
 
 
 include: "rules/common.smk"
+include: "rules/stage.smk"
 include: "rules/inputs.smk"
 include: "rules/models.smk"
 include: "rules/harvest.smk"

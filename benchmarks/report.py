@@ -30,6 +30,7 @@ from tsuzuri.core.locations import workflow_folder
 from tsuzuri.judging.accounting import LISTED_HOSTS
 from tsuzuri.judging.examples import KEPT_IMAGES, THUMBNAIL_SIDE
 from tsuzuri.planning.plan import Plan
+from tsuzuri.planning.stage import all_stages
 from tsuzuri.progress.state import STATE
 from tsuzuri.running.wiring import Wiring
 from tsuzuri.storage.ledgers import JobRecord, read_record, write_record
@@ -86,7 +87,7 @@ def multiply(shards: int, pages: int) -> None:
     plan, random = Plan.load(), Random(0)
     first, names = next(iter(plan.shards)), [f"copy_{shard:04}" for shard in range(shards)]
     thumbnails = [noise_thumbnail(random) for _ in range(KEPT_IMAGES)]
-    for original in (Path(path) for path in Wiring(plan).ledgers("default") if first in path):
+    for original in (Path(path) for path in Wiring(plan).ledgers("default", all_stages()) if first in path):
         for shard, name in enumerate(names):
             copy = Path(str(original).replace(first, name))
             write_record(copy, swell(read_record(original), shard, random, thumbnails))
@@ -133,7 +134,11 @@ def timed(*arguments: str, told: str = "") -> dict[str, float]:
 
 def time_all() -> dict[str, object]:
     wiring = Wiring(Plan.load())
-    inputs = {"ledgers": wiring.ledgers("default"), "releases": ["work/ledgers/release/default.json"], "verdicts": []}
+    inputs = {
+        "ledgers": wiring.ledgers("default", all_stages()),
+        "releases": ["work/ledgers/release/default.json"],
+        "verdicts": [],
+    }
     outputs = {"html": "timed/report.html", "figures": "timed/figures", "tables": "timed/tables"}
     return {
         "shards": len(wiring.plan.shards),

@@ -43,6 +43,7 @@ with ending_in_one_line():
     else:
         plan = launch.plan_on_node(config)
 wiring = Wiring(plan)
+RESOURCES = {name: resources_for(plan, each.needs) for name, each in STAGES.items()}
 workflow.register_resource("archive_connections", plan.config.network.archive_connections)
 
 # In the environment rather than in the command, which Snakemake remembers: moving the installation reruns nothing.
@@ -61,10 +62,23 @@ wildcard_constraints:
     bucket=r"\d+",
 
 
-def stage(name, python="$TSUZURI_PYTHON"):
-    """The command that runs tsuzuri.stages.<name>. Unlike `script:`, it imports no part of Snakemake."""
-    feed = "printf '%s' {params.job:q}"
-    return f'{feed} | "{python}" "$TSUZURI_SCRIPTS/run_stage.py" {name} {{log:q}}'
+def reads(name, **files):
+    """A rule's inputs, and one more that makes a job run if its ledger is missing or tells of other settings.
+
+    Snakemake's own records would do, but for a folder that was copied without .snakemake/.
+    """
+
+    def started(wildcards):
+        if not workflow.is_main_process:
+            return ancient(launch.STARTED)
+        inputs = flatten(each(wildcards) if callable(each) else fill(each, wildcards) for each in files.values())
+        return launch.STARTED if wiring.is_due(name, dict(wildcards.items()), inputs) else ancient(launch.STARTED)
+
+    return files | {"started": started}
+
+
+def fill(templates, wildcards):
+    return [template.format(**wildcards) for template in flatten([templates])]
 
 
 def settings(name, *keys):
@@ -78,44 +92,31 @@ def settings(name, *keys):
         wildcards, minutes = dict(wildcards.items()), None if workflow.is_main_process else resources.get("runtime")
         if differing := set(keys) ^ set(wiring.tracked_settings(name, wildcards)):
             raise ValueError(f"the rule and the stage `{name}` disagree on the settings {sorted(differing)}")
-        files = dict(input.items()), dict(output.items())
-        return wiring.request(name, wildcards, *files, threads, resources.get("mem_mb"), minutes)
+        inputs = {key: files for key, files in input.items() if key != "started"}
+        return wiring.request(name, wildcards, inputs, dict(output.items()), threads, resources.get("mem_mb"), minutes)
 
     return {key: setting(key) for key in keys} | {"stage": {"name": name, **wiring.code(name)}, "job": job}
-
-
-def needs(name):
-    def for_job(resource):
-        return lambda wildcards, attempt: resource(dict(wildcards.items()), attempt)
-
-    return {key: for_job(resource) for key, resource in resources_for(plan, STAGES[name].needs).items()}
-
-
-def cores(name):
-    return STAGES[name].needs.threads
-
-
-def environment(name):
-    return f"../envs/{STAGES[name].environment}.yaml"
 
 
 def ledger(name):
     return STAGES[name].ledger_path
 
 
-def build_dag_by_ledgers(build_dag=workflow._build_dag):
-    """Snakemake takes a file that it has no record of for current. A job's own ledger knows better."""
-    build_dag()
-    dag = workflow.dag
-    outdated = [
-        job.output.ledger
-        for job in (dag.jobs if workflow.is_main_process else [])
-        if job.output.get("ledger") and not dag.needrun(job)
-        if wiring.is_outdated(job.rule.params.stage["name"], job.wildcards_dict, job.input, Path(job.output.ledger))
-    ]
-    if outdated:
-        dag.forcefiles.update(outdated)
-        workflow.async_run(dag.update_needrun())
+def environment(name):
+    return f"../envs/{STAGES[name].environment}.yaml"
 
 
-workflow._build_dag = build_dag_by_ledgers
+def stage_of(rule_name):
+    return getattr(rules, rule_name).rule.params.stage["name"]
+
+
+def stages_in_order():
+    """As their rules stand in the rule files."""
+    return list(dict.fromkeys(stage_of(each.name) for each in workflow.rules if "stage" in each.params.keys()))
+
+
+def needed(key):
+    def for_job(wildcards, attempt, rulename):
+        return RESOURCES[stage_of(rulename)][key](dict(wildcards.items()), attempt)
+
+    return for_job

@@ -15,13 +15,16 @@ wildcard_constraints:
     number=r"\d+",
 
 
+# A rule that is made in a loop cannot inherit from `stage`.
 for export in EXPORTS:
 
     rule:
         name:
             f"export_{export}"
         input:
-            unpack(export_inputs),
+            **reads(
+                "export", source=export_input("source"), chosen=export_input("chosen"), tokens=export_input("tokens")
+            ),
         output:
             data=data_path(export).replace(export, "{format}", 1),
             ledger=ledger("export"),
@@ -33,19 +36,22 @@ for export in EXPORTS:
         priority: int(EXPORTS[export].takes == "text")
         conda:
             environment("export")
-        threads: cores("export")
         resources:
-            **needs("export"),
+            **NEEDS,
         params:
             **settings("export", "validation_share", "with_copy", "input_files", "of_format"),
+            python="TSUZURI_PYTHON",
         shell:
-            stage("export")
+            RUN_STAGE
 
 
-rule release:
+use rule stage as release with:
     input:
-        ledgers=lambda wildcards: wiring.ledgers(wildcards.recipe),
-        files=lambda wildcards: wiring.result_files(wildcards.recipe),
+        **reads(
+            "release",
+            ledgers=lambda wildcards: wiring.ledgers(wildcards.recipe, stages_in_order()),
+            files=lambda wildcards: wiring.result_files(wildcards.recipe),
+        ),
     output:
         card="results/{recipe}/README.md",
         funnel="results/{recipe}/funnel.csv",
@@ -54,11 +60,6 @@ rule release:
         ledger=ledger("release"),
     log:
         "logs/release/{recipe}.log",
-    conda:
-        environment("release")
-    threads: cores("release")
-    resources:
-        **needs("release"),
     params:
         **settings(
             "release",
@@ -72,5 +73,3 @@ rule release:
             "sources",
             "crawl_sizes",
         ),
-    shell:
-        stage("release")

@@ -3,10 +3,9 @@
 DOCUMENTS = "work/documents/{extraction}/{shard}.parquet"
 
 
-rule extract:
+use rule stage as extract with:
     input:
-        pages=PAGES,
-        model=lambda _: wiring.model_files("language"),
+        **reads("extract", pages=PAGES, model=lambda _: wiring.model_files("language")),
     output:
         documents=DOCUMENTS,
         ledger=ledger("extract"),
@@ -14,12 +13,5 @@ rule extract:
         "logs/extract/{extraction}/{shard}.log",
     wildcard_constraints:
         extraction=f"(?!{PARQUET})[^/]+",
-    conda:
-        environment("extract")
-    threads: cores("extract")
-    resources:
-        **needs("extract"),
     params:
-        **settings("extract", "engine", "tables", "page_seconds", "model"),
-    shell:
-        stage("extract")
+        **settings("extract", "engine", "tables", "page_seconds", "model", "weights"),

@@ -9,9 +9,9 @@ USES_IMG2DATASET = plan.config.images.source == "img2dataset"
 FETCH_RETRIES = 10 if workflow.resource_settings.nodes else None
 
 
-rule fetch:
+use rule stage as fetch with:
     input:
-        wanted=expand(WANTED, recipe=wiring.image_recipes),
+        **reads("fetch", wanted=expand(WANTED, recipe=wiring.image_recipes)),
     output:
         fetched=FETCHED,
         ledger=ledger("fetch"),
@@ -20,10 +20,6 @@ rule fetch:
     retries: FETCH_RETRIES
     conda:
         "../envs/img2dataset.yaml" if USES_IMG2DATASET else environment("fetch")
-    threads: cores("fetch")
-    resources:
-        **needs("fetch"),
     params:
         **settings("fetch", "bucket", "buckets", "source", "path", "retry", "host_budget", "conditions"),
-    shell:
-        stage("fetch", python="$TSUZURI_HOST_PYTHON" if USES_IMG2DATASET else "$TSUZURI_PYTHON")
+        python="TSUZURI_HOST_PYTHON" if USES_IMG2DATASET else "TSUZURI_PYTHON",

@@ -3,18 +3,12 @@
 PAGES = ledger("harvest")
 
 
-rule harvest:
+use rule stage as harvest with:
+    input:
+        **reads("harvest"),
     output:
         ledger=PAGES,
     log:
         "logs/harvest/{shard}.log",
-    conda:
-        environment("harvest")
-    threads: cores("harvest")
-    resources:
-        **needs("harvest"),
-        archive_connections=lambda wildcards: int(plan.shards[wildcards.shard].is_remote),
     params:
         **settings("harvest", "sources", "language_hints", "page_bytes"),
-    shell:
-        stage("harvest")

@@ -3,24 +3,16 @@
 INSPECTED = "work/inspected/{bucket}.parquet"
 
 
-rule inspect:
+use rule stage as inspect with:
     input:
-        fetched=expand(FETCHED, bucket=plan.buckets),
-        models=lambda _: wiring.classifier_files(),
+        **reads("inspect", fetched=expand(FETCHED, bucket=plan.buckets), models=lambda _: wiring.classifier_files()),
     output:
         inspected=INSPECTED,
         ledger=ledger("inspect"),
     log:
         "logs/inspect/{bucket}.log",
-    conda:
-        environment("inspect")
-    threads: cores("inspect")
-    resources:
-        **needs("inspect"),
     params:
         **settings("inspect", "bucket", "buckets", "classifiers", "size_criteria", "own_signals", "exclude"),
-    shell:
-        stage("inspect")
 
 
 include: "similarity.smk"

@@ -47,3 +47,7 @@ def export_inputs(wildcards):
         }
     names = {"recipe": wildcards.recipe, "population": population, "shard": shard_of(dict(wildcards.items()))}
     return {name: template.format(**names) if template else [] for name, template in templates.items()}
+
+
+def export_input(name):
+    return lambda wildcards: export_inputs(wildcards)[name]

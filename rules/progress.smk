@@ -10,10 +10,6 @@ from tsuzuri.progress.ending import closing_lines
 from tsuzuri.progress.tracker import PlannedJob, Tracker
 
 
-def stage_of(job):
-    return job.rule.params.stage["name"]
-
-
 class Progress(logging.Handler):
     """Hears every event. Snakemake's log file gets them all as well, whatever the terminal shows."""
 
@@ -55,14 +51,14 @@ class Progress(logging.Handler):
             self.tracker.failed(record.jobid, record.rule_msg)
 
     def begin(self):
-        dag, order = workflow.dag, list(STAGES)
-        jobs = sorted((each for each in dag.jobs if each.log), key=lambda each: order.index(stage_of(each)))
+        dag, order = workflow.dag, stages_in_order()
+        jobs = sorted((each for each in dag.jobs if each.log), key=lambda each: order.index(stage_of(each.name)))
         self.tracker = Tracker(
             (
                 PlannedJob(
                     id=dag.jobid(each),
-                    stage=stage_of(each),
-                    name=" ".join([stage_of(each), *filter(None, each.wildcards_dict.values())]),
+                    stage=stage_of(each.name),
+                    name=" ".join([stage_of(each.name), *filter(None, each.wildcards_dict.values())]),
                     log=str(each.log[0]),
                     ledger=str(each.output.get("ledger", "")) or None,
                     is_needed=dag.needrun(each),

@@ -15,9 +15,9 @@ FOR_PAPERS = {
 report: "../reports/workflow.rst"
 
 
-rule report:
+use rule stage as report with:
     input:
-        ledgers=lambda wildcards: wiring.ledgers(wildcards.recipe),
+        ledgers=lambda wildcards: wiring.ledgers(wildcards.recipe, stages_in_order()),
         releases=expand(RELEASE_LEDGER, recipe=wiring.recipes),
         verdicts=expand("results/{recipe}/verdicts/{shard}.parquet", recipe=COMPARED, shard=plan.shards),
     output:
@@ -28,11 +28,6 @@ rule report:
         tables=report(directory("work/report/{recipe}/tables"), subcategory="Tables", **FOR_PAPERS),
     log:
         "logs/report/{recipe}.log",
-    conda:
-        environment("report")
-    threads: cores("report")
-    resources:
-        **needs("report"),
     params:
         **settings(
             "report",
@@ -49,5 +44,3 @@ rule report:
             "host_rate",
         ),
         captions=CAPTIONS,
-    shell:
-        stage("report")

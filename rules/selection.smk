@@ -13,28 +13,21 @@ MEASURED_PAGES = {
 }
 
 
-rule select:
+use rule stage as select with:
     input:
-        **MEASURED_PAGES,
+        **reads("select", **MEASURED_PAGES),
     output:
         candidates=CANDIDATES,
         ledger=ledger("select"),
     log:
         "logs/select/{recipe}/{shard}.log",
-    conda:
-        environment("select")
-    threads: cores("select")
-    resources:
-        **needs("select"),
     params:
         **settings("select", "recipe", "words", "block_hosts", "takedown"),
-    shell:
-        stage("select")
 
 
-rule index:
+use rule stage as index with:
     input:
-        candidates=expand(CANDIDATES, shard=wiring.shards, allow_missing=True),
+        **reads("index", candidates=expand(CANDIDATES, shard=wiring.shards, allow_missing=True)),
     output:
         findings=FINDINGS,
         contenders=CONTENDERS,
@@ -44,12 +37,5 @@ rule index:
         ledger=ledger("index"),
     log:
         "logs/index/{recipe}.log",
-    conda:
-        environment("index")
-    threads: cores("index")
-    resources:
-        **needs("index"),
     params:
         **settings("index", "finds_copies", "duplicates", "populations", "least_characters", "url_criteria"),
-    shell:
-        stage("index")

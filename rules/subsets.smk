@@ -11,77 +11,59 @@ wildcard_constraints:
     population="interleaved|text",
 
 
-rule download_tokenizer:
+use rule stage as download_tokenizer with:
+    input:
+        **reads("download_tokenizer"),
     output:
         tokenizer=TOKENIZER_FILE,
         ledger=ledger("download_tokenizer"),
     log:
         "logs/download_tokenizer/{tokenizer}.log",
-    conda:
-        environment("download_tokenizer")
-    threads: cores("download_tokenizer")
-    resources:
-        **needs("download_tokenizer"),
     params:
         **settings("download_tokenizer", "name"),
-    shell:
-        stage("download_tokenizer")
 
 
-rule count_tokens:
+use rule stage as count_tokens with:
     input:
-        final=lambda wildcards: final_documents(wildcards.recipe, wildcards.population).format(**wildcards),
-        tokenizer=lambda _: wiring.model_files("tokenizer"),
+        **reads(
+            "count_tokens",
+            final=lambda wildcards: final_documents(wildcards.recipe, wildcards.population).format(**wildcards),
+            tokenizer=lambda _: wiring.model_files("tokenizer"),
+        ),
     output:
         tokens=TOKENS,
         ledger=ledger("count_tokens"),
     log:
         "logs/count_tokens/{recipe}/{population}/{shard}.log",
-    conda:
-        environment("count_tokens")
-    threads: cores("count_tokens")
-    resources:
-        **needs("count_tokens"),
     params:
         **settings("count_tokens", "tokenizer", "text_format"),
-    shell:
-        stage("count_tokens")
 
 
-rule subset:
+use rule stage as subset with:
     input:
-        finals=lambda wildcards: of_all_shards(final_documents(wildcards.recipe, wildcards.population), wildcards),
-        tokens=lambda wildcards: of_all_shards(TOKENS, wildcards) if plan.config.export_options.subset_tokens else [],
+        **reads(
+            "subset",
+            finals=lambda wildcards: of_all_shards(final_documents(wildcards.recipe, wildcards.population), wildcards),
+            tokens=lambda wildcards: (
+                of_all_shards(TOKENS, wildcards) if plan.config.export_options.subset_tokens else []
+            ),
+        ),
     output:
         drawn=DRAWN,
         ledger=ledger("subset"),
     log:
         "logs/subset/{recipe}/{population}.log",
-    conda:
-        environment("subset")
-    threads: cores("subset")
-    resources:
-        **needs("subset"),
     params:
         **settings("subset", "validation_share", "size", "tokens", "max_per_host", "by", "lowest_first", "seed"),
-    shell:
-        stage("subset")
 
 
-rule pair:
+use rule stage as pair with:
     input:
-        picture_uses=lambda wildcards: of_all_shards(PICTURE_USES, wildcards),
+        **reads("pair", picture_uses=lambda wildcards: of_all_shards(PICTURE_USES, wildcards)),
     output:
         paired=PAIRED,
         ledger=ledger("pair"),
     log:
         "logs/pair/{recipe}.log",
-    conda:
-        environment("pair")
-    threads: cores("pair")
-    resources:
-        **needs("pair"),
     params:
         **settings("pair"),
-    shell:
-        stage("pair")

@@ -8,16 +8,9 @@ rule prepare:
     localrule: True
 
 
-rule verify:
-    """Check every file against the checksum in its job's ledger. It has no input, so that it builds nothing."""
+# Checks every file against the checksum in its job's ledger. It has no input, so that it builds nothing.
+use rule stage as verify with:
     log:
         "logs/verify.log",
-    conda:
-        environment("verify")
-    threads: cores("verify")
-    resources:
-        **needs("verify"),
     params:
         **settings("verify", "ledgers"),
-    shell:
-        stage("verify")

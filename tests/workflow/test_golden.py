@@ -1,8 +1,8 @@
 """Each stage's output on the sample, pinned to its revision number.
 
 Users' finished work is redone only when a stage's settings change, so code that changes a stage's output must raise its
-`revision`. Then run this test with TSUZURI_UPDATE_GOLDEN=1. A stage is compared whenever its own inputs and settings
-are as they were, so a change to the sample or a recipe excuses only the stages that it reaches.
+`revision`. Then run this test with TSUZURI_UPDATE_GOLDEN=1. A stage is compared whenever its settings and the output of
+the stages before it are as they were.
 """
 
 import gzip
@@ -16,6 +16,7 @@ import pytest
 from tests.workflow.running import PROJECT
 from tsuzuri.planning.plan import Plan
 from tsuzuri.planning.stage import all_stages
+from tsuzuri.progress.state import RunState
 from tsuzuri.running.wiring import Wiring
 from tsuzuri.storage.checksums import fingerprint
 from tsuzuri.storage.ledgers import read_record
@@ -45,19 +46,21 @@ def observed(folder):
     """For each stage: its revision, and fingerprints of what its jobs were given and of what they wrote."""
     wiring, found = Wiring(Plan.load(folder)), {}
     sample = sorted(path for path in (PROJECT / "src/tsuzuri/sample").rglob("*.*") if path.suffix != ".pyc")
-    upstream = {name: [] for name in all_stages()}
     ledgers = wiring.ledgers_by_stage(wiring.recipes)
-    for name, stage in all_stages().items():
-        upstream[name] = sorted({each for before in stage.after for each in (before, *upstream[before])})
+    for name in RunState.load(folder).stages:
         if name not in ledgers or name == "release":
             continue
         records = [read_record(folder / path) for path in ledgers[name]]
-        given = [found[before]["output"] for before in upstream[name] if before in found]
+        given = [before["output"] for before in found.values()]
         given += [portable(wiring.tracked_settings(name, record.wildcards)) for record in records]
         given += [path.read_text(encoding="utf-8") for path in sample if name in ("harvest", "fetch")]
         outputs = {path: content(folder / path) for record in records for path in record.outputs}
         assert outputs, name
-        found[name] = {"revision": stage.revision, "given": fingerprint(given), "output": fingerprint(outputs)}
+        found[name] = {
+            "revision": all_stages()[name].revision,
+            "given": fingerprint(given),
+            "output": fingerprint(outputs),
+        }
     return found
 
 

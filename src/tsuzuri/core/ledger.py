@@ -65,6 +65,8 @@ class Step:
     """Items that fail no other step, and so would be kept without this one."""
     failed_outright: int = 0
     """Those of `failed` that no threshold would save. They are in no histogram."""
+    characters: int = 0
+    """Those in the texts of the `rejected` documents."""
 
     @property
     def errors(self) -> int:
@@ -85,6 +87,7 @@ class Step:
         self.failed += other.failed
         self.failed_alone += other.failed_alone
         self.failed_outright += other.failed_outright
+        self.characters += other.characters
 
 
 @dataclass

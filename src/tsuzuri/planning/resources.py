@@ -35,6 +35,7 @@ def resources(plan: Plan, needs: Needs) -> dict[str, Resource]:
         "mem_mb": memory_mb,
         "runtime": minutes,
         "gpu": lambda wildcards, attempt: gpus,
+        "archive_connections": lambda wildcards, attempt: int(needs.reads_archive(plan, wildcards)),
         "slurm_partition": partition,
         # For the submit commands in profiles/, which cannot ask whether a resource is there.
         "queue": lambda wildcards, attempt: partition(wildcards, attempt) or "",

@@ -7,7 +7,6 @@ import pkgutil
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Literal
 
@@ -17,6 +16,10 @@ from tsuzuri.core.locations import PACKAGE
 if TYPE_CHECKING:
     from tsuzuri.judging.recipe import RunRecipe
     from tsuzuri.planning.plan import Plan
+    from tsuzuri.signals.family import Subject
+
+MODEL_LEDGERS = Path("work/ledgers/models")
+"""A model that the user copied into models/ has none there."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,8 @@ class Needs:
     memory_grows: bool = True
     """With each attempt. Not for a job that ends itself before its time limit and is started again."""
     online: Callable[[Plan, Wildcards], bool] = lambda plan, wildcards: False
+    reads_archive: Callable[[Plan, Wildcards], bool] = lambda plan, wildcards: False
+    """Whether the job takes one of `network.archive_connections`."""
     gpu: bool = False
 
 
@@ -54,6 +59,8 @@ class Stage(Generic[S]):
     """The keys of those settings that do not shape the output, and so rerun nothing."""
     revision: int
     """Raise it when the code gives other output. tests/workflow/test_golden.py insists on that."""
+    measures: Sequence[Subject] = ()
+    """What it measures signals on, other than by a setting. Their families' revisions count as its own."""
     libraries: Sequence[str] = ()
     """Those whose versions shape the output."""
     tools: Sequence[str] = ()
@@ -61,8 +68,6 @@ class Stage(Generic[S]):
     environment: str
     """The file in envs/ that holds both kinds. Stages may share one."""
     needs: Needs
-    after: Sequence[str] = ()
-    """The stages whose output it reads."""
     ledger: str | None
     """Its path under work/ledgers/, with the rule's wildcards and without a suffix."""
     jobs: Callable[[Plan, RunRecipe], Iterable[Wildcards]] = lambda plan, recipe: ()
@@ -83,10 +88,7 @@ def stage_named(name: str) -> Stage[Any]:
 
 @cache
 def all_stages() -> Mapping[str, Stage[Any]]:
-    """By name, each after those whose output it reads."""
-    found = {module.name: stage_named(module.name) for module in pkgutil.iter_modules([str(PACKAGE / "stages")])}
-    order = TopologicalSorter({name: stage.after for name, stage in found.items()}).static_order()
-    return {name: found[name] for name in order}
+    return {module.name: stage_named(module.name) for module in pkgutil.iter_modules([str(PACKAGE / "stages")])}
 
 
 def each_shard(plan: Plan, recipe: RunRecipe) -> list[Wildcards]:

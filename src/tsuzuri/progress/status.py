@@ -64,7 +64,7 @@ def read_status(folder: Path) -> Status:
     }
     stages = {stage: Jobs(len(paths), len(written[stage])) for stage, paths in expected.items()}
     if state:
-        stages |= state.stages
+        stages = state.stages | {stage: jobs for stage, jobs in stages.items() if stage not in state.stages}
     elif stages["release"].done == stages["release"].total:
         # 0.1.0 keeps no state, and finishes without the stages that came later.
         stages = {stage: jobs for stage, jobs in stages.items() if jobs.done}

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import time
 from collections.abc import Iterable
 from importlib.util import find_spec
 from pathlib import Path
@@ -17,7 +18,11 @@ from tsuzuri.planning.plan import FIRST_PLAN, Plan
 from tsuzuri.planning.planner import make_plan
 from tsuzuri.planning.sources import urls_in
 from tsuzuri.storage import first_harvests
+from tsuzuri.storage.atomic import write_text
 from tsuzuri.storage.locks import lock_run
+
+STARTED = ".snakemake/tsuzuri-started"
+"""Written anew at each start, so that a job which takes it for an input runs."""
 
 
 def plan_run(config_files: Iterable[Path], overrides: Written, *, uses_conda: bool, dry: bool) -> Plan:
@@ -30,6 +35,7 @@ def plan_run(config_files: Iterable[Path], overrides: Written, *, uses_conda: bo
         raise TsuzuriError("`images.source: img2dataset` needs `--sdm conda`, or the program img2dataset on PATH.")
     if "similarity" in plan.models and not uses_conda and not all(map(find_spec, ("torch", "transformers"))):
         raise TsuzuriError("`models.similarity` needs `--sdm conda`, or the extra: `uv sync --extra similarity`.")
+    write_text(Path(STARTED), str(time.time_ns()))
     return plan
 
 

@@ -10,7 +10,8 @@ from tsuzuri.core.locations import workflow_folder
 from tsuzuri.planning.models import FIVE_CLASS_ONNX
 from tsuzuri.planning.plan import Plan
 from tsuzuri.planning.provenance import installed_versions
-from tsuzuri.planning.stage import all_stages
+from tsuzuri.planning.stage import MODEL_LEDGERS, all_stages
+from tsuzuri.signals import catalogue
 from tsuzuri.storage.checksums import canonical_json, fingerprint
 from tsuzuri.storage.ledgers import made_with
 
@@ -22,6 +23,7 @@ class Wiring:
         self.shards = list(plan.shards)
         self.image_recipes = [name for name, recipe in plan.recipes.items() if recipe["with_images"]]
         self._settings = cache(self._canonical_settings)
+        self.code = cache(self._code)
 
     def model_files(self, name: str) -> list[str]:
         """Those that a rule makes. A local model is known by its checksum in the settings instead."""
@@ -41,7 +43,7 @@ class Wiring:
         return [file for stage in all_stages().values() for file in stage.results(self.plan, self.plan.recipes[recipe])]
 
     def ledgers_by_stage(self, recipes: Iterable[str]) -> dict[str, list[str]]:
-        """Those of every job that these recipes need, in the pipeline's order."""
+        """Those of every job that these recipes need."""
         found: dict[str, dict[str, None]] = {name: {} for name in all_stages()}
         for recipe in recipes:
             for name, stage in all_stages().items():
@@ -49,10 +51,10 @@ class Wiring:
                 found[name] |= dict.fromkeys(map(stage.ledger_path.format_map, jobs))
         return {name: list(paths) for name, paths in found.items() if paths}
 
-    def ledgers(self, recipe: str) -> list[str]:
-        """Those that its release adds up."""
+    def ledgers(self, recipe: str, stages: Iterable[str]) -> list[str]:
+        """Those that its release adds up, in the order of `stages`."""
         by_stage = self.ledgers_by_stage([recipe])
-        return [path for name, paths in by_stage.items() if name != "release" for path in paths]
+        return [path for name in stages if name != "release" for path in by_stage.get(name, ())]
 
     def settings(self, stage: str, wildcards: Wildcards) -> dict[str, object]:
         return self._settings(stage, tuple(wildcards.items()))
@@ -65,20 +67,24 @@ class Wiring:
         untracked = all_stages()[stage].untracked
         return {key: value for key, value in self.settings(stage, wildcards).items() if key not in untracked}
 
-    def code(self, stage: str) -> dict[str, int | str]:
-        """The revision of the stage, and the versions of the libraries that shape its output."""
+    def _code(self, stage: str) -> dict[str, int | str]:
+        """The revisions of the stage and of its signals, and the versions of the libraries that shape its output."""
         declared = all_stages()[stage]
-        return {"revision": declared.revision} | installed_versions(declared.libraries)
+        signals = catalogue.signals_on(*declared.measures)
+        revisions = {"signals": fingerprint({name: catalogue.FAMILY_OF[name].revision for name in signals})}
+        return {"revision": declared.revision} | (revisions if signals else {}) | installed_versions(declared.libraries)
 
     def made_with(self, stage: str, wildcards: Wildcards, inputs: Iterable[str]) -> str:
         return fingerprint([self.code(stage), self.tracked_settings(stage, wildcards), sorted(map(str, inputs))])
 
-    def is_outdated(self, stage: str, wildcards: Wildcards, inputs: Iterable[str], ledger: Path) -> bool:
-        """By our own ledger, since Snakemake forgets what made a file when .snakemake/ is left behind."""
-        return ledger.exists() and (
-            made_with(ledger) != self.made_with(stage, wildcards, inputs)
-            or all_stages()[stage].due_again(self.plan, wildcards, ledger)
-        )
+    def is_due(self, stage: str, wildcards: Wildcards, inputs: Iterable[str]) -> bool:
+        """Whether the job must run, by its own ledger."""
+        declared = all_stages()[stage]
+        ledger = Path(declared.ledger_path.format_map(wildcards))
+        if not ledger.exists():
+            return not ledger.is_relative_to(MODEL_LEDGERS)
+        is_current = made_with(ledger) == self.made_with(stage, wildcards, inputs)
+        return not is_current or declared.due_again(self.plan, wildcards, ledger)
 
     def request(
         self,

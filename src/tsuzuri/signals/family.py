@@ -40,13 +40,14 @@ class Reading:
     """One document as the families read it.
 
     `signals` holds the page's signals and what was measured so far. In `evidence` a family may note, by signal, a few
-    words that tell a reader what caused the value.
+    words that tell a reader what caused the value. One family sets `topic`, which is a name and so no signal.
     """
 
     def __init__(self, document: Document, signals: Signals) -> None:
         self.document = document
         self.signals = signals
         self.evidence: dict[str, str] = {}
+        self.topic: str | None = None
         self._shared: dict[Callable[[Reading], Any], Any] = {}
 
     @cached_property
@@ -94,6 +95,8 @@ class Family:
     """Raise it when the code gives other values, and stored ones are measured again."""
     needs: tuple[str, ...] = ()
     """Signals of other families that it reads from `Reading.signals`."""
+    reads_captions: bool = False
+    """A recipe may judge a text without its captions. What keeps a dataset safe must see them all the same."""
     on_demand: bool = False
     """Too costly to measure unless the run uses one of its signals."""
 

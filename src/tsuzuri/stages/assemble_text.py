@@ -30,7 +30,6 @@ STAGE = Stage(
     tools=["pyarrow", "numpy", "xxhash", "pillow", "ahocorasick-rs", "stringzilla", "charset-normalizer"],
     environment="judge",
     needs=Needs(1000, 0.1, "shard"),
-    after=["index"],
     ledger="assemble_text/{recipe}/{shard}",
     jobs=lambda plan, recipe: each_shard(plan, recipe) if recipe["with_images"] and recipe["with_text"] else [],
 )

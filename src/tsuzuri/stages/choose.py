@@ -27,11 +27,11 @@ STAGE = Stage(
     run=run,
     settings=settings,
     revision=1,
+    measures=["page", "flag", "url", "url_counts", "placed_image", "document_pictures"],
     libraries=[*catalogue.libraries_on("url"), "ada-url", "pillow"],
     tools=["pyarrow", "numpy", "xxhash", "ahocorasick-rs", "stringzilla", "charset-normalizer", "duckdb"],
     environment="judge",
     needs=Needs(lambda plan: 4000 * min(4, 1 + plan.size // 10_000), 0.005, "run"),
-    after=["gather", "similarity"],
     ledger="choose/{recipe}",
     jobs=lambda plan, recipe: once(plan, recipe) if recipe["with_choice"] else [],
 )

@@ -35,6 +35,5 @@ STAGE = Stage(
     tools=["onnx", "numpy", "charset-normalizer"],
     environment="inspect",
     needs=Needs(1000, 0, "run"),
-    after=["download_model"],
     ledger="models/five-class.onnx",
 )

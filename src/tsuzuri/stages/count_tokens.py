@@ -53,7 +53,6 @@ STAGE = Stage(
     tools=["pyarrow", "numpy"],
     environment="export",
     needs=Needs(2000, 0.3, "shard"),
-    after=["assemble", "assemble_text", "download_tokenizer"],
     ledger="count_tokens/{recipe}/{population}/{shard}",
     jobs=_jobs,
 )

@@ -79,7 +79,6 @@ STAGE = Stage(
     tools=["pyarrow", "numpy", "ada-url", "xxhash"],
     environment="export",
     needs=Needs(2000, 2, "shard"),
-    after=["subset", "pair"],
     ledger="export/{recipe}/{split}{format}/{source}_{number}",
     jobs=_jobs,
     results=_results,

@@ -54,11 +54,11 @@ STAGE = Stage(
     run=run,
     settings=settings,
     revision=4,
+    measures=["page"],
     libraries=["trafilatura", "lxml", "ada-url", "fasttext-predict"],
     tools=["pyarrow", "numpy", "ahocorasick-rs", "stringzilla"],
     environment="extract",
     needs=Needs(1500, 1.5, "shard"),
-    after=["harvest", "download_model"],
     ledger="extract/{extraction}/{shard}",
     jobs=lambda plan, recipe: [
         job for job in each_extracted_shard(plan, recipe) if not plan.shards[job["shard"]].is_table

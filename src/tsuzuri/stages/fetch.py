@@ -53,7 +53,6 @@ STAGE = Stage(
     tools=["pyarrow", "numpy", "aiohttp", "protego", "ada-url", "pydantic", "charset-normalizer"],
     environment="fetch",
     needs=Needs(2000, 3, "bucket", memory_grows=False, online=lambda plan, wildcards: not plan.images.source_stamp),
-    after=["index"],
     ledger="fetch/{bucket}",
     jobs=each_bucket,
 )

@@ -43,7 +43,6 @@ STAGE = Stage(
     tools=["ada-url", "stringzilla", "pyarrow", "numpy", "duckdb"],
     environment="tables",
     needs=joining_the_run(0.005),
-    after=["inspect"],
     ledger="gather/{recipe}",
     jobs=lambda plan, recipe: once(plan, recipe) if recipe["with_images"] else [],
 )

@@ -132,6 +132,10 @@ def _open(source: Source, job: Job[Settings]) -> Iterator[tuple[Readable, int | 
         yield stream, stream.raw.size
 
 
+def _is_remote(plan: Plan, wildcards: Wildcards) -> bool:
+    return plan.shards[wildcards["shard"]].is_remote
+
+
 STAGE: Stage[Settings] = Stage(
     run=run,
     settings=settings,
@@ -141,7 +145,7 @@ STAGE: Stage[Settings] = Stage(
     libraries=["chardetng-py", "fastwarc"],
     tools=["pyarrow", "numpy", "ada-url", "deflate", "stringzilla", "xxhash", "pydantic"],
     environment="harvest",
-    needs=Needs(1000, 3, "shard", online=lambda plan, wildcards: plan.shards[wildcards["shard"]].is_remote),
+    needs=Needs(1000, 3, "shard", online=_is_remote, reads_archive=_is_remote),
     ledger="harvest/{shard}",
     jobs=lambda plan, recipe: [{"shard": name} for name, shard in plan.shards.items() if not shard.is_table],
 )

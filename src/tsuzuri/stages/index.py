@@ -72,7 +72,6 @@ STAGE = Stage(
     tools=["stringzilla", "pyarrow", "numpy", "duckdb"],
     environment="tables",
     needs=joining_the_run(0.005),
-    after=["select"],
     ledger="index/{recipe}",
     jobs=lambda plan, recipe: once(plan, recipe) if recipe["with_index"] else [],
 )

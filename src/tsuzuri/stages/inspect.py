@@ -88,7 +88,6 @@ STAGE = Stage(
     tools=["pyarrow", "numpy"],
     environment="inspect",
     needs=Needs(4000, 2, "bucket", threads=8),
-    after=["fetch", "convert_model"],
     ledger="inspect/{bucket}",
     jobs=each_bucket,
 )

@@ -86,7 +86,6 @@ STAGE = Stage(
     tools=["pyarrow", "numpy", "xxhash", "ahocorasick-rs", "charset-normalizer"],
     environment="measure",
     needs=Needs(_memory_mb, 0.5, "shard"),
-    after=["extract", "ingest"],
     ledger="measure/{extraction}/{shard}",
     jobs=lambda plan, recipe: each_extracted_shard(plan, recipe) if recipe["with_signals"] else [],
 )

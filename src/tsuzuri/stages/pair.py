@@ -31,7 +31,6 @@ STAGE = Stage(
     tools=["pyarrow", "numpy", "duckdb", "xxhash"],
     environment="tables",
     needs=joining_the_run(0.005),
-    after=["assemble"],
     ledger="pair/{recipe}",
     jobs=lambda plan, recipe: once(plan, recipe) if recipe["with_pairs"] else [],
 )

@@ -68,7 +68,6 @@ STAGE = Stage(
     tools=["pyyaml", "jinja2"],
     environment="export",
     needs=Needs(1000, 0.0002, "run"),
-    after=["export"],
     ledger="release/{recipe}",
     jobs=once,
 )

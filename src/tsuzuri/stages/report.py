@@ -52,6 +52,5 @@ STAGE = Stage(
     ],
     environment="report",
     needs=Needs(1000, 0.0002, "run"),
-    after=["release"],
     ledger=None,
 )

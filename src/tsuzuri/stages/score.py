@@ -65,7 +65,6 @@ STAGE = Stage(
     tools=["pyarrow", "numpy"],
     environment="measure",
     needs=Needs(_memory_mb, 0.5, "shard"),
-    after=["extract", "ingest"],
     ledger="score/{extraction}/{shard}",
     jobs=lambda plan, recipe: each_extracted_shard(plan, recipe) if recipe["with_perplexity"] else [],
 )

@@ -27,11 +27,11 @@ STAGE = Stage(
     run=run,
     settings=settings,
     revision=2,
+    measures=["page", "flag", "url"],
     libraries=[*catalogue.libraries_on("url"), "ada-url"],
     tools=["pyarrow", "numpy", "xxhash", "pillow", "ahocorasick-rs", "stringzilla", "charset-normalizer"],
     environment="judge",
     needs=Needs(1000, 0.1, "shard"),
-    after=["measure", "score"],
     ledger="select/{recipe}/{shard}",
     jobs=lambda plan, recipe: each_shard(plan, recipe) if recipe["with_index"] else [],
 )

@@ -75,6 +75,7 @@ STAGE = Stage(
     run=run,
     settings=settings,
     revision=1,
+    measures=["page", "flag", "url", "url_counts", "placed_image", "document_pictures"],
     libraries=[
         *catalogue.libraries_on("url"),
         *("ada-url", "fugashi", "unidic-lite", "emoji", "pillow", "torch", "transformers"),
@@ -82,7 +83,6 @@ STAGE = Stage(
     tools=["pyarrow", "numpy", "xxhash", "ahocorasick-rs", "stringzilla", "charset-normalizer"],
     environment="similarity",
     needs=Needs(8000, 20, "shard", threads=8, gpu=True),
-    after=["gather", "download_similarity_model"],
     ledger="similarity/{recipe}/{shard}",
     jobs=lambda plan, recipe: each_shard(plan, recipe) if "similarity" in plan.models else [],
 )

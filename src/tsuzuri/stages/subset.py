@@ -47,7 +47,6 @@ STAGE = Stage(
     tools=["pyarrow", "numpy", "duckdb", "ada-url"],
     environment="tables",
     needs=joining_the_run(0.002),
-    after=["count_tokens"],
     ledger="subset/{recipe}/{population}",
     jobs=_jobs,
 )

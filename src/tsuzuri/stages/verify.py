@@ -9,11 +9,7 @@ from typing import TYPE_CHECKING, TypedDict
 from tsuzuri.core import partitions
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.core.job import Job, Wildcards
-from tsuzuri.planning.stage import (
-    Needs,
-    Stage,
-    all_stages,
-)
+from tsuzuri.planning.stage import MODEL_LEDGERS, Needs, Stage, all_stages
 from tsuzuri.storage.checksums import sha256_of_file
 from tsuzuri.storage.ledgers import read_record
 
@@ -35,8 +31,7 @@ def settings(plan: Plan, wildcards: Wildcards) -> Settings:
         for stage in stages
         for job in stage.jobs(plan, recipe)
     )
-    # A model that the user copied into models/ has no ledger.
-    models = sorted(map(str, Path("work/ledgers/models").rglob("*.json")))
+    models = sorted(map(str, MODEL_LEDGERS.rglob("*.json")))
     return {"ledgers": [*models, *dict.fromkeys(jobs)]}
 
 
@@ -93,6 +88,5 @@ STAGE = Stage(
     tools=["pyarrow", "numpy"],
     environment="tables",
     needs=Needs(1000, 0.01, "run", threads=4),
-    after=["report"],
     ledger=None,
 )
