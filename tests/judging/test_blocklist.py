@@ -1,5 +1,6 @@
 import pytest
 
+from tsuzuri.core import urls
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.judging import blocklist
 from tsuzuri.judging.blocklist import Blocklist
@@ -25,6 +26,21 @@ MEANINGS = [
     ("a.example/go?to=https://b.example/", ["a.example/go?to=https://b.example/"], ["b.example/"]),
     ('"HTTP://例え.JP"', ["xn--r8jz45g.jp/a"], ["example.jp/"]),
     (".xxx", ["a.xxx/"], ["xxx.example/"]),
+    ("a.example,", ["a.example/"], ["b.example/"]),
+    ('"a.example",,  # spam, and worse', ["a.example/"], ["b.example/"]),
+    (
+        "a.example、b.example,c.example\td.example",
+        ["a.example/", "b.example/", "c.example/", "d.example/"],
+        ["e.example/"],
+    ),
+    ("https://a.example/1,", ["a.example/1", "a.example/1,"], ["a.example/"]),
+    (
+        "https://a.example/1,https://a.example/2、b.example",
+        ["a.example/1", "a.example/2", "b.example/x"],
+        ["a.example/"],
+    ),
+    ("https://a.example/1,2.html", ["a.example/1,2.html"], ["a.example/1"]),
+    ("- 「a.example/猫、犬」", ["a.example/猫、犬"], ["a.example/猫"]),
     ("192.0.2.1", ["192.0.2.1:8080/a"], ["192.0.2.10/"]),
 ]
 
@@ -40,8 +56,7 @@ def test_an_entry_does_what_was_meant(entry, covered, spared):
     [
         ("https://a.example/post by mail", "space"),
         ("0.0.0.0 a.example", "space"),
-        ("https://a.example/1,https://a.example/2", "several"),
-        ("https://a.example/1,", "several"),
+        ("https://a.example/1|https://a.example/2", "several"),
         ("https://a.example/*.jpg", r"\* stands"),
         ("https://a.example/2024*", r"\* stands"),
         ("*", r"\* stands"),
@@ -49,7 +64,7 @@ def test_an_entry_does_what_was_meant(entry, covered, spared):
         ("ttps://a.example/post", "starts with http"),
         ("https:/a.example/post", "starts with http"),
         ("https://a.example/#/post/1", "after #"),
-        ("a.example,b.example", "neither"),
+        ("a.example,jp", "neither"),
         ("a..example", "neither"),
     ],
 )
@@ -57,6 +72,40 @@ def test_an_unclear_entry_is_refused_with_its_line_and_cause(tmp_path, entry, ca
     (tmp_path / "list.txt").write_text(f"b.example\n{entry}\n")
     with pytest.raises(TsuzuriError, match=f"list.txt, line 2.*{cause}"):
         Blocklist({"file": str(tmp_path / "list.txt"), "sha256": ""}, "takedown")
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "gone.example/c",
+        "//gone.example/c",
+        "GONE.Example/c",
+        "\u3000 gone.example/c\n",
+        " https://gone.example/c\u3000",
+        "gone.example:8080/c",
+        "http://gone.example:99999/c",
+        "https://me@gone.example.:8443/c",
+        "www.gone.example./c#top",
+        "ｇｏｎｅ。example/c",
+        "<http://gone.example/c>",
+        "HTTP:/gone.example/c",
+        "ftp://GONE.example/c",
+    ],
+)
+def test_a_corpus_url_is_covered_however_it_is_spelled(url):
+    entries = ["gone.example", "https://gone.example/c", "gone.example/c/*", "one.example", "gone.example/d"]
+    assert [url in Blocklist([entry], "takedown") for entry in entries] == [True, True, True, False, False]
+    assert urls.host_of(url).removeprefix("www.") == "gone.example"
+
+
+def test_a_japanese_host_is_covered_in_either_spelling():
+    hosts = ["例え.jp", "xn--r8jz45g.jp"]
+    assert all(f"{host}/a" in Blocklist([entry], "takedown") for host in hosts for entry in hosts)
+
+
+@pytest.mark.parametrize("url", ["", " ", "N/A", "unknown", "12", "/a.example/c", "http://"])
+def test_a_stand_in_for_a_url_is_no_host_and_no_address(url):
+    assert (urls.host_of(url), urls.identity(url)) == ("", "")
 
 
 def test_entries_that_matched_nothing_are_named():
@@ -74,7 +123,7 @@ def test_a_long_list_is_read_once_and_stored_only_by_a_job(tmp_path, monkeypatch
     lists = [Blocklist(source, "words.block_hosts")]
     assert not (tmp_path / "work").exists()
     lists.append(Blocklist(source, "words.block_hosts", store=True))
-    monkeypatch.setattr(blocklist, "key_of_entry", None)
+    monkeypatch.setattr(blocklist, "keys_of_line", None)
     lists.append(Blocklist(source, "words.block_hosts"))
     for listed in lists:
         assert len(listed) == 20_000

@@ -8,12 +8,12 @@ from pathlib import Path
 from xxhash import xxh3_64_intdigest
 
 from tsuzuri.core.errors import TsuzuriError
-from tsuzuri.judging.list_entries import UnclearEntryError, key_of_entry, keys_of_url
+from tsuzuri.judging.list_entries import UnclearEntryError, keys_of_line, keys_of_url
 from tsuzuri.storage.atomic import atomic_path
 from tsuzuri.storage.locks import LockFile
 from tsuzuri.storage.user_files import open_text
 
-DIGESTS = Path("work/lists/v1")
+DIGESTS = Path("work/lists/v2")
 """A long list's sorted hashes, under the list's checksum. They are made again when they are missing."""
 LONG_LIST_BYTES = 1 << 18
 
@@ -80,8 +80,7 @@ class Blocklist:
     def _keys(self) -> Iterator[str]:
         for number, line in enumerate(self._lines(), 1):
             try:
-                if key := key_of_entry(line.strip()):
-                    yield key
+                yield from keys_of_line(line.strip())
             except UnclearEntryError as cause:
                 where = f" ({self._source['file']}, line {number})" if isinstance(self._source, dict) else ""
                 raise TsuzuriError(f"`{self._setting}`{where}: {line.strip()!r:.200} is unclear: {cause}.") from None

@@ -8,16 +8,20 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from tsuzuri.core import urls
+from tsuzuri.text.list_lines import LineSplitter
 
 # Most lines of a long list. A last label that starts with a letter is no IP address, which has several spellings.
 _PLAIN_HOST = re.compile(r"(?:[a-z0-9_-]+\.)+[a-z]+")
 _HOST = re.compile(r"[\w-]+(?:\.[\w-]+)*|\[[0-9a-f:]+\]")
-_COMMENT = re.compile(r"(?:^|\s)[#＃].*", re.DOTALL)
-_WRAPPED = re.compile(r"\"(.*)\"|'(.*)'|<(.*)>|「(.*)」")
+_ONLY_HOSTS = re.compile(r"[^/?]*?(?:$|\s[#＃])")
+_HOSTS = LineSplitter(r"[,;\t、，；､]", r"\s[#＃]")
+# A URL may hold a comma, so one ends it only at the line's end, or before a space, a quote or another URL.
+_ADDRESSES = LineSplitter(r"\t|[,;、，；､](?=[,;\s\"]|$|https?://)|、(?=[a-z0-9-]+\.[a-z])", r"\s[#＃]")
 _SUBDOMAINS = re.compile(r"^(\w+://)?\*?\.")
+_ENDINGS = "/,;、"
 _UNCLEAR = {
     r"\s": "it has a space in it. Write one entry a line, a comment after #, and a URL's own space as %20",
-    r"[,;、，]$|[,;、，|]https?://": "it looks like several entries or columns. Write a URL's own comma as %2C",
+    r"\|https?://": "it looks like several entries. Write one a line",
     r"\*(?<!/\*)|\*.|\?.*\*": "* stands only in *.a.example and a.example/folder/*. Write a URL's own as %2A",
     r"^[^/]*@": "it looks like an e-mail address",
     r"^(?!https?://)(?:[^/.]*://|https?:?/)": "a URL starts with http:// or https://",
@@ -29,19 +33,21 @@ class UnclearEntryError(ValueError):
     """Its message gives the cause."""
 
 
-def key_of_entry(line: str) -> str | None:
-    """None for a blank line or a comment.
-
-    >>> [key_of_entry(line) for line in ["*.A.example", "https://www.b.example/猫/  # by mail", "c.example/d/*", "#"]]
-    ['a.example', 'b.example/猫', 'c.example/d/*', None]
+def keys_of_line(line: str) -> list[str]:
+    """
+    >>> [keys_of_line(line) for line in ["*.A.example、b.example", '"https://www.c.example/猫/",  # by mail', "#"]]
+    [['a.example', 'b.example'], ['c.example/猫'], []]
     """
     if _PLAIN_HOST.fullmatch(line):
-        return line
-    entry = _COMMENT.sub("", line).strip()
-    if wrapped := _WRAPPED.fullmatch(entry):
-        return key_of_entry("".join(wrapped.groups("")))
-    if not entry:
-        return None
+        return [line]
+    entries = (_HOSTS if _ONLY_HOSTS.match(line) else _ADDRESSES).split(line)
+    # A note in a second column, such as "jp", must not be taken for a top-level domain.
+    if len(entries) > 1 and not all("." in entry for entry in entries):
+        raise UnclearEntryError("one of its parts is neither a URL nor a host name. Write a comment after #")
+    return list(map(_key_of_entry, entries))
+
+
+def _key_of_entry(entry: str) -> str:
     entry = _SUBDOMAINS.sub(r"\1", entry)
     for pattern, cause in _UNCLEAR.items():
         if re.search(pattern, entry, re.IGNORECASE):
@@ -79,9 +85,9 @@ def keys_of_url(url: str) -> Iterator[str]:
 
 def _address(url: str) -> tuple[str, str]:
     """Host with path, and query. A takedown should err towards removing, so small differences do not count."""
-    address, mark, query = urls.identity(url).removeprefix("www.").partition("?")
-    host, _, path = address.partition("/")
-    return f"{host.rstrip('.')}/{_decoded(path).rstrip('/')}", mark + _decoded(query).rstrip("/")
+    address, mark, query = urls.identity(url).partition("?")
+    host, path = urls.host_of(url).removeprefix("www."), address.partition("/")[2]
+    return f"{host}/{_decoded(path).rstrip(_ENDINGS)}", mark + _decoded(query).rstrip(_ENDINGS)
 
 
 def _decoded(part: str) -> str:

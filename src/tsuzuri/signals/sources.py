@@ -5,6 +5,7 @@ from typing import TypedDict
 
 from tsuzuri.signals.family import Setup
 from tsuzuri.signals.own import OwnSignal
+from tsuzuri.text.list_lines import terms_on
 
 Entries = list[str] | dict[str, str]
 """A list written in place, or its `file` with its `sha256`."""
@@ -30,9 +31,13 @@ class SignalSources(TypedDict):
 
 
 def read_entries(entries: Entries) -> list[str]:
+    """The terms of a word list."""
     from tsuzuri.storage.user_files import read_list
 
-    return read_list(Path(entries["file"])) if isinstance(entries, dict) else entries
+    if isinstance(entries, dict):
+        return [term for line in read_list(Path(entries["file"])) for term in terms_on(line)]
+    # YAML has comments of its own, so an entry that starts with # is a hashtag.
+    return [term for entry in entries for term in terms_on(entry) or [entry]]
 
 
 def read_terms(words: Words) -> tuple[dict[str, list[str]], list[str]]:
