@@ -66,6 +66,24 @@ def test_a_question_that_is_listed_again_and_again_is_found():
     assert find([[QUESTION, answer] for answer in "いろはに"], QUESTION) == "0"
 
 
+@pytest.mark.parametrize("rows", [3, 12])
+@pytest.mark.parametrize("join", [list, lambda texts: ["".join(texts)]])
+def test_a_premise_with_several_hypotheses_is_found_and_the_instruction_is_spared(rows, join):
+    premise = PASSAGE[:43]
+    hypotheses = [
+        f"{number}番目の仮説では朝市の始まりを{number}年ほど後のことだと考えている。" for number in range(rows)
+    ]
+    items = [join([premise, each]) for each in hypotheses] + [[question] for question in OTHER_QUESTIONS]
+    index = ItemIndex((f"nli.jsonl:{number}", [INSTRUCTION, *item]) for number, item in enumerate(items, 1))
+    assert [index.find(PROSE + text) for text in (premise, INSTRUCTION)] == ["nli.jsonl:1", None]
+
+
+@pytest.mark.parametrize("rows", [3, 60])
+def test_a_file_of_one_question_with_its_answers_has_no_template(rows):
+    items = [(f"a.csv:{number}", [QUESTION, PASSAGE[number : number + 30]]) for number in range(rows)]
+    assert ItemIndex(items).find(PROSE + QUESTION) == "a.csv:0"
+
+
 @pytest.mark.parametrize(
     "stock",
     [

@@ -24,5 +24,6 @@ FAMILY = Family(
     signals={"contaminated": "1 when the document shares a run of text with an item in `decontaminate`, else 0"},
     prepare=_prepare,
     libraries=("stringzilla",),
+    revision=2,
     on_demand=True,
 )

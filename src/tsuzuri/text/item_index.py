@@ -21,9 +21,9 @@ _ENOUGH_SHARE = 0.8
 """So is this share of a shorter text's weight."""
 _ASCII_WEIGHT = 0.5
 _FEWEST_LETTERS = 12
-# Wording that this many items share is their template, unless it is as long as a passage with several questions.
-_TEMPLATE_ITEMS = 3
 _LONGEST_TEMPLATE = 100
+"""Longer wording that many items share is a passage with its questions."""
+_QUESTION_ENDINGS = ("?", "か。")
 # These bound the work for each character of a text.
 _PLACES_PER_WINDOW = 3
 _LONGEST_EXTENSION = 150
@@ -31,7 +31,7 @@ _RUNS_COMPARED = 100
 
 
 class ItemIndex:
-    """`items` holds each item's name and its texts."""
+    """`items` holds each item's name and its texts. A name starts with that of the item's file, and a colon."""
 
     def __init__(self, items: Iterable[tuple[str, list[str]]]) -> None:
         distinct: dict[tuple[str, ...], str] = {}
@@ -49,7 +49,10 @@ class ItemIndex:
         item_at = np.repeat(
             np.arange(len(distinct), dtype=np.int32), [sum(map(len, item)) + len(item) for item in distinct]
         )
-        stock = _template_mask(hashes[places], places, item_at)
+        files = [name.partition(":")[0] for name in distinct.values()]
+        sizes = Counter(files)
+        template_items = np.array([_template_items(sizes[file]) for file in files], np.int32)
+        stock = _template_mask(hashes[places], places, item_at, template_items)
         for start, end in stock_spans(self._text):
             stock[start:end] = True
         stock[characters == ord("\n")] = True
@@ -60,8 +63,13 @@ class ItemIndex:
         # A question that is nearly all template is told from its siblings only as a whole.
         is_light = weights < _FEWEST_LETTERS
         uses = Counter(texts)
-        light = (number for number in np.flatnonzero(is_light) if uses[texts[number]] < _TEMPLATE_ITEMS)
-        self._whole = {texts[number]: self._names[number] for number in reversed(list(light))}
+        light = [
+            number
+            for number in np.flatnonzero(is_light)
+            if uses[texts[number]] < template_items[item_at[self._starts[number]]]
+            or texts[number].endswith(_QUESTION_ENDINGS)
+        ]
+        self._whole = {texts[number]: self._names[number] for number in reversed(light)}
         self._whole_finder = TermFinder(self._whole)
 
         own = ~stock & np.repeat(~is_light, np.diff(self._starts))
@@ -119,8 +127,20 @@ def _windows_with(marked: NDArray[np.bool_]) -> NDArray[np.bool_]:
     return counts[SHORTEST_RUN:] > counts[:-SHORTEST_RUN]
 
 
+def _template_items(items: int) -> int:
+    """How many of a file's items must share wording for it to be their template, such as an instruction.
+
+    That is nearly all, or in a large file with several tasks a good part. A question stands in fewer, once for each
+    of its answers.
+
+    >>> [_template_items(items) for items in (3, 20, 100, 10_000)]
+    [4, 18, 50, 500]
+    """
+    return max(4, min(items * 9 // 10, max(50, items // 20)))
+
+
 def _template_mask(
-    hashes: NDArray[np.uint64], places: NDArray[np.int32], item_at: NDArray[np.int32]
+    hashes: NDArray[np.uint64], places: NDArray[np.int32], item_at: NDArray[np.int32], template_items: NDArray[np.int32]
 ) -> NDArray[np.bool_]:
     """Which characters lie in a template. The windows are sorted by hash, then by place."""
     new_hash = np.ones(len(hashes), bool)
@@ -128,7 +148,7 @@ def _template_mask(
     group = np.cumsum(new_hash, dtype=np.int32) - 1
     items = np.bincount(group[new_hash | (np.diff(item_at[places], prepend=0) != 0)])
     begins = np.zeros(len(item_at) + SHORTEST_RUN - 1, bool)
-    begins[places[(items >= _TEMPLATE_ITEMS)[group]] + SHORTEST_RUN - 1] = True
+    begins[places[items[group] >= template_items[item_at[places]]] + SHORTEST_RUN - 1] = True
     mask = _windows_with(begins)
     edges = np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)
     for start, end in edges[edges[:, 1] - edges[:, 0] > _LONGEST_TEMPLATE]:
