@@ -1,7 +1,7 @@
 """An extracted document and its segments."""
 
 from collections.abc import Iterable, Iterator
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from tsuzuri.core.captures import Capture
 
@@ -57,6 +57,8 @@ class Document(Capture):
     excerpt: str | None
     """Some of the visible text of a page that was plainly not Japanese."""
     error: str | None
+    carried: NotRequired[str | None]
+    """For a row of a corpus, its other columns as a JSON object. `storage.carried` makes them columns again."""
 
 
 def text_segment(

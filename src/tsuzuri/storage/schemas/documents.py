@@ -30,16 +30,16 @@ def with_roles(rows: pa.Table) -> pa.Table:
     return rows.set_column(rows.schema.get_field_index("segments"), "segments", pa.array(segments, SEGMENTS))
 
 
-def _from_first_format(rows: pa.Table) -> pa.Table:
+def _with_new_columns(rows: pa.Table) -> pa.Table:
     for name, kind in DOCUMENTS.fields:
         if name not in rows.column_names:
             rows = rows.append_column(name, pa.repeat(pa.scalar(False if kind == FLAG else None, kind), len(rows)))
-    return with_roles(rows)
+    return rows
 
 
 DOCUMENTS: TableFormat = TableFormat(
     "documents",
-    2,
+    3,
     [
         *CAPTURE,
         ("encoding", TEXT),
@@ -53,6 +53,7 @@ DOCUMENTS: TableFormat = TableFormat(
         ("segments", SEGMENTS),
         ("excerpt", TEXT),
         ("error", TEXT),
+        ("carried", TEXT),
     ],
-    upgrades={1: _from_first_format},
+    upgrades={1: with_roles, 2: _with_new_columns},
 )
