@@ -144,3 +144,10 @@ def test_released_names_can_still_be_set_replaced_or_removed():
     assert released["too_short"] in moved["texts"]
     assert released["top_2gram"] in moved["documents"]
     assert "too_short" not in [each["name"] for each in moved["documents"]]
+
+
+def test_the_toy_perplexity_model_judges_only_the_sample():
+    config = Config(recipes=["default", "abeja"], models={"perplexity": "bundled"})
+    for recipe in flat_recipes(config):
+        on_sample, elsewhere = (for_run(recipe, config, is_sample=each)["texts"] for each in (True, False))
+        assert [each["name"] for each in on_sample if each not in elsewhere] == ["perplexity"]

@@ -1,13 +1,18 @@
+import json
 from pathlib import Path
 
+import pyarrow.parquet as pq
 import pytest
 
 from tsuzuri.config.settings import Config
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.planning.lists import stamp_lists
+from tsuzuri.planning.recipes import resolved
 from tsuzuri.planning.stamps import Stamps
 from tsuzuri.signals.family import Setup
 from tsuzuri.signals.measuring import Measurer, text_document
+from tsuzuri.storage.schemas.columns import number_columns
+from tsuzuri.storage.schemas.verdicts import VERDICTS
 
 CODE = """
 import numpy as np
@@ -74,7 +79,36 @@ def test_a_failure_names_the_function_and_the_item(function, cause):
         measured(planned(mine=f"mine.py:{function}"))
 
 
-def test_a_built_in_name_is_refused_but_quality_is_free_without_its_model():
-    assert planned(quality="mine.py:fails")["quality"]["function"] == "fails"
-    with pytest.raises(TsuzuriError, match="taken"):
-        planned(characters="mine.py:fails")
+def judged(name, threshold):
+    return {"signal": name, "reject_if": ">", "threshold": threshold}
+
+
+def test_a_built_in_name_means_the_users_signal_in_what_the_user_wrote_and_nowhere_else():
+    mine = {"name": "mine", "extends": "default", "documents": [judged("error_page", 1), judged("builtin_quality", 2)]}
+    Path("file.yaml").write_text(json.dumps({"documents": [judged("quality", 3)], "images": [judged("banner", 4)]}))
+    config = resolved(
+        Config(
+            signals=dict.fromkeys(["error_page", "quality", "banner"], "mine.py:fails"),
+            recipes=[mine, "file.yaml"],
+            export_options={"subset_size": 1, "subset_by": "-quality"},
+        )
+    )
+    signals = [{each.name: each.signal for each in recipe.documents + recipe.images} for recipe in config.recipes]
+    assert {
+        "error_page": "error_page__own",
+        "builtin_error_page": "error_page",
+        "builtin_quality": "quality",
+        "banner": "banner",
+    }.items() <= signals[0].items()
+    assert signals[1] == {"quality": "quality__own", "banner": "banner"}
+    assert config.export_options.subset_by == "-quality__own"
+    assert resolved(Config(**config.model_dump(exclude={"input"}))).model_dump() == config.model_dump()
+
+
+def test_the_verdicts_hold_the_users_signal_under_its_name(tmp_path):
+    row = {"url": "a", "evidence": "{}", "evidence__own": 1.0, "characters": 2.0, "characters__own": 3.0}
+    with VERDICTS.write(tmp_path / "verdicts", number_columns(list(row)[2:])) as table:
+        table.add(row)
+    public = {"evidence": 1, "builtin_evidence": "{}", "characters": 3, "builtin_characters": 2}
+    assert public.items() <= pq.read_table(tmp_path / "verdicts").to_pylist()[0].items()
+    assert list(VERDICTS.read(tmp_path / "verdicts", list(row))) == [row]

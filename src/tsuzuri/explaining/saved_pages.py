@@ -10,6 +10,7 @@ from tsuzuri.config.settings import Config
 from tsuzuri.core.captures import Page
 from tsuzuri.core.documents import Document, Segment, Signals, captions, image_urls, plain_text
 from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.core.signal_names import public_names
 from tsuzuri.extraction.documents import DocumentMaker
 from tsuzuri.judging.criteria import failed_criteria
 from tsuzuri.judging.final_verdicts import failed_for_pictures
@@ -19,7 +20,7 @@ from tsuzuri.judging.picture_loss import layout, picture_signals
 from tsuzuri.judging.stored_pages import StoredPage, pages_of
 from tsuzuri.planning.lists import stamp_lists
 from tsuzuri.planning.models import bundled_path, locate
-from tsuzuri.planning.recipes import flat_recipes, for_run, wants_images
+from tsuzuri.planning.recipes import flat_recipes, for_run, resolved, wants_images
 from tsuzuri.planning.stamps import Stamps
 from tsuzuri.signals import catalogue
 from tsuzuri.signals.measuring import Measurer
@@ -58,10 +59,10 @@ class PageExplainer:
     """Needs no network: the bundled language model stands in, and perplexity needs its model on disk."""
 
     def __init__(self, config: Config, recipe_name: str | None) -> None:
-        recipes = {recipe.name: recipe for recipe in flat_recipes(config)}
-        if recipe_name and recipe_name not in recipes:
-            recipes = {recipe_name: flat_recipes(config.model_copy(update={"recipes": [recipe_name]}))[0]}
-        written = recipes[recipe_name or next(iter(recipes))]
+        if recipe_name and recipe_name not in (recipe.name for recipe in flat_recipes(config)):
+            config, recipe_name = config.model_copy(update={"recipes": [recipe_name]}), None
+        config = resolved(config)
+        written = next(recipe for recipe in flat_recipes(config) if recipe_name in (None, recipe.name))
         # A saved page is judged as one from a WARC file, whatever the config's input is.
         self.recipe = for_run(written, config, wants_images(config))
         self._url_criteria = for_run(written, config, with_images=True)["image_urls"]
@@ -103,7 +104,11 @@ class PageExplainer:
             "text": plain_text(segments),
             "markdown": to_markdown(segments),
             "images": _explained_images(segments, images),
-            "signals": {name: value for name, value in signals.items() if self._scorer or name not in self._unscored},
+            "signals": {
+                public: signals[name]
+                for name, public in public_names(signals).items()
+                if self._scorer or name not in self._unscored
+            },
             "evidence": json.loads(page.evidence or "{}"),
             # A saved page without a picture is not at fault: `in_interleaved` tells.
             "rejected_by": [*failed, *verdict.failed_texts, *(step for step in failed_pictures if step != "has_image")],

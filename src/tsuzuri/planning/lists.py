@@ -8,9 +8,9 @@ from tsuzuri.config.own_signals import OwnSignalEntry
 from tsuzuri.config.settings import Config
 from tsuzuri.config.validation import suggestion
 from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.core.signal_names import OWN_SUFFIX
 from tsuzuri.judging.blocklist import Blocklist
 from tsuzuri.planning.stamps import Stamps
-from tsuzuri.signals import catalogue
 from tsuzuri.signals.own import OwnSignal
 from tsuzuri.signals.sources import Entries, QualityModel, SignalSources, read_entries
 from tsuzuri.storage.checksums import fingerprint
@@ -34,7 +34,7 @@ def stamp_lists(config: Config, stamps: Stamps) -> Lists:
         },
         "block_hosts": _addresses(words.block_hosts, "words.block_hosts", stamps),
         "takedown": _addresses(config.takedown, "takedown", stamps),
-        "signals": {name: _own_signal(name, written, config, stamps) for name, written in config.signals.items()},
+        "signals": {name: _own_signal(name, written, stamps) for name, written in config.signals.items()},
         "quality": _quality_model(config, stamps),
         "benchmarks": _benchmarks(config.decontaminate, stamps) if config.decontaminate else {},
     }
@@ -68,7 +68,7 @@ def _addresses(written: list[str] | str, key: str, stamps: Stamps) -> Entries:
 
 def _quality_model(config: Config, stamps: Stamps) -> QualityModel | None:
     if not config.models.quality:
-        if config.export_options.subset_signal == "quality" and "quality" not in config.signals:
+        if config.export_options.subset_signal == "quality":
             raise TsuzuriError("`export_options.subset_by: quality` needs a fastText classifier in `models.quality`.")
         return None
     path = _file(config.models.quality, "models.quality")
@@ -88,14 +88,9 @@ def _benchmarks(written: list[str], stamps: Stamps) -> dict[str, str]:
     return {str(path): stamps.checksum(path) for path in paths}
 
 
-def _own_signal(name: str, written: str | OwnSignalEntry, config: Config, stamps: Stamps) -> OwnSignal:
-    from tsuzuri.storage.schemas.verdicts import RESERVED_COLUMNS
-
+def _own_signal(name: str, written: str | OwnSignalEntry, stamps: Stamps) -> OwnSignal:
     entry = OwnSignalEntry(function=written) if isinstance(written, str) else written
-    key, where = f"signals.{name}", entry.function
-    is_free = name == "quality" and not config.models.quality
-    if (name in catalogue.DESCRIPTIONS and not is_free) or name in RESERVED_COLUMNS:
-        raise TsuzuriError(f"`{key}`: that name is taken by a built-in signal or column. Choose another.")
+    key, where = f"signals.{name.removesuffix(OWN_SUFFIX)}", entry.function
     file, _, function = where.rpartition(":")
     if not file.endswith(".py"):
         raise TsuzuriError(f"`{key}` is {where!r}: it should be like my_signals.py:function.")

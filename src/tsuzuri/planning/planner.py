@@ -11,7 +11,7 @@ from tsuzuri.planning import crawls, models, shards, sources
 from tsuzuri.planning.config_files import Written
 from tsuzuri.planning.lists import stamp_lists
 from tsuzuri.planning.plan import ImageInputs, Plan, Shard
-from tsuzuri.planning.recipes import flat_recipes, for_run
+from tsuzuri.planning.recipes import flat_recipes, for_run, resolved
 from tsuzuri.planning.sample import with_sample
 from tsuzuri.planning.similarity_model import locate_similarity
 from tsuzuri.planning.stamps import Stamps
@@ -37,10 +37,9 @@ def make_plan(written: Written, *, dry: bool = False) -> Plan:
     elif not config.input.has_warcs and "exports" not in config.model_fields_set:
         config = config.model_copy(update={"exports": ["text"]})
     lend_secrets(sources.urls_in(config.input))
-    stamps, recipes = Stamps(), flat_recipes(config)
-    resolved = config.model_copy(update={"recipes": recipes, "exports": sorted(set(config.exports))})
-    for_jobs = {recipe.name: for_run(recipe, resolved) for recipe in recipes}
-    plan = Plan(_without_secrets(resolved), is_sample, for_jobs, stamp_lists(config, stamps))
+    stamps, config = Stamps(), resolved(config).model_copy(update={"exports": sorted(set(config.exports))})
+    for_jobs = {recipe.name: for_run(recipe, config, is_sample=is_sample) for recipe in flat_recipes(config)}
+    plan = Plan(_without_secrets(config), is_sample, for_jobs, stamp_lists(config, stamps))
 
     remembered = dict(earlier.remembered) if earlier else {}
     known_names = {source["location"]: source["name"] for members in remembered.values() for source in members}

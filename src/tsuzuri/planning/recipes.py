@@ -16,6 +16,7 @@ from tsuzuri.judging import recipe as run_recipe
 from tsuzuri.judging.criteria import Criterion, failed_criteria
 from tsuzuri.judging.funnel import FIXED_STEPS, names
 from tsuzuri.judging.recipe import RunRecipe
+from tsuzuri.planning.own_names import OwnNames, beside_own_steps
 from tsuzuri.signals import catalogue, pictures
 from tsuzuri.storage.paths import existing
 from tsuzuri.storage.yaml_files import read_yaml
@@ -23,18 +24,31 @@ from tsuzuri.storage.yaml_files import read_yaml
 BUILT_IN = {path.stem: path for path in (workflow_folder() / "config/recipes").glob("*.yaml")}
 
 
+def resolved(config: Config) -> Config:
+    """With flat recipes, and with the user's signals kept apart from built-in ones of their names."""
+    own = OwnNames(config)
+    return own.in_config(config).model_copy(update={"recipes": _flat_recipes(config, own)})
+
+
 def flat_recipes(config: Config) -> list[Recipe]:
     """Each with all that it inherits written out."""
-    written = [entry if isinstance(entry, Recipe) else _load(entry, "recipes", Path()) for entry in config.recipes]
+    return _flat_recipes(config, OwnNames(Config()))
+
+
+def _flat_recipes(config: Config, own: OwnNames) -> list[Recipe]:
+    written = [
+        own.in_recipe(entry) if isinstance(entry, Recipe) else _load(entry, "recipes", Path(), own)
+        for entry in config.recipes
+    ]
     recipes: dict[str, Recipe] = {}
     for recipe in written:
-        flat = _flatten(recipe, written, ())
+        flat = _flatten(recipe, written, (), own)
         if recipes.setdefault(recipe.name, flat) != flat:
             raise TsuzuriError(f"`recipes`: two different recipes are named `{recipe.name}`.")
     return list(recipes.values())
 
 
-def _load(entry: str, key: str, base: Path) -> Recipe:
+def _load(entry: str, key: str, base: Path, own: OwnNames) -> Recipe:
     if entry in BUILT_IN:
         path = BUILT_IN[entry]
     elif entry.lower().endswith((".yaml", ".yml")):
@@ -43,20 +57,21 @@ def _load(entry: str, key: str, base: Path) -> Recipe:
         raise TsuzuriError(f"`{key}`: there is no recipe `{entry}`.{suggestion(entry, BUILT_IN)}")
     data = read_yaml(path)
     recipe = validate(Recipe, {"name": path.stem} | data if isinstance(data, dict) else data, str(path))
+    recipe = recipe if entry in BUILT_IN else own.in_recipe(recipe)
     if recipe.extends and recipe.extends.lower().endswith((".yaml", ".yml")):
         return recipe.model_copy(update={"extends": str(path.parent / Path(recipe.extends).expanduser())})
     return recipe
 
 
-def _flatten(recipe: Recipe, siblings: list[Recipe], children: tuple[Recipe, ...]) -> Recipe:
+def _flatten(recipe: Recipe, siblings: list[Recipe], children: tuple[Recipe, ...], own_signals: OwnNames) -> Recipe:
     if recipe in children or len(children) > 20:
         raise TsuzuriError(f"Recipe `{recipe.name}` extends itself.")
     inherited = Recipe(name=recipe.name).model_dump()
     if recipe.extends:
         # A built-in name always means the built-in recipe, so that `name: default, extends: default` works.
         listed = [other for other in siblings if other.name == recipe.extends and other.name not in BUILT_IN]
-        parent = listed[0] if listed else _load(recipe.extends, f"{recipe.name}.extends", Path())
-        inherited = _flatten(parent, siblings, (*children, recipe)).model_dump()
+        parent = listed[0] if listed else _load(recipe.extends, f"{recipe.name}.extends", Path(), own_signals)
+        inherited = beside_own_steps(_flatten(parent, siblings, (*children, recipe), own_signals), recipe).model_dump()
     own = recipe.model_dump(exclude_unset=True)
     flat: dict[str, Any] = inherited | {"description": ""} | own | {"extends": None, "thresholds": {}, "remove": []}
     for section in ("extraction", "duplicates"):
@@ -118,9 +133,11 @@ def wants_images(config: Config) -> bool:
     return config.images.source != "none" and any(export_named(name).takes != "text" for name in config.exports)
 
 
-def for_run(recipe: Recipe, config: Config, with_images: bool | None = None) -> RunRecipe:
+def for_run(recipe: Recipe, config: Config, with_images: bool | None = None, is_sample: bool = False) -> RunRecipe:
     """Add the steps that every recipe has, and leave out those that this run's exports and models do not reach."""
     _check_signals(recipe, config)
+    if config.models.perplexity == "bundled" and not is_sample:
+        recipe = _without_perplexity(recipe)
     takes = {export_named(name).takes for name in config.exports}
     with_text, with_pairs, interleaved = "text" in takes, "pairs" in takes, "interleaved" in takes
     if with_images is None:
@@ -172,6 +189,16 @@ def for_run(recipe: Recipe, config: Config, with_images: bool | None = None) -> 
         "with_index": finds_copies or with_images,
         "with_choice": deduplicates and with_images,
     }
+
+
+def _without_perplexity(recipe: Recipe) -> Recipe:
+    """The toy model knows only the sample's text, so it judges no other."""
+    return recipe.model_copy(
+        update={
+            section: [each for each in getattr(recipe, section) if each.signal not in catalogue.PERPLEXITY]
+            for section in CRITERIA_LISTS
+        }
+    )
 
 
 def _unused_signals(judged: Collection[str | None], average: str | None, config: Config) -> list[str]:

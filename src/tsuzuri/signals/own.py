@@ -12,6 +12,7 @@ from typing import Any, Literal, TypedDict
 
 from tsuzuri.core.documents import Signals
 from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.core.signal_names import OWN_SUFFIX
 
 Reads = Literal["text", "document", "image"]
 
@@ -56,7 +57,7 @@ class OwnMeasurer:
 
 
 def _label(name: str, signal: OwnSignal) -> str:
-    return f"`signals.{name}` ({signal['file']}:{signal['function']})"
+    return f"`signals.{name.removesuffix(OWN_SUFFIX)}` ({signal['file']}:{signal['function']})"
 
 
 def _set_up(name: str, signal: OwnSignal) -> Callable[[object], Any]:

@@ -1,5 +1,6 @@
 """zstd Parquet tables whose kind and format version are stored with them."""
 
+import json
 from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -12,9 +13,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.core.signal_names import public_names
 from tsuzuri.storage.atomic import atomic_path
 
 FORMAT_KEY = b"tsuzuri.format"
+_RENAMED_KEY = b"tsuzuri.renamed"
+"""JSON: the columns that a published table holds under another name than the code's."""
 
 
 class RowWriter:
@@ -22,8 +26,9 @@ class RowWriter:
 
     MAX_BYTES = 32 << 20
 
-    def __init__(self, writer: pq.ParquetWriter, group_rows: int) -> None:
+    def __init__(self, writer: pq.ParquetWriter, schema: pa.Schema, group_rows: int) -> None:
         self._writer = writer
+        self._schema = schema
         self._group_rows = group_rows
         self._rows: list[Mapping[str, Any]] = []
         self._bytes = 0
@@ -39,8 +44,7 @@ class RowWriter:
 
     def add_batch(self, batch: pa.RecordBatch | pa.Table) -> None:
         self.flush()
-        schema = self._writer.schema
-        self._writer.write(batch.select(schema.names).cast(schema))
+        self._write(batch.select(self._schema.names).cast(self._schema))
         self.count += batch.num_rows
 
     def note(self, key: str, value: str) -> None:
@@ -49,8 +53,11 @@ class RowWriter:
 
     def flush(self) -> None:
         if self._rows:
-            self._writer.write_batch(pa.RecordBatch.from_pylist(self._rows, schema=self._writer.schema))
+            self._write(pa.RecordBatch.from_pylist(self._rows, schema=self._schema))
             self._rows, self._bytes = [], 0
+
+    def _write(self, batch: pa.RecordBatch | pa.Table) -> None:
+        self._writer.write(batch.rename_columns(self._writer.schema.names))
 
 
 @dataclass(frozen=True)
@@ -63,6 +70,8 @@ class TableFormat:
     group_rows: int = 1000
     upgrades: Mapping[int, Callable[[pa.Table], pa.Table]] = field(default_factory=dict)
     """For each earlier version, what makes its rows those of the next."""
+    published: bool = False
+    """Users read it, so the file has its columns under their `public_names`."""
 
     @property
     def tag(self) -> bytes:
@@ -70,14 +79,19 @@ class TableFormat:
 
     @contextmanager
     def write(self, path: Path, extra_fields: Sequence[tuple[str, pa.DataType]] = ()) -> Iterator[RowWriter]:
-        schema = pa.schema([*self.fields, *extra_fields], metadata={FORMAT_KEY: self.tag})
+        schema = pa.schema([*self.fields, *extra_fields])
+        renamed = {old: new for old, new in public_names(schema.names).items() if self.published and old != new}
+        stored = pa.schema(
+            [column.with_name(renamed.get(column.name, column.name)) for column in schema],
+            metadata={FORMAT_KEY: self.tag} | ({_RENAMED_KEY: json.dumps(renamed).encode()} if renamed else {}),
+        )
         with (
             atomic_path(path) as partial,
             pq.ParquetWriter(
-                partial, schema, compression="zstd", use_dictionary=False, write_page_checksum=True
+                partial, stored, compression="zstd", use_dictionary=False, write_page_checksum=True
             ) as writer,
         ):
-            rows = RowWriter(writer, self.group_rows)
+            rows = RowWriter(writer, schema, self.group_rows)
             yield rows
             rows.flush()
 
@@ -100,9 +114,15 @@ class TableFormat:
         with self.open(path) as file, _damage_named(path):
             version = int(file.schema_arrow.metadata[FORMAT_KEY].rpartition(b"/")[2])
             upgrades = [self.upgrades[old] for old in range(version, self.version)]
+            renamed = json.loads(file.schema_arrow.metadata.get(_RENAMED_KEY, "{}"))
+            stored = None if upgrades or columns is None else [renamed.get(name, name) for name in columns]
             for group in range(file.num_row_groups) if groups is None else groups:
                 if between is None or _may_hold(file.metadata.row_group(group), *between):
-                    rows = file.read_row_group(group, columns=None if upgrades else columns, use_threads=False)
+                    rows = file.read_row_group(group, columns=stored, use_threads=False)
+                    if renamed:
+                        rows = rows.rename_columns(
+                            {new: old for old, new in renamed.items() if new in rows.schema.names}
+                        )
                     for upgrade in upgrades:
                         rows = upgrade(rows)
                     yield rows.select(columns) if upgrades and columns else rows

@@ -118,11 +118,16 @@ VERDICTS = TableFormat(
         ("evidence", TEXT),
     ],
     5000,
+    published=True,
 )
 """A row for each row of the documents, with a number column for each signal. Those of 0.1.0 have no `evidence`."""
 
 IMAGE_VERDICTS = TableFormat(
-    "image-verdicts", 1, [("doc_id", TEXT), ("url", TEXT), ("rejected_by", NAMES), ("sha256", TEXT)], 20_000
+    "image-verdicts",
+    1,
+    [("doc_id", TEXT), ("url", TEXT), ("rejected_by", NAMES), ("sha256", TEXT)],
+    20_000,
+    published=True,
 )
 
 WANTED_URLS = TableFormat("wanted-urls", 2, [("partition", WHOLE), ("url", TEXT), ("priority", WHOLE)], 50_000)
@@ -186,5 +191,5 @@ PICTURE_USES = TableFormat(
 )
 """Each accepted image of each page that may give pairs and is no duplicate."""
 
-RESERVED_COLUMNS = {name for table in (SIGNALS, VERDICTS) for name, _ in table.fields}
-"""Those that share a row with a document's signals."""
+RESERVED_COLUMNS = {name for table in (SIGNALS, VERDICTS, IMAGE_FACTS, IMAGE_VERDICTS) for name, _ in table.fields}
+"""Those that share a row with signals."""
