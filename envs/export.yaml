@@ -26,6 +26,7 @@ dependencies:
       - pyarrow==27.0.0
       - pycparser==3.12
       - pyyaml==6.0.5
+      - stringzilla==5.3.2
       - tokenizers==0.23.3
       - tqdm==4.70.2
       - truststore==0.10.5

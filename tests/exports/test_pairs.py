@@ -51,6 +51,31 @@ def test_an_alt_text_that_describes_nothing_is_not_taken(alt):
     assert texts_of(use("a", alt)) == {}
 
 
+@pytest.mark.parametrize(
+    ("written", "paired"),
+    [
+        ("※ 画像は盛付例です。", None),
+        ("写真はイメージです", None),
+        ("実際の商品と色が異なる場合があります。", None),
+        ("１，９８０円（税込）", None),
+        ("3万5000円のコート", None),
+        ("型番XK200の掃除機", None),
+        ("鯛の塩焼き（写真はイメージです）", "鯛の塩焼き"),
+        ("鯛の塩焼き ※器は付きません", "鯛の塩焼き"),
+        ("写真はイメージです。窓から見える海。", "窓から見える海。"),
+        ("まぐろ丼：￥１，２００（税込）", "まぐろ丼"),
+        ("りんごのタルト 1個 450円〜", "りんごのタルト"),
+        ("苺のケーキ。お値段は500円。", "苺のケーキ。"),
+        ("【品番：AB-12】木のさじ", "木のさじ"),
+        ("木のさじ WS-10234 売り場の棚", "木のさじ 売り場の棚"),
+        *((text, text) for text in ("D51 498号機", "E233系の先頭車両", "五円玉と500円玉", "港まつりExpo2024の会場")),
+    ],
+)
+@pytest.mark.parametrize("source", ["alt", "caption"])
+def test_notices_prices_and_product_codes_are_no_part_of_a_pair(written, paired, source):
+    assert texts_of(use("a", **{source: written})) == ({source: paired} if paired else {})
+
+
 def pairs_of(*shards):
     paths = [Path(f"s_{number:04}.parquet") for number in range(len(shards))]
     for path, uses in zip(paths, shards, strict=True):
