@@ -11,7 +11,7 @@ import sys
 import tarfile
 from pathlib import Path
 
-from benchmarks import refilter, whole_run, workflow
+from benchmarks import illustrated_crawl, refilter, whole_job, whole_run, workflow
 from benchmarks.timing import PROJECT, timed
 
 
@@ -34,6 +34,7 @@ class Inputs:
     sites = property(lambda self: self._unpacked("sites"))
 
     site_images = property(lambda self: self.sites / "images")
+    sample_images = property(lambda self: self.web_sample / "images")
 
     def _made(self, name, *options):
         path = self._work / f"{name}.warc.gz"
@@ -48,6 +49,17 @@ class Inputs:
     @property
     def crawl_with_books(self):
         return self._made("books", "--languages", "--copies", 5)
+
+    @property
+    def illustrated_crawl(self):
+        """The same as `crawl`, with the Japanese pages' pictures on loopback."""
+        pages = illustrated_crawl.write_pages(self.labelled_pages, self._work / "illustrated", illustrated_crawl.COPIES)
+        return self._made("illustrated", "--languages", "--japanese", pages)
+
+    def japanese_pages(self, with_pictures):
+        name = "japanese" if with_pictures else "japanese-bare"
+        pages = illustrated_crawl.write_pages(self.labelled_pages, self._work / name, 2, with_pictures)
+        return self._made(name, "--japanese", pages, "--japanese-share", 1)
 
 
 def script(name, *needs, launcher=()):
@@ -75,7 +87,9 @@ BENCHMARKS = {
     "whole_run": whole_run.at_scale,
     "refilter": refilter.against_plain_loop,
     "fetching": script("fetching"),
-    "inspection": script("inspection", "site_images", "five_class"),
+    "whole_job": whole_job.against_plain_job,
+    "picture": whole_job.one_more_picture,
+    "screening": script("screening", "five_class", "site_images", "sample_images"),
     "report": script("report"),
     "extraction": script("extraction_accuracy", "web_sample", "labelled_pages"),
     "sentences": script("sentences", "web_sample", launcher=("uv", "run", "--script")),

@@ -28,7 +28,7 @@ from tsuzuri.planning.lists import stamp_lists
 from tsuzuri.planning.recipes import flat_recipes, for_run
 from tsuzuri.planning.stage import stage_named
 from tsuzuri.planning.stamps import Stamps
-from tsuzuri.signals import pictures
+from tsuzuri.signals import catalogue
 from tsuzuri.storage.schemas.columns import number_columns
 from tsuzuri.storage.schemas.images import FETCHED, INSPECTED
 from tsuzuri.storage.schemas.verdicts import CANDIDATES, DUPLICATES, IMAGE_FACTS, WANTED_URLS
@@ -88,7 +88,7 @@ def write_candidates(shards):
 
 def write_images():
     """What fetch and inspect would find for the wanted URLs. One picture in fifty is one of a few common ones."""
-    db, numbers = duckdb.connect(config={"threads": 1}), [*pictures.HEADER.signals, *pictures.PIXELS.signals]
+    db, numbers = duckdb.connect(config={"threads": 1}), catalogue.signals_on("header", "pixels")
     fixed = {"width": 800, "height": 600, "short_side": 600, "long_side": 800, "aspect_ratio": 4 / 3}
     fixed |= {"scored": 1, "excluded": 0, "banner": 0}
     values = ", ".join(f"{fixed.get(name, '(random() / 4)::FLOAT')} AS {name}" for name in numbers)
@@ -107,7 +107,7 @@ def write_images():
             """)
             fetched.add_batch(db.sql("FROM found").to_arrow_table())
             picture = "printf('%016x', if(lot % 50 = 1, hash(lot % 5000), lot))"
-            columns = f"sha256, NULL::VARCHAR AS error, {picture} AS picture, {values}"
+            columns = f"sha256, NULL::VARCHAR AS error, {picture} AS picture, NULL::BLOB AS face_boxes, {values}"
             inspected.add_batch(db.sql(f"SELECT {columns} FROM found WHERE sha256 NOT NULL").to_arrow_table())
     return {}
 

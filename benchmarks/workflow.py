@@ -15,7 +15,7 @@ TEXT_ONLY = {"images": {"source": "none"}, "dedup": {"enabled": False}}
 EVERY_EXPORT = ["momiji", "text", "vila", "obelics", "webdataset", "public"]
 
 
-def _baseline(inputs, warc, scratch):
+def baseline_cost(inputs, warc, scratch):
     def on(file):
         return last_json(timed("uv", "run", "--script", inputs.baseline, file, scratch / "baseline.jsonl"))
 
@@ -41,7 +41,7 @@ def _median_run(folder, warc, recipe, hints, baseline, runs=3):
 
 def against_baseline(inputs, scratch):
     """`exports` is a fingerprint of the exported files, which the guesses must not change."""
-    found = {"baseline": (baseline := _baseline(inputs, inputs.crawl, scratch))}
+    found = {"baseline": (baseline := baseline_cost(inputs, inputs.crawl, scratch))}
     for recipe, hints in product(("default", "momiji", "abeja"), (True, False)):
         name, runs = f"{recipe} {'with' if hints else 'without'} guesses", 3 if recipe == "default" else 1
         found[name] = _median_run(scratch / "run", inputs.crawl, recipe, hints, baseline, runs)
@@ -49,7 +49,7 @@ def against_baseline(inputs, scratch):
 
 
 def with_books(inputs, scratch):
-    baseline = _baseline(inputs, inputs.crawl_with_books, scratch)
+    baseline = baseline_cost(inputs, inputs.crawl_with_books, scratch)
     return {"baseline": baseline, "default": _median_run(scratch, inputs.crawl_with_books, "default", True, baseline)}
 
 

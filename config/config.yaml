@@ -56,6 +56,8 @@ export_options:
   # tar_megabytes: 1000
   ## Scale images in tar files and VILA's pickles down to this many pixels. Null keeps their size.
   # jpeg_max_side: null
+  ## Blur the faces in every export that holds pixels. It needs `models.faces`.
+  # blur_faces: false
   ## With `vila`, also write vila_pickles/, the folder that VILA's loader reads. It holds the images.
   # vila_pickles: false
   ## `datasets` reads one file type in a folder. Where exports differ, copy the records of the others to jsonl/.
@@ -150,6 +152,8 @@ models:
   # five_class: publisher
   ## open_nsfw as an ONNX file.
   # open_nsfw: publisher
+  ## The face detector YuNet as an ONNX file, for the signal `faces` and `blur_faces`. It has no bundled copy.
+  # faces: publisher
   ## The path of a fastText classifier of text quality. Its score is the signal `quality`.
   # quality: null
   ## The worth of each of its labels; the score is the expected worth. Swallow's models need none.

@@ -5,14 +5,26 @@ INSPECTED = "work/inspected/{bucket}.parquet"
 
 use rule stage as inspect with:
     input:
-        **reads("inspect", fetched=expand(FETCHED, bucket=plan.buckets), models=lambda _: wiring.classifier_files()),
+        **reads("inspect", fetched=expand(FETCHED, bucket=plan.buckets), models=lambda _: wiring.picture_model_files()),
     output:
         inspected=INSPECTED,
         ledger=ledger("inspect"),
     log:
         "logs/inspect/{bucket}.log",
     params:
-        **settings("inspect", "bucket", "buckets", "classifiers", "size_criteria", "own_signals", "exclude"),
+        **settings(
+            "inspect",
+            "bucket",
+            "buckets",
+            "size_criteria",
+            "classifiers",
+            "screened_criteria",
+            "on_demand",
+            "face_model",
+            "blur_faces",
+            "own_signals",
+            "exclude",
+        ),
 
 
 include: "similarity.smk"

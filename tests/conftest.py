@@ -51,6 +51,24 @@ def five_class_weights():
     return folder_from_environment("TSUZURI_FIVE_CLASS")
 
 
+@pytest.fixture(scope="session")
+def face_model():
+    return folder_from_environment("TSUZURI_FACES")
+
+
+@pytest.fixture(scope="session")
+def sites():
+    return folder_from_environment("TSUZURI_SITES")
+
+
+@pytest.fixture(scope="session")
+def portrait(sites):
+    """A real photograph of one face."""
+    from PIL import Image
+
+    return Image.open(sites / "images/0c539051e34f").convert("RGB")
+
+
 def pytest_make_parametrize_id(val, argname):
     """Compressed bytes hold the time, and workers that collect different ids refuse to run."""
     return argname if isinstance(val, bytes) else None

@@ -57,6 +57,7 @@ images:
   - {signal: banner, reject_if: ">=", threshold: 0.5}
   - {name: picture_too_common, signal: picture_documents, reject_if: ">=", threshold: 10}
   - {name: repeated_picture, signal: confirmed_repeat, reject_if: "==", threshold: 1}
+quick_nsfw: true
 interleaved:
   - {name: gallery, signal: characters_per_picture, reject_if: "<", threshold: 25}
   - {name: pictures_lost, signal: lost_step_share, reject_if: ">", threshold: 0.5}

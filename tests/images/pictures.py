@@ -43,6 +43,13 @@ def lettered(ground, ink="white"):
     return picture
 
 
+def title_card(size=(1200, 630), ground="ivory", ink="black"):
+    picture, (width, height) = Image.new("RGB", size, ground), size
+    title = "A walk to the lighthouse\nin the early morning"
+    ImageDraw.Draw(picture).text((width / 10, height / 3), title, ink, font_size=width / 16, spacing=width / 50)
+    return picture
+
+
 def encode(picture, kind="PNG", **options):
     stream = BytesIO()
     picture.save(stream, kind, **options)

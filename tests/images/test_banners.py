@@ -3,7 +3,7 @@ import pytest
 from PIL import Image, ImageDraw
 
 from tests.images.pictures import decode, encode, lettered, scene, screenshot
-from tsuzuri.images.banners import banner_score
+from tsuzuri.signals.banners import banner_score
 
 
 def flow_chart():

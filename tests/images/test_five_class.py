@@ -12,8 +12,7 @@ from tests.images.pictures import encode, scene
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.core.job import Job
 from tsuzuri.images.classifiers import FiveClass
-from tsuzuri.images.decoding import EncodedImage
-from tsuzuri.images.inspector import LEAST_SIDE
+from tsuzuri.images.decoding import LEAST_SIDE, EncodedImage
 from tsuzuri.stages import convert_model
 
 # What nsfwjs 4.3.0's `classify` gives on TensorFlow.js 4.22.0's CPU backend for `scene(seed, size)` saved as a PNG:
@@ -35,18 +34,13 @@ def converted(weights, target):
     return target
 
 
-@pytest.fixture(scope="module")
-def model(five_class_weights, tmp_path_factory):
-    return converted(five_class_weights, tmp_path_factory.mktemp("model") / "five-class.onnx")
-
-
 @pytest.mark.slow
-def test_scores_are_those_of_tensorflow_js(model):
-    classifier = FiveClass(model)
+def test_scores_are_those_of_tensorflow_js(five_class):
+    classifier = FiveClass(five_class)
     for (seed, size), expected in NSFWJS.items():
         with EncodedImage(encode(scene(seed, size), compress_level=1)).decoded(LEAST_SIDE) as picture:
             scores = classifier.score(classifier.prepare(picture))
-        assert scores == pytest.approx([*expected, expected[1] + expected[3]], abs=1e-4)
+        assert list(scores.values()) == pytest.approx([*expected, expected[1] + expected[3]], abs=1e-4)
 
 
 @settings(max_examples=20)
@@ -64,8 +58,8 @@ def test_a_picture_larger_than_pillows_blocks_is_resized():
     assert np.allclose(FiveClass(Path()).prepare(Image.new("RGB", (3000, 2000), (255, 51, 0))), [1, 0.2, 0])
 
 
-def test_conversion_gives_the_same_bytes(five_class_weights, model, tmp_path):
-    assert converted(five_class_weights, tmp_path / "again.onnx").read_bytes() == model.read_bytes()
+def test_conversion_gives_the_same_bytes(five_class_weights, five_class, tmp_path):
+    assert converted(five_class_weights, tmp_path / "again.onnx").read_bytes() == five_class.read_bytes()
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ from tsuzuri.planning.lists import stamp_lists
 from tsuzuri.planning.recipes import flat_recipes, for_run
 from tsuzuri.planning.stage import stage_named
 from tsuzuri.planning.stamps import Stamps
-from tsuzuri.signals import pictures
+from tsuzuri.signals import catalogue
 from tsuzuri.signals.hashes import hashes_of
 from tsuzuri.storage.schemas import verdicts as tables
 from tsuzuri.storage.schemas.columns import number_columns
@@ -155,7 +155,7 @@ def _store(shard, pages):
 def _fetch(urls):
     png, seen = io.BytesIO(), set()
     Image.new("RGB", (2, 2)).save(png, "PNG")
-    numbers = {**dict.fromkeys([*pictures.HEADER.signals, *pictures.PIXELS.signals], 0), "scored": 1}
+    numbers = {**dict.fromkeys(catalogue.signals_on("header", "pixels"), 0), "scored": 1}
     with (
         Path("pack").open("wb") as pack,
         FETCHED.write(Path("fetched.parquet")) as fetched,

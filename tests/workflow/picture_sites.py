@@ -1,8 +1,9 @@
 """Pages with their own pictures on disk, and the examples of docs/images.md."""
 
+import random
 import re
 
-from tests.archives import article, response, write_warc
+from tests.archives import article, prose, response, write_warc
 from tests.images.pictures import encode
 from tests.workflow.running import PROJECT
 
@@ -12,6 +13,11 @@ SITE = "https://diary.example/"
 def figure(name, caption=None, alt=""):
     described = f"<figcaption>{caption}</figcaption>" if caption else ""
     return f'<figure><img src="/{name}.png" alt="{alt}">{described}</figure>'
+
+
+def illustrated(seed, *steps):
+    rng = random.Random(seed)
+    return [*prose(rng, 4), *(part for step in steps for part in (step, *prose(rng, 2)))]
 
 
 def site_config(folder, pages, pictures):

@@ -1,14 +1,11 @@
 """Which pictures stay with their text, and which documents stay with their pictures."""
 
-import random
-
 import pytest
 import yaml
 from PIL import Image
 
-from tests.archives import prose
-from tests.images.pictures import encode, lettered, scene, screenshot
-from tests.workflow.picture_sites import documented, figure, name_of, site_config
+from tests.images.pictures import encode, lettered, scene, screenshot, title_card
+from tests.workflow.picture_sites import documented, figure, illustrated, name_of, site_config
 from tests.workflow.running import read_momiji, read_table, run_workflow
 
 pytestmark = pytest.mark.slow
@@ -22,14 +19,12 @@ PICTURES = {
     "thumbnail": scene(1).resize((240, 180)),
     "cropped": scene(2).crop((32, 0, 320, 240)),
     "night": scene(3).point(lambda level: level // 10),
+    "card": title_card(),
+    "other-card": title_card((800, 450), "navy", "white"),
+    "snapshot": scene(4),
     **{f"scene{number}": scene(10 + number) for number in range(12)},
     **{f"tiny{number}": scene(number, (40, 40)) for number in range(3)},
 }
-
-
-def illustrated(seed, *steps):
-    rng = random.Random(seed)
-    return [*prose(rng, 4), *(part for step in steps for part in (step, *prose(rng, 2)))]
 
 
 PAGES = {
@@ -88,7 +83,7 @@ def test_a_caption_goes_with_its_picture(run):
     assert "春の売り出し" not in text
 
 
-def test_galleries_and_broken_guides_are_not_interleaved(run):
+def test_galleries_broken_guides_and_lone_title_cards_are_not_interleaved(run):
     rows = {name_of(row["url"]): row for row in read_table(run, "verdicts", "bright")}
     shown = ("rejected_by", "pictures", "lost_picture_share", "lost_step_share")
     assert {name: [row[key] for key in shown] for name, row in rows.items()} == {

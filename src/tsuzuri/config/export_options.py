@@ -28,6 +28,8 @@ class ExportOptions(Section):
     """The largest tar file, in millions of bytes. A document that is larger gets a file of its own."""
     jpeg_max_side: int | None = Field(None, ge=1)
     """Scale images in tar files and VILA's pickles down to this many pixels. Null keeps their size."""
+    blur_faces: bool = False
+    """Blur the faces in every export that holds pixels. It needs `models.faces`."""
     vila_pickles: bool = False
     """With `vila`, also write vila_pickles/, the folder that VILA's loader reads. It holds the images."""
     jsonl_copies: bool = True

@@ -18,6 +18,8 @@ class Models(Section):
     """A folder with the five-class NSFW model's TensorFlow.js files. It has no bundled copy."""
     open_nsfw: str = "publisher"
     """open_nsfw as an ONNX file."""
+    faces: str = "publisher"
+    """The face detector YuNet as an ONNX file, for the signal `faces` and `blur_faces`. It has no bundled copy."""
     quality: str | None = None
     """The path of a fastText classifier of text quality. Its score is the signal `quality`."""
     quality_labels: dict[str, float] = {}

@@ -78,6 +78,8 @@ class Recipe(Section):
     """Criteria for image URLs, applied before fetching."""
     images: list[Criterion] = []
     """Criteria for the images themselves."""
+    quick_nsfw: bool = False
+    """Let a quick copy of the five-class model clear the pictures that are far from every threshold."""
     extraction: Extraction = Extraction()
     duplicates: Duplicates = Duplicates()
     drop_captions: bool = False

@@ -25,6 +25,8 @@ class FinalImage(ImageRef):
     signals: dict[str, float]
     similarities: list[float] | None
     """The cosine with each of the document's sentences, if the run has `models.similarity`."""
+    face_boxes: bytes | None
+    """What `export_options.blur_faces` blurs wherever the picture is shown. `images.blurring` gives the format."""
 
 
 class PictureUse(FinalImage):

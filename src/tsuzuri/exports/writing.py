@@ -71,7 +71,7 @@ def jpeg_of(image: FinalImage, max_side: int | None) -> bytes:
     from tsuzuri.images.decoding import to_jpeg
 
     try:
-        return to_jpeg(read_image(image), max_side)
+        return to_jpeg(read_image(image), max_side, face_boxes=image.get("face_boxes"))
     except ItemError as error:
         raise TsuzuriError(
             f"{image['url']} cannot be made a JPEG ({error.reason}). List it under `takedown` to leave it out."

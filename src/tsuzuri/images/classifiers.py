@@ -1,25 +1,29 @@
 """The NSFW classifiers on onnxruntime, each with the preprocessing of its publisher."""
 
-import threading
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from functools import lru_cache
 from io import BytesIO
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 from PIL import Image
 
-from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.core.documents import Signals
+from tsuzuri.images.sessions import Lazy, blamed_on_model, open_session
+from tsuzuri.signals.pictures import CLASSIFIER_FAMILIES
+
+if TYPE_CHECKING:
+    from onnxruntime import InferenceSession
 
 SIDE = 224
 STEPS = SIDE - 1
 BAND_ROWS = 56
 """Resized at a time. Larger arrays come fresh from the kernel, which doubles the cost."""
 DECIMALS = 5
-GPU_PROVIDERS = ("CUDAExecutionProvider", "MIGraphXExecutionProvider", "ROCMExecutionProvider", "DmlExecutionProvider")
 
 Tensor = NDArray[np.float32]
 
@@ -27,25 +31,13 @@ Tensor = NDArray[np.float32]
 Image.core.set_use_block_allocator(1)
 
 
-def choose_providers(available: list[str]) -> list[str]:
-    """A GPU when there is one. Never all that are available, as some send the input to a remote service.
-
-    >>> choose_providers(["AzureExecutionProvider", "CPUExecutionProvider", "CUDAExecutionProvider"])
-    ['CUDAExecutionProvider', 'CPUExecutionProvider']
-    """
-    return [*(name for name in GPU_PROVIDERS if name in available), "CPUExecutionProvider"]
-
-
 class Classifier(ABC):
-    """Loads its model at first use. Threads may share it, and each inference runs on its caller's thread alone."""
-
     name: str
     classes: int
 
     def __init__(self, model: Path) -> None:
-        self._model = model
-        self._session: Any = None
-        self._loading = threading.Lock()
+        self.model = model
+        self._session = Lazy(self._load)
 
     @abstractmethod
     def prepare(self, picture: Image.Image) -> Tensor:
@@ -54,37 +46,29 @@ class Classifier(ABC):
     @abstractmethod
     def _signals(self, probabilities: list[float]) -> list[float]: ...
 
-    def score(self, tensor: Tensor) -> tuple[float, ...]:
-        """The signals, in the order of `signals.pictures.BY_CLASSIFIER`. They are NaN if the model has no answer."""
-        with self._loading:
-            if self._session is None:
-                self._session = self._load()
-        return tuple(round(value, DECIMALS) for value in self._signals(_run(self._session, tensor).tolist()))
+    def score(self, tensor: Tensor) -> Signals:
+        return self.signals(run(self._session.get(), [tensor])[0])
 
-    def _load(self) -> Any:
-        import onnxruntime
+    def signals(self, probabilities: Tensor) -> Signals:
+        """They are None if the model has no answer."""
+        names = CLASSIFIER_FAMILIES[self.name].signals
+        if not np.isfinite(probabilities).all():
+            return dict.fromkeys(names)
+        values = self._signals(probabilities.tolist())
+        return {name: round(value, DECIMALS) for name, value in zip(names, values, strict=True)}
 
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.log_severity_level = 3
-        providers = choose_providers(onnxruntime.get_available_providers())
-        # TF32 would move scores on recent NVIDIA cards by more than they may differ from the reference.
-        settings = [{"use_tf32": "0"} if name == "CUDAExecutionProvider" else {} for name in providers]
-        try:
-            session = onnxruntime.InferenceSession(self._model, options, providers, settings)
-            trial = _run(session, self.prepare(Image.new("RGB", (SIDE, SIDE), "grey")))
-        except Exception as error:  # onnxruntime's exceptions share no narrower base.
-            raise self._broken(" ".join(str(error).split())) from None
-        if trial.shape != (self.classes,) or not abs(trial.sum() - 1) < 0.01:
-            raise self._broken(f"it does not give {self.classes} probabilities")
+    def _load(self) -> "InferenceSession":
+        with blamed_on_model(self.name, self.model):
+            session = open_session(self.model)
+            trial = run(session, [self.prepare(Image.new("RGB", (SIDE, SIDE), "grey"))])
+            if trial.shape != (1, self.classes) or not abs(trial.sum() - 1) < 0.01:
+                raise ValueError(f"it does not give {self.classes} probabilities")
         return session
 
-    def _broken(self, why: str) -> TsuzuriError:
-        return TsuzuriError(f"{self._model} is not a working {self.name} model ({why}). Check models.{self.name}.")
 
-
-def _run(session: Any, tensor: Tensor) -> Tensor:
-    return session.run(None, {session.get_inputs()[0].name: tensor[np.newaxis]})[0][0]
+def run(session: "InferenceSession", tensors: Sequence[Tensor]) -> Tensor:
+    """A row of probabilities for each picture."""
+    return session.run(None, {session.get_inputs()[0].name: np.stack(tensors)})[0]
 
 
 class FiveClass(Classifier):

@@ -119,16 +119,20 @@ class EncodedImage:
                 picture.close()
 
 
-def to_jpeg(data: bytes, max_side: int | None = None, quality: int = 90) -> bytes:
-    """An upright JPEG without metadata. One that needs no other change is not encoded again."""
+def to_jpeg(data: bytes, max_side: int | None = None, quality: int = 90, face_boxes: bytes | None = None) -> bytes:
+    """An upright JPEG without metadata and with those faces blurred. One that needs no change is not encoded again."""
     image = EncodedImage(data)
     scale = min(1.0, max_side / max(image.width, image.height)) if max_side else 1.0
-    if image.is_plain_jpeg and scale == 1:
+    if image.is_plain_jpeg and scale == 1 and not face_boxes:
         return jpeg_segments.without_metadata(data)
     size = max(1, round(image.width * scale)), max(1, round(image.height * scale))
     encoded = BytesIO()
     with image.decoded(least_side=2 * min(size)) as picture:
         scaled = picture if picture.size == size else picture.resize(size, Image.Resampling.LANCZOS, reducing_gap=3)
+        if face_boxes:
+            from tsuzuri.images.blurring import blur
+
+            blur(scaled, face_boxes)
         scaled.save(encoded, "JPEG", quality=quality)
     return encoded.getvalue()
 

@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.images.sessions import Lazy
+from tsuzuri.signals.pictures import SIMILARITY
 
 LONGEST_TEXT = 2000
 """Characters. No such model reads this far, and the tokenizer need not."""
@@ -61,31 +63,30 @@ class Encoder:
     def __init__(self, folder: Path, checksum: str, threads: int) -> None:
         # A build's suffix, as in 2.9.1+cpu, says only where it runs.
         versions = (f"{name}{version(name).partition('+')[0]}" for name in ("torch", "transformers", "pillow"))
-        self.name = "-".join([checksum, "r1", *versions])
-        """All that its vectors depend on. Raise the `r` when the code gives other ones."""
+        self.name = "-".join([checksum, f"r{SIMILARITY.revision}", *versions])
+        """All that its vectors depend on."""
         self._folder, self._threads = folder, threads
-        self._parts: _Loaded | None = None
-        self._loading, self._tokenizing = threading.Lock(), threading.Lock()
+        self._loaded, self._tokenizing = Lazy(self._load), threading.Lock()
 
     @property
     def device(self) -> str:
-        return str(self._loaded.model.device.type)
+        return str(self._loaded.get().model.device.type)
 
     def dimensions(self) -> int:
         return int(self.of_texts([""]).shape[1])
 
     def prepare(self, picture: Image.Image) -> Prepared:
-        return self._loaded.preprocessing.resized(picture)
+        return self._loaded.get().preprocessing.resized(picture)
 
     def of_pictures(self, prepared: Sequence[Prepared]) -> Vectors:
-        model, _, preprocessing = self._loaded
+        model, _, preprocessing = self._loaded.get()
         return self._embedded(model.get_image_features, pixel_values=preprocessing.normalised(prepared, self.device))
 
     def of_texts(self, texts: Sequence[str]) -> Vectors:
         """In lower case and padded to the full length, as SigLIP was trained."""
         import torch
 
-        model, tokenizer, _ = self._loaded
+        model, tokenizer, _ = self._loaded.get()
         length = min(tokenizer.model_max_length, model.config.text_config.max_position_embeddings)
         lowered = [text[:LONGEST_TEXT].lower() for text in texts]
         with self._tokenizing:
@@ -101,12 +102,6 @@ class Encoder:
         if not np.isfinite(vectors).all():
             raise self._broken("it gives values that are no numbers")
         return vectors
-
-    @property
-    def _loaded(self) -> _Loaded:
-        with self._loading:
-            self._parts = self._parts or self._load()
-            return self._parts
 
     def _load(self) -> _Loaded:
         import torch

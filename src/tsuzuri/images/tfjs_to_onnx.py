@@ -2,20 +2,18 @@
 
 import json
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import onnx
 from numpy.typing import NDArray
-from onnx import helper, numpy_helper
+from onnx import helper
 
 from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.images.onnx_graph import GraphBuilder
 from tsuzuri.storage.user_files import open_text
-
-OPSET = 17
-IR_VERSION = 8
 
 Config = dict[str, Any]
 
@@ -60,13 +58,12 @@ def _read_weights(folder: Path, manifest: list[Config]) -> dict[str, NDArray[np.
     return weights
 
 
-class _Graph:
+class _Graph(GraphBuilder):
     """Each layer's method adds its nodes and returns the name of its output. Inside, channels come first."""
 
     def __init__(self, weights: dict[str, NDArray[np.float32]]) -> None:
+        super().__init__()
         self._weights = weights
-        self._nodes: list[onnx.NodeProto] = []
-        self._constants: list[onnx.TensorProto] = []
         self._inputs: list[onnx.ValueInfoProto] = []
 
     def build(self, network: Config) -> onnx.ModelProto:
@@ -77,7 +74,7 @@ class _Graph:
             "DepthwiseConv2D": self._depthwise_convolution,
             "BatchNormalization": self._normalisation,
             "ReLU": self._relu,
-            "Add": lambda _, first, second: self._node("Add", [first, second]),
+            "Add": lambda _, first, second: self.node("Add", [first, second]),
             "AveragePooling2D": self._pooling,
             "Flatten": self._flatten,
             "Dropout": lambda _, source: source,
@@ -91,19 +88,7 @@ class _Graph:
             sources = [outputs[source[0]] for call in layer["inbound_nodes"] for source in call]
             outputs[layer["name"]] = methods[layer["class_name"]](layer["config"], *sources)
         ((last, *_),) = network["output_layers"]
-        result = helper.make_tensor_value_info(outputs[last], onnx.TensorProto.FLOAT, ["batch", "classes"])
-        graph = helper.make_graph(self._nodes, network["name"], self._inputs, [result], self._constants)
-        return helper.make_model(graph, ir_version=IR_VERSION, opset_imports=[helper.make_opsetid("", OPSET)])
-
-    def _node(self, operator: str, inputs: Sequence[str], **attributes: Any) -> str:
-        output = f"{operator}_{len(self._nodes)}"
-        self._nodes.append(helper.make_node(operator, inputs, [output], **attributes))
-        return output
-
-    def _constant(self, values: NDArray[Any]) -> str:
-        name = f"constant_{len(self._constants)}"
-        self._constants.append(numpy_helper.from_array(values, name))
-        return name
+        return self.classifier(network["name"], self._inputs, outputs[last])
 
     def _weight(self, layer: Config, name: str) -> NDArray[np.float32]:
         return self._weights[f"{layer['name']}/{name}"]
@@ -111,11 +96,11 @@ class _Graph:
     def _input(self, layer: Config) -> str:
         shape = ["batch", *layer["batch_input_shape"][1:]]
         self._inputs.append(helper.make_tensor_value_info(layer["name"], onnx.TensorProto.FLOAT, shape))
-        return self._node("Transpose", [layer["name"]], perm=[0, 3, 1, 2])
+        return self.node("Transpose", [layer["name"]], perm=[0, 3, 1, 2])
 
     def _padding(self, layer: Config, source: str) -> str:
         (top, bottom), (left, right) = layer["padding"]
-        return self._node("Pad", [source, self._constant(np.array([0, 0, top, left, 0, 0, bottom, right], np.int64))])
+        return self.node("Pad", [source, self.constant(np.array([0, 0, top, left, 0, 0, bottom, right], np.int64))])
 
     def _convolution(self, layer: Config, source: str) -> str:
         return self._filter(layer, source, self._weight(layer, "kernel").transpose(3, 2, 0, 1), groups=1)
@@ -129,30 +114,30 @@ class _Graph:
         _require(layer, activation="linear", use_bias=False, dilation_rate=[1, 1])
         # onnxruntime merges a Pad into the convolution after it only when auto_pad is not set.
         padding = {"valid": "NOTSET", "same": "SAME_UPPER"}[layer["padding"]]
-        inputs = [source, self._constant(kernel)]
-        return self._node("Conv", inputs, strides=layer["strides"], auto_pad=padding, group=groups)
+        inputs = [source, self.constant(kernel)]
+        return self.node("Conv", inputs, strides=layer["strides"], auto_pad=padding, group=groups)
 
     def _normalisation(self, layer: Config, source: str) -> str:
         _require(layer, axis=-1)
         terms = [self._weight(layer, name) for name in ("gamma", "beta", "moving_mean", "moving_variance")]
-        return self._node("BatchNormalization", [source, *map(self._constant, terms)], epsilon=layer["epsilon"])
+        return self.node("BatchNormalization", [source, *map(self.constant, terms)], epsilon=layer["epsilon"])
 
     def _relu(self, layer: Config, source: str) -> str:
         _require(layer, negative_slope=0, threshold=0)
-        limits = [self._constant(np.array(float(limit), np.float32)) for limit in (0, layer["max_value"])]
-        return self._node("Clip", [source, *limits])
+        limits = [self.constant(np.array(float(limit), np.float32)) for limit in (0, layer["max_value"])]
+        return self.node("Clip", [source, *limits])
 
     def _pooling(self, layer: Config, source: str) -> str:
         _require(layer, padding="valid")
-        return self._node("AveragePool", [source], kernel_shape=layer["pool_size"], strides=layer["strides"])
+        return self.node("AveragePool", [source], kernel_shape=layer["pool_size"], strides=layer["strides"])
 
     def _flatten(self, _: Config, source: str) -> str:
-        return self._node("Flatten", [self._node("Transpose", [source], perm=[0, 2, 3, 1])])
+        return self.node("Flatten", [self.node("Transpose", [source], perm=[0, 2, 3, 1])])
 
     def _dense(self, layer: Config, source: str) -> str:
-        terms = [self._constant(self._weight(layer, name)) for name in ("kernel", "bias")]
+        terms = [self.constant(self._weight(layer, name)) for name in ("kernel", "bias")]
         activation = {"relu": "Relu", "softmax": "Softmax"}[layer["activation"]]
-        return self._node(activation, [self._node("Gemm", [source, *terms])])
+        return self.node(activation, [self.node("Gemm", [source, *terms])])
 
 
 def _require(layer: Config, **expected: object) -> None:

@@ -60,7 +60,8 @@ def kept_document(final: FinalDocument, title: str) -> Example:
             from tsuzuri.images.decoding import to_jpeg
             from tsuzuri.storage.image_bytes import read_image
 
-            thumbnail = to_jpeg(read_image(images[segment["url"]]), THUMBNAIL_SIDE, quality=70)
+            image = images[segment["url"]]
+            thumbnail = to_jpeg(read_image(image), THUMBNAIL_SIDE, quality=70, face_boxes=image["face_boxes"])
             shown.append({"kind": "image", "text": text, "jpeg": base64.b64encode(thumbnail).decode()})
             pictures += 1
         else:

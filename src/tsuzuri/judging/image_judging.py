@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import cast
 
 from tsuzuri.core.documents import Signals
+from tsuzuri.core.errors import ItemError, blamed_on
 from tsuzuri.core.final_documents import FinalImage, ImageRef
 from tsuzuri.core.ledger import Ledger
 from tsuzuri.images.repeats import ShownPictures, repeats_any
@@ -30,6 +31,7 @@ class ImageFacts(ImageRef, SentenceCosines):
     outcome: str
     error: str | None
     picture: str | None
+    face_boxes: bytes | None
 
 
 _NOT_SIGNALS = {*ImageFacts.__annotations__, *dict(IMAGE_FACTS.fields)}
@@ -71,6 +73,7 @@ def final_image(verdict: ImageVerdict, sentences: list[list[str]]) -> FinalImage
         "height": int(signals["height"]),
         "signals": signals,
         "similarities": cosines_with(sentences, facts),
+        "face_boxes": facts.get("face_boxes"),
     }
     return cast(FinalImage, image)
 
@@ -130,7 +133,12 @@ class ImageJudge:
             similar = shown.similar_to(facts["picture"])
             signals["repeated_picture"] = float(bool(similar))
             if self._compares_pixels:
-                signals["confirmed_repeat"] = float(repeats_any(facts, similar))
+                try:
+                    with blamed_on(url):
+                        signals["confirmed_repeat"] = float(repeats_any(facts, similar))
+                except ItemError as error:
+                    verdict.error = "decode", error.reason
+                    return verdict
         verdict.failed = failed_criteria(self._recipe["images"], signals)
         return verdict
 

@@ -15,6 +15,7 @@ from tsuzuri.planning.recipes import flat_recipes, for_run, resolved
 from tsuzuri.planning.sample import with_sample
 from tsuzuri.planning.similarity_model import locate_similarity
 from tsuzuri.planning.stamps import Stamps
+from tsuzuri.planning.used_signals import used_image_signals
 from tsuzuri.signals import catalogue
 from tsuzuri.storage.checksums import fingerprint
 from tsuzuri.storage.ledgers import read_record
@@ -80,6 +81,7 @@ def _needed_models(plan: Plan) -> list[str]:
         *(["language"] if plan.config.input.has_warcs else []),
         *(["perplexity"] if any(recipe["with_perplexity"] for recipe in plan.recipes.values()) else []),
         *(sorted(set(plan.config.images.classifiers)) if plan.with_images else []),
+        *(["faces"] if "faces" in used_image_signals(plan) else []),
     ]
 
 

@@ -1,4 +1,4 @@
-"""Which signals of documents a run has a use for."""
+"""Which signals a run has a use for."""
 
 from tsuzuri.judging.recipe import RunRecipe
 from tsuzuri.planning.plan import PARQUET, Plan
@@ -16,3 +16,8 @@ def used_signals(plan: Plan, extraction: str) -> set[str]:
     with_average = (recipe for recipe in recipes if recipe["with_text"] or ranked_by == "perplexity")
     used |= {f"perplexity_{recipe['perplexity_average']}" for recipe in with_average}
     return used | {ranked_by} if ranked_by else used
+
+
+def used_image_signals(plan: Plan) -> set[str]:
+    used = {criterion["signal"] for recipe in plan.recipes.values() for criterion in recipe["images"]}
+    return used | {"faces"} if plan.with_images and plan.config.export_options.blur_faces else used

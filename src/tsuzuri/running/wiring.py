@@ -29,8 +29,8 @@ class Wiring:
         """Those that a rule makes. A local model is known by its checksum in the settings instead."""
         return self.plan.models[name].downloads
 
-    def classifier_files(self) -> list[str]:
-        names = self.plan.config.images.classifiers
+    def picture_model_files(self) -> list[str]:
+        names = [*self.plan.config.images.classifiers, *(self.plan.models.keys() & {"faces"})]
         return [
             file for name in names for file in ([FIVE_CLASS_ONNX] if name == "five_class" else self.model_files(name))
         ]

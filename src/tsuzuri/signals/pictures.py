@@ -1,6 +1,25 @@
 """The signals of an image, and of a document's images together. `tsuzuri.images` and `tsuzuri.judging` measure them."""
 
-from tsuzuri.signals.family import Family
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from tsuzuri.core.documents import Signals
+from tsuzuri.signals.family import Family, Subject
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PixelFamily(Family):
+    """Signals that one function reads off a decoded picture. Declaring one in this package is all that it takes."""
+
+    on: Subject = "pixels"
+    measure: Callable[["Image"], Signals]
+    """It must not change the picture, which may be a large JPEG at reduced scale. Threads call it at once."""
+    libraries: tuple[str, ...] = ("pillow",)
+
 
 HEADER = Family(
     on="header",
@@ -13,29 +32,49 @@ HEADER = Family(
     },
 )
 
-PIXELS = Family(
+# A signal on "pixels" is measured only for an image whose size some recipe accepts.
+CHECKS = Family(
     on="pixels",
     signals={
         "scored": "1 when every configured classifier gave a score, else 0",
+        "quick_score": "1 when the five-class scores are only the quick model's estimates, 0 when they are exact",
+        "excluded": "1 when the picture is on the exclusion list, else 0",
+    },
+)
+
+APPEARANCE = Family(
+    on="pixels", signals={"blankness": "Share of the picture that has its median colour"}, libraries=("pillow",)
+)
+"""The perceptual hashes are measured with it, and share its revision."""
+
+FIVE_CLASS = Family(
+    on="pixels",
+    signals={
         "drawings": "Five-class model: probability of a harmless drawing",
         "hentai": "Five-class model: probability of a pornographic drawing",
         "neutral": "Five-class model: probability of a harmless photograph",
         "porn": "Five-class model: probability of a pornographic photograph",
         "sexy": "Five-class model: probability of a suggestive photograph",
         "hentai_or_porn": "Five-class model: the sum of hentai and porn",
-        "open_nsfw": "Yahoo's open_nsfw: probability of pornography",
-        "blankness": "Share of the picture that has its median colour",
-        "banner": "How much a long picture looks like a banner rather than a screenshot or diagram, from 0 to 1",
-        "excluded": "1 when the picture is on the exclusion list, else 0",
     },
-    libraries=("pillow", "onnxruntime"),
+    libraries=("onnxruntime", "pillow"),
 )
-"""Measured only for an image whose size some recipe accepts."""
 
-BY_CLASSIFIER = {
-    "five_class": ("drawings", "hentai", "neutral", "porn", "sexy", "hentai_or_porn"),
-    "open_nsfw": ("open_nsfw",),
-}
+OPEN_NSFW = Family(
+    on="pixels",
+    signals={"open_nsfw": "Yahoo's open_nsfw: probability of pornography"},
+    libraries=("onnxruntime", "pillow"),
+)
+
+CLASSIFIER_FAMILIES = {"five_class": FIVE_CLASS, "open_nsfw": OPEN_NSFW}
+BY_CLASSIFIER = {name: family.signals for name, family in CLASSIFIER_FAMILIES.items()}
+
+FACES = Family(
+    on="pixels",
+    signals={"faces": "Faces that the detector finds in the picture"},
+    libraries=("onnxruntime", "pillow"),
+    on_demand=True,
+)
 
 REPEATS = Family(
     on="placed_image",

@@ -1,4 +1,4 @@
-"""Inspect: the size, hashes and NSFW scores of each distinct image in one bucket of checksums."""
+"""Inspect: the size, hashes and scores of each distinct image in one bucket of checksums."""
 
 from __future__ import annotations
 
@@ -7,46 +7,78 @@ from typing import TYPE_CHECKING, TypedDict
 
 from tsuzuri.core import partitions
 from tsuzuri.core.documents import Signals
+from tsuzuri.core.errors import UNEXPECTED
 from tsuzuri.core.job import Job, Wildcards
+from tsuzuri.core.ledger import Ledger
 from tsuzuri.judging.criteria import Criterion, failed_criteria
 from tsuzuri.planning.stage import Needs, Stage, each_bucket
-from tsuzuri.signals import own, pictures
+from tsuzuri.signals import catalogue, own, pictures
 from tsuzuri.storage.checksums import canonical_json
 
 if TYPE_CHECKING:
+    from tsuzuri.images.exclusion import ExclusionList
     from tsuzuri.images.inspector import Findings
+    from tsuzuri.images.measurements import Measurement
+    from tsuzuri.images.scoring import Scorer
     from tsuzuri.planning.plan import Plan
+
+_ON_DEMAND = {name for name in catalogue.signals_on("pixels") if catalogue.FAMILY_OF[name].on_demand}
 
 
 class Settings(TypedDict):
     bucket: int
     buckets: int
+    on_demand: list[str]
+    """The signals that are measured only because the run uses them."""
     classifiers: dict[str, str]
+    """Each model's checksum."""
+    screened_criteria: list[Criterion] | None
+    """Every recipe's criteria on the five-class scores, or None if all scores must be exact."""
     size_criteria: list[list[Criterion]]
     """Each recipe's. An image is decoded if one of them accepts it."""
+    face_model: str | None
+    blur_faces: bool
     own_signals: dict[str, own.OwnSignal]
     exclude: str
     exclude_images: list[str]
 
 
 def settings(plan: Plan, wildcards: Wildcards) -> Settings:
+    from tsuzuri.planning.used_signals import used_image_signals
+
     sizes = {canonical_json(recipe["image_sizes"]): recipe["image_sizes"] for recipe in plan.recipes.values()}
     return {
         "bucket": int(wildcards["bucket"]),
         "buckets": len(plan.buckets),
+        "on_demand": sorted(name for name in used_image_signals(plan) if name in _ON_DEMAND),
         "classifiers": {name: plan.models[name].checksum for name in plan.config.images.classifiers},
+        "screened_criteria": _screened_criteria(plan),
         "size_criteria": [sizes[key] for key in sorted(sizes)],
+        "face_model": plan.models["faces"].checksum if "faces" in plan.models else None,
+        "blur_faces": plan.config.export_options.blur_faces,
         "own_signals": own.reading(plan.lists["signals"], "image"),
         "exclude": plan.images.exclude_stamp,
         "exclude_images": plan.images.exclude,
     }
 
 
+def _screened_criteria(plan: Plan) -> list[Criterion] | None:
+    """The screen's margin was measured on the published weights, and says nothing of others."""
+    from tsuzuri.config.recipe import Recipe
+    from tsuzuri.planning.models import published_checksum
+
+    model = plan.models.get("five_class")
+    is_allowed = all(isinstance(recipe, Recipe) and recipe.quick_nsfw for recipe in plan.config.recipes)
+    if not (is_allowed and model and model.checksum == published_checksum("five_class")):
+        return None
+    criteria = (criterion for recipe in plan.recipes.values() for criterion in recipe["images"])
+    return sorted((each for each in criteria if each["signal"] in pictures.FIVE_CLASS.signals), key=canonical_json)
+
+
 def run(job: Job[Settings]) -> None:
     from tsuzuri.images.bucket import distinct_images
     from tsuzuri.images.exclusion import read_exclusions
     from tsuzuri.images.inspector import Inspector
-    from tsuzuri.images.own_signals import OwnImageSignals
     from tsuzuri.storage.schemas.columns import number_columns
     from tsuzuri.storage.schemas.images import INSPECTED
 
@@ -55,37 +87,95 @@ def run(job: Job[Settings]) -> None:
     def accepts_size(size: Signals) -> bool:
         return any(not failed_criteria(criteria, size) for criteria in settings["size_criteria"])
 
-    models = {name: (Path(job.runtime["models"][name]), sha256) for name, sha256 in settings["classifiers"].items()}
-    inspector = Inspector(models, OwnImageSignals(settings["own_signals"]), accepts_size, job.phase)
+    measurements = _measurements(job)
+    inspector = Inspector(measurements, _scorers(job), accepts_size, job.phase)
     with job.phase("exclusions"):
         exclusions = read_exclusions([Path(path) for path in settings["exclude_images"]])
     bucket = job.inputs["fetched"], partitions.in_bucket(settings["bucket"], settings["buckets"])
     total = sum(1 for _ in distinct_images(*bucket))
-    columns = number_columns([*pictures.HEADER.signals, *pictures.PIXELS.signals, *settings["own_signals"]])
+    columns = number_columns({**catalogue.signals_on("header", "pixels"), **settings["own_signals"]})
+    # The funnel counts an image's error for each document that uses it, later. Bad bytes are no fault of the job's.
+    budget = Ledger()
     with INSPECTED.write(job.outputs["inspected"], columns) as table:
         for found in job.progress(inspector.inspect(distinct_images(*bucket), job.threads), "images", total):
-            signals = found.signals(exclusions)
-            table.add({"sha256": found.ref["sha256"], "error": found.error, "picture": found.picture_hash, **signals})
-            job.ledger.tally("inspection", _outcome(found, signals))
+            row = {"sha256": found.ref["sha256"], "error": found.error, "scored": 0.0, **found.size}
+            if found.is_wanted and not found.error:
+                row |= _pixel_columns(found, measurements, exclusions, settings["blur_faces"])
+            table.add(row)
+            _count(found, job.ledger, budget)
+        if budget.step("images", "inspect").errors:
+            budget.check_error_budget("images", "inspect", job.runtime["error_share"])
 
 
-def _outcome(found: Findings, signals: Signals) -> str:
-    if found.error:
-        return found.error
-    if not found.appearance:
-        return "too_small_or_large"
-    if not signals["scored"]:
-        return "no_score"
-    return "scored" if found.newly_scored else "reused"
+def _measurements(job: Job[Settings]) -> list[Measurement]:
+    """The appearance comes first."""
+    from tsuzuri.images import measurements
+    from tsuzuri.images.faces import FaceDetector
+
+    found, used = [measurements.appearance()], job.settings["on_demand"]
+    for family in catalogue.FAMILIES:
+        if isinstance(family, pictures.PixelFamily) and (not family.on_demand or family.signals.keys() & used):
+            found.append(measurements.of_family(family))
+    if checksum := job.settings["face_model"]:
+        found.append(measurements.faces(FaceDetector(Path(job.runtime["models"]["faces"])), checksum))
+    return found + [measurements.own_signal(name, signal) for name, signal in job.settings["own_signals"].items()]
+
+
+def _scorers(job: Job[Settings]) -> list[Scorer]:
+    from tsuzuri.images.classifiers import CLASSIFIERS
+    from tsuzuri.images.scoring import Scorer, ScreeningScorer, is_far
+
+    criteria = job.settings["screened_criteria"]
+
+    def clears(scores: Signals) -> bool:
+        assert criteria is not None
+        are_far = all(is_far(scores[each["signal"]], each["threshold"]) for each in criteria)
+        return are_far and None not in scores.values() and not failed_criteria(criteria, scores)
+
+    scorers: list[Scorer] = []
+    for name, checksum in job.settings["classifiers"].items():
+        classifier = CLASSIFIERS[name](Path(job.runtime["models"][name]))
+        is_screened = name == "five_class" and criteria is not None
+        scorers.append(ScreeningScorer(classifier, checksum, clears) if is_screened else Scorer(classifier, checksum))
+    return scorers
+
+
+def _pixel_columns(
+    found: Findings, measurements: list[Measurement], exclusions: ExclusionList, blur_faces: bool
+) -> dict[str, object]:
+    from tsuzuri.images.appearance import COARSE_BYTES
+
+    appearance = found.measured[measurements[0]]
+    scores = {name: value for signals in found.scores.values() for name, value in signals.items()}
+    measured = {name: value for each in measurements for name, value in found.measured[each].items()}
+    face_boxes = measured.pop("face_boxes", b"").rstrip(b"\0")
+    return {
+        "picture": appearance["hash"][:COARSE_BYTES].hex(),
+        "face_boxes": face_boxes if face_boxes and blur_faces else None,
+        "scored": float(found.is_scored),
+        "quick_score": None if scores.get("porn") is None else 0.0,
+        "excluded": float(exclusions.matches(appearance["hash"], appearance["inner_hash"])),
+        **scores,
+        **measured,
+    }
+
+
+def _count(found: Findings, ledger: Ledger, budget: Ledger) -> None:
+    if found.error == UNEXPECTED:
+        budget.step("images", "inspect").error_reasons[UNEXPECTED] += 1
+    elif found.is_wanted and not found.error:
+        budget.step("images", "inspect").kept += 1
+    ledger.tally("inspection", found.outcome)
 
 
 STAGE = Stage(
     run=run,
     settings=settings,
     untracked=["exclude_images"],
-    revision=2,
-    libraries=pictures.PIXELS.libraries,
-    tools=["pyarrow", "numpy"],
+    revision=3,
+    measures=["header", "pixels"],
+    libraries=catalogue.libraries_on("pixels"),
+    tools=["pyarrow", "numpy", "onnx"],
     environment="inspect",
     needs=Needs(4000, 2, "bucket", threads=8),
     ledger="inspect/{bucket}",

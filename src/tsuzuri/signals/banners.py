@@ -3,9 +3,14 @@
 A banner has large lettering, or a photograph or a colour behind it. The others have small marks on a plain ground.
 """
 
-import numpy as np
-from numpy.typing import NDArray
-from PIL import Image
+from typing import TYPE_CHECKING
+
+from tsuzuri.signals.pictures import PixelFamily
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+    from PIL import Image
 
 LONGEST_ORDINARY = 2.0
 LONGEST_PHONE = 2.25
@@ -19,8 +24,11 @@ FLATTEST_PHOTOGRAPH = 0.45
 REDUCTION = 4
 
 
-def banner_score(picture: Image.Image) -> float:
+def banner_score(picture: "Image.Image") -> float:
     """From 0 to 1, where 0.5 divides the two kinds. A picture of ordinary proportions has 0."""
+    import numpy as np
+    from PIL import Image
+
     length = max(picture.size) / min(picture.size)
     if length <= LONGEST_ORDINARY or (length <= LONGEST_PHONE and picture.height > picture.width):
         return 0.0
@@ -40,5 +48,13 @@ def banner_score(picture: Image.Image) -> float:
     return round(float(np.clip(0.5 + (coarseness - 0.9 * (1 + plain_ground)) / 2, 0, 1)), 3)
 
 
-def _steps(grey: Image.Image, axis: int) -> NDArray[np.int16]:
+def _steps(grey: "Image.Image", axis: int) -> "NDArray[np.int16]":
+    import numpy as np
+
     return np.abs(np.diff(np.asarray(grey, np.int16), axis=axis))
+
+
+FAMILY = PixelFamily(
+    signals={"banner": "How much a long picture looks like a banner rather than a screenshot or diagram, from 0 to 1"},
+    measure=lambda picture: {"banner": banner_score(picture)},
+)

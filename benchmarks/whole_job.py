@@ -1,0 +1,80 @@
+"""The whole job, from a WARC file through pictures on loopback to tar files, and what one more picture costs it.
+
+The server's time is not counted. `TSUZURI_IMG2DATASET` names the img2dataset program.
+"""
+
+import os
+import sys
+import time
+
+import numpy as np
+import pyarrow.parquet as pq
+
+from benchmarks.illustrated_crawl import serving
+from benchmarks.plain_pictures import open_model
+from benchmarks.timing import PROJECT, last_json, stage_costs, timed, workflow
+from benchmarks.workflow import baseline_cost
+
+MODEL = "models/five-class.onnx"
+
+
+def _tsuzuri(inputs, warc, folder):
+    """The crawl repeats its pages, so duplicate removal is off."""
+    config = {
+        "input": {"warcs": [warc]},
+        "images": {"source": "download", "classifiers": ["five_class"]},
+        "models": {"five_class": inputs.five_class},
+        "network": {"allow": True, "allow_private_addresses": True},
+        "dedup": {"enabled": False},
+        "exports": ["webdataset"],
+    }
+    cost = workflow(folder, config)
+    scores = pq.read_table(folder / "work/inspected", columns=["quick_score"])["quick_score"].drop_null().to_pylist()
+    stages = {name: stage["cpu"] for name, stage in stage_costs(folder).items()}
+    return {"cpu": cost.cpu, "scored": len(scores), "scored_exactly": scores.count(0), "stages": stages}
+
+
+def _plainly(inputs, warc, ours, scratch):
+    """It is given the URLs that Tsuzuri fetched and the converted model, and re-encodes only what is no JPEG."""
+    urls = pq.read_table(ours / "work/fetched", columns=["url"])["url"].to_pylist()
+    (scratch / "urls.txt").write_text("\n".join(urls))
+    text = baseline_cost(inputs, warc, scratch)
+    options = "--output_format=webdataset --resize_mode=no --skip_reencode=True --extract_exif=False --thread_count=64"
+    files = f"--url_list={scratch / 'urls.txt'}", f"--output_folder={scratch / 'tars'}"
+    download = timed(os.environ.get("TSUZURI_IMG2DATASET") or "img2dataset", *files, *options.split())
+    script = PROJECT / "benchmarks/plain_pictures.py"
+    model = timed(sys.executable, script, ours / MODEL, scratch / "tars", scratch / "kept.tar")
+    stages = {"baseline": text["cpu"], "img2dataset": download.cpu, "model": model.cpu}
+    return {"cpu": sum(stages.values()), "urls": len(urls), **last_json(model), "stages": stages}
+
+
+def against_plain_job(inputs, scratch):
+    os.environ.update(no_proxy="*", NO_ALBUMENTATIONS_UPDATE="1")
+    warc = inputs.illustrated_crawl
+    with serving(inputs.site_images):
+        ours = _tsuzuri(inputs, warc, scratch / "run")
+        plain = _plainly(inputs, warc, scratch / "run", scratch)
+    return {"tsuzuri": ours, "plainly": plain, "times_as_fast": plain["cpu"] / ours["cpu"]}
+
+
+def _model_seconds(model, runs=100):
+    classify, batch = open_model(model), np.random.default_rng(0).random((1, 224, 224, 3), np.float32)
+    classify(batch)
+    start = time.thread_time()
+    for _ in range(runs):
+        classify(batch)
+    return (time.thread_time() - start) / runs
+
+
+def one_more_picture(inputs, scratch):
+    """The same pages with and without their pictures. All that the pictures add is put on those that are scored."""
+    os.environ.update(no_proxy="*")
+    bare, illustrated = inputs.japanese_pages(with_pictures=False), inputs.japanese_pages(with_pictures=True)
+    with serving(inputs.site_images):
+        without = _tsuzuri(inputs, bare, scratch / "without")
+        before = _model_seconds(scratch / "without" / MODEL)
+        ours = _tsuzuri(inputs, illustrated, scratch / "with")
+    model = (before + _model_seconds(scratch / "with" / MODEL)) / 2
+    picture = (ours["cpu"] - without["cpu"]) / (ours["scored"] - without["scored"])
+    milliseconds = {"picture_ms": 1000 * picture, "model_ms": 1000 * model}
+    return {"without": without, "with": ours, **milliseconds, "ratio": picture / model}
