@@ -1,11 +1,29 @@
 # Reads the WARC files that the settings name. Their pages go to work/store/pages/, and the ledger lists them.
 
+from tsuzuri.harvesting.settings import first_files
+
 PAGES = ledger("harvest")
+
+
+def checks_of_guesses(wildcards):
+    """Ancient, so that mending one of a crawl's first files does not start all the others again."""
+    return ancient(expand(ledger("check_guesses"), shard=list(first_files(plan, wildcards.shard))))
+
+
+use rule stage as check_guesses with:
+    input:
+        **reads("check_guesses"),
+    output:
+        ledger=ledger("check_guesses"),
+    log:
+        "logs/check_guesses/{shard}.log",
+    params:
+        **settings("check_guesses", "sources", "page_bytes"),
 
 
 use rule stage as harvest with:
     input:
-        **reads("harvest"),
+        **reads("harvest", first_files=checks_of_guesses),
     output:
         ledger=PAGES,
     log:

@@ -17,6 +17,7 @@ from tsuzuri.core.captures import UNCHECKED
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.core.job import Job
 from tsuzuri.core.ledger import Ledger
+from tsuzuri.harvesting.harvester import UNAVAILABLE_IN_A_ROW
 from tsuzuri.net.failures import BlockedError
 from tsuzuri.stages import harvest
 from tsuzuri.storage import first_harvests
@@ -48,6 +49,7 @@ def run(server, *names, shard="g_0000", **settings):
     """The pages that `extract` would get, the job's ledger, and the files that were asked for."""
     server.log.clear()
     defaults = {"language_hints": True, "page_bytes": 9999, "salvage": False, "base_url": server.url()}
+    defaults["first_files"] = 0
     job = Job(
         {"sources": list(map(source, names))} | defaults | settings,
         wildcards={"shard": shard},
@@ -157,7 +159,7 @@ def test_a_block_or_a_server_that_is_down_ends_the_job_even_with_salvage(server)
     server.default = reply(500)
     with pytest.raises(TsuzuriError, match="HTTP 500"):
         run(server, *"abcde", salvage=True)
-    assert len(set(server.paths())) == harvest.UNAVAILABLE_IN_A_ROW
+    assert len(set(server.paths())) == UNAVAILABLE_IN_A_ROW
     server.default = reply(403)
     with pytest.raises(BlockedError):
         run(server, *"abcde", salvage=True)

@@ -49,9 +49,6 @@ class HarvestedFile(TypedDict):
     """Where the store holds its pages."""
     too_large: list[int]
     """The rows of that table which a limit lowered since then turns away."""
-    sampled: int
-    missed: int
-    """The pages that were read in spite of a foreign language guess, and the Japanese ones among them."""
 
 
 def header_map(headers: Iterable[tuple[str, str]]) -> dict[str, str]:

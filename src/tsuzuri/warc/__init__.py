@@ -1,1 +1,1 @@
-"""Reading HTML responses out of WARC files."""
+"""Reading pages out of WARC and WET files."""

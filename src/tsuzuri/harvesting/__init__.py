@@ -1,0 +1,1 @@
+"""Getting the pages of WARC and WET files into the page store."""
