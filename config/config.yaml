@@ -3,7 +3,7 @@
 
 ## With no input, the workflow runs its built-in sample.
 input:
-  ## WARC files, globs, folders or http(s) URLs.
+  ## WARC or WET files, globs, folders or http(s) URLs.
   # warcs: []
   ## Files with one such entry a line, or a crawl's warc.paths.gz. Relative entries start at the list's folder.
   # warc_lists: []
@@ -17,11 +17,13 @@ input:
   # base_url: 'https://data.commoncrawl.org/'
   ## Parquet files, globs or folders of text that is already extracted.
   # parquet: []
+  ## The same for JSONL files: plain, gzip or zstd.
+  # jsonl: []
   parquet_columns:
-    ## The column that holds the page's address.
-    # url: url
-    ## The column that holds the text.
-    # text: content
+    ## The column or key of the page's address, in Parquet and JSONL. Null takes `url` if there is one, and '' none.
+    # url: null
+    ## The column or key of the text. Null takes `content` or else `text`.
+    # text: null
   ## WARC files in each new shard. Null means 1 for up to 1,000 files, rising to 100 for a whole crawl.
   # shard_size: null
   ## Skip the pages that the crawler's own language guesses call foreign, but for a sample that checks the guesses.

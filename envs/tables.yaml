@@ -6,6 +6,7 @@ dependencies:
   - pip:
       - ada-url==4.0.0
       - cffi==2.1.1
+      - charset-normalizer==3.5.3
       - duckdb==2.0.1
       - numpy==2.4.6
       - pyarrow==27.0.0

@@ -229,3 +229,20 @@ def test_the_saved_config_holds_no_secret_and_plans_the_same_run():
     made = plan(recipes=["default", "abeja", {"name": "mine", "extends": "momiji", "thresholds": {"too_short": 9}}])
     again = make_plan(shareable(made))
     assert (shareable(again), again.recipes, again.sources) == (shareable(made), made.recipes, made.sources)
+
+
+def test_a_takedown_does_not_pass_over_urls_in_a_column_of_another_name():
+    Path("a.jsonl").write_text('{"text": "猫", "link": "https://gone.example/"}', encoding="utf-8")
+    with pytest.raises(TsuzuriError, match="If `link` is their address"):
+        plan(input={"jsonl": "a.jsonl"}, takedown=["gone.example"])
+    for url in ("link", ""):
+        planned = plan(
+            input={"warcs": [], "jsonl": "a.jsonl", "parquet_columns": {"url": url}}, takedown=["gone.example"]
+        )
+        assert (planned.config.exports, planned.shards["jsonl_0000"].is_table) == (["text"], True)
+
+
+def test_wet_files_alone_give_text_and_ask_for_no_images():
+    Path("a.warc.wet.gz").touch()
+    planned = plan(input={"warcs": "*.wet.gz"}, images={"source": "download"})
+    assert (planned.config.exports, planned.with_images, "language" in planned.models) == (["text"], False, True)

@@ -13,7 +13,7 @@ from tsuzuri.core.secrets import public_location
 from tsuzuri.judging.recipe import RunRecipe
 from tsuzuri.planning.lists import Lists
 from tsuzuri.planning.models import Model
-from tsuzuri.planning.sources import Source
+from tsuzuri.planning.sources import TABLE_KINDS, Source
 from tsuzuri.storage.atomic import write_text
 
 PLAN = Path("work/plan.jsonl")
@@ -38,7 +38,7 @@ class Shard:
     @classmethod
     def of(cls, sources: list[Source]) -> "Shard":
         kinds = {source["kind"] for source in sources}
-        return cls(sources[0]["group"], len(sources), "parquet" in kinds, bool(kinds & {"url", "crawl"}))
+        return cls(sources[0]["group"], len(sources), sources[0]["kind"] in TABLE_KINDS, bool(kinds & {"url", "crawl"}))
 
     @property
     def size(self) -> int:

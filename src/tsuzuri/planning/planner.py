@@ -27,7 +27,7 @@ IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".gif", ".avif", ".bmp")
 def make_plan(written: Written, *, dry: bool = False) -> Plan:
     """The working directory is the run folder. With `dry`, nothing is written there but a crawl's list of paths."""
     config, earlier = validate(Config, written, "config"), Plan.earlier()
-    is_sample = not (config.input.has_warcs or config.input.parquet)
+    is_sample = config.input.is_empty
     if is_sample:
         if earlier and not earlier.is_sample:
             raise TsuzuriError(
@@ -35,7 +35,7 @@ def make_plan(written: Written, *, dry: bool = False) -> Plan:
                 "Pass your --configfile, or run the sample in another --directory."
             )
         config = with_sample(config, dry)
-    elif not config.input.has_warcs and "exports" not in config.model_fields_set:
+    elif not config.input.has_html and "exports" not in config.model_fields_set:
         config = config.model_copy(update={"exports": ["text"]})
     lend_secrets(sources.urls_in(config.input))
     stamps, config = Stamps(), resolved(config).model_copy(update={"exports": sorted(set(config.exports))})
@@ -45,7 +45,7 @@ def make_plan(written: Written, *, dry: bool = False) -> Plan:
     remembered = dict(earlier.remembered) if earlier else {}
     known_names = {source["location"]: source["name"] for members in remembered.values() for source in members}
     inputs = sources.named_sources(config.input, "sample" if is_sample else "warcs", known_names)
-    _check_tables(config, inputs)
+    sources.check_tables(inputs, config)
     _check_exports(plan)
     _check_takedown_reaches_all_results(plan)
     plan.models = {name: models.locate(name, config.models, stamps) for name in _needed_models(plan)}
@@ -83,15 +83,6 @@ def _needed_models(plan: Plan) -> list[str]:
         *(sorted(set(plan.config.images.classifiers)) if plan.with_images else []),
         *(["faces"] if "faces" in used_image_signals(plan) else []),
     ]
-
-
-def _check_tables(config: Config, inputs: list[sources.Source]) -> None:
-    for source in inputs:
-        if source["kind"] == "parquet":
-            from tsuzuri.storage.text_tables import open_text_table
-
-            with open_text_table(Path(source["location"]), config.input.parquet_columns.model_dump()):
-                return  # The first stands for the others, which their own jobs check.
 
 
 def _check_exports(plan: Plan) -> None:

@@ -141,7 +141,7 @@ def for_run(recipe: Recipe, config: Config, with_images: bool | None = None, is_
     takes = {export_named(name).takes for name in config.exports}
     with_text, with_pairs, interleaved = "text" in takes, "pairs" in takes, "interleaved" in takes
     if with_images is None:
-        with_images = wants_images(config) and config.input.has_warcs
+        with_images = wants_images(config) and config.input.has_html
     blocking = [_flag("blocked_host")] if config.words.block_hosts else []
     written, alone, images = (_enabled(each) for each in (recipe.documents, recipe.without_pictures, recipe.images))
     alone += [_flag("mostly_captions")] if recipe.drop_captions else []

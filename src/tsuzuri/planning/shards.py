@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.planning.plan import Shards
-from tsuzuri.planning.sources import Source
+from tsuzuri.planning.sources import TABLE_KINDS, Source
 from tsuzuri.planning.stamps import Stamps
 from tsuzuri.storage.checksums import xxh128_of_file
 from tsuzuri.storage.first_harvests import first_tables
@@ -24,7 +24,7 @@ def assign(sources: list[Source], earlier: Shards, shard_size: int | None) -> tu
             shards[name] = present
     groups = defaultdict(list)
     for source in unplaced.values():
-        groups[source["group"], source["kind"] == "parquet"].append(source)
+        groups[source["group"], source["kind"] in TABLE_KINDS].append(source)
     for (group, is_table), members in groups.items():
         step = 1 if is_table else size
         names = (f"{group}_{number:04d}" for number in itertools.count())
@@ -37,7 +37,7 @@ def assign(sources: list[Source], earlier: Shards, shard_size: int | None) -> tu
 def stamp_local_files(shards: Shards, stamps: Stamps) -> None:
     for name, members in shards.items():
         for source in members:
-            if source["kind"] in ("file", "parquet") and Path(source["location"]).exists():
+            if source["kind"] in ("file", *TABLE_KINDS) and Path(source["location"]).exists():
                 source["stamp"] = stamps.of_archive(source["location"], lambda: _is_as_last_read(name, source))  # noqa: B023
 
 

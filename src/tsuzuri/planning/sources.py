@@ -8,18 +8,22 @@ from pathlib import Path
 from typing import Literal, NotRequired, TypedDict
 
 from tsuzuri.config.input import Input
+from tsuzuri.config.settings import Config
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.core.secrets import public_locations, scrubbed
 from tsuzuri.core.urls import without_secrets
-from tsuzuri.storage.paths import distinct, existing, expand, movable
+from tsuzuri.storage.paths import JSONL_SUFFIXES, distinct, existing, expand, movable
 from tsuzuri.storage.user_files import read_list
 
 WARC_SUFFIXES = (".warc", ".warc.gz", ".wet", ".wet.gz")
+TABLE_KINDS = ("parquet", "jsonl")
+"""The kinds of file whose rows are texts."""
 _CRAWL_PATH = re.compile(r"crawl-data/(CC-MAIN-[\d-]+|CC-NEWS/\d{4}/\d\d)/.+")
+_KEY_OF_URL = re.compile(r'"([^"]{1,64})": "https?://')
 
 
 class Source(TypedDict):
-    kind: Literal["file", "url", "crawl", "parquet"]
+    kind: Literal["file", "url", "crawl", "parquet", "jsonl"]
     location: str
     """A path, a URL's `public_location`, or for a crawl the path under `base_url`."""
     group: str
@@ -75,11 +79,36 @@ def named_sources(settings: Input, group: str, known_names: dict[str, str]) -> l
         ),
         *(_warc("crawl", path, path, group) for path in sorted(of_crawls)),
     ]
-    tables = distinct(path for entry in settings.parquet for path in expand(entry, "input.parquet", (".parquet",)))
-    for path, name in _short_names(tables, known_names).items():
-        folder = re.sub(r"[^\w.-]+", "_", Path(path).parent.name).lstrip("._") or "parquet"
-        sources.append({"kind": "parquet", "location": path, "group": folder, "name": name})
+    return sources + _tables(settings, known_names)
+
+
+def _tables(settings: Input, known_names: dict[str, str]) -> list[Source]:
+    parquet = [path for entry in settings.parquet for path in expand(entry, "input.parquet", (".parquet",))]
+    jsonl = [path for entry in settings.jsonl for path in expand(entry, "input.jsonl", JSONL_SUFFIXES)]
+    of_jsonl = set(map(movable, jsonl))
+    sources: list[Source] = []
+    for path, name in _short_names(distinct(parquet + jsonl), known_names).items():
+        kind: Literal["parquet", "jsonl"] = "jsonl" if path in of_jsonl else "parquet"
+        folder = re.sub(r"[^\w.-]+", "_", Path(path).parent.name).lstrip("._") or kind
+        sources.append({"kind": kind, "location": path, "group": folder, "name": name})
     return sources
+
+
+def check_tables(sources: list[Source], config: Config) -> None:
+    """The first file of each folder stands for the others, which their own jobs check."""
+    columns, needs_urls = config.input.parquet_columns.model_dump(), config.takedown or config.words.block_hosts
+    for source in {each["group"]: each for each in reversed(sources) if each["kind"] in TABLE_KINDS}.values():
+        from tsuzuri.storage.carried import CarriedTypes
+        from tsuzuri.storage.text_tables import read_texts
+
+        rows = next(read_texts(Path(source["location"]), columns, CarriedTypes() if needs_urls else None), None)
+        if not (needs_urls and columns["url"] is None and rows and rows["url"].null_count == len(rows)):
+            continue
+        if other := _KEY_OF_URL.search("".join(rows["carried"].drop_null().to_pylist())):
+            raise TsuzuriError(
+                f"{source['location']} has no column `url`, so `takedown` and `words.block_hosts` would miss its rows. "
+                f"If `{other[1]}` is their address, name it in `input.parquet_columns.url`; if they have none, put ''."
+            )
 
 
 def _is_absent(path: Path) -> bool:

@@ -1,4 +1,4 @@
-"""Ingest: documents out of a Parquet file of text that is already extracted."""
+"""Ingest: documents out of a Parquet or JSONL file of text that is already extracted."""
 
 from __future__ import annotations
 
@@ -13,10 +13,13 @@ if TYPE_CHECKING:
     from tsuzuri.planning.plan import Plan
     from tsuzuri.planning.sources import Source
 
+_ERRORS_NAMED = 20
+"""In the log. The verdicts have them all."""
+
 
 class Settings(TypedDict):
     sources: list[Source]
-    columns: dict[str, str]
+    columns: dict[str, str | None]
 
 
 def settings(plan: Plan, wildcards: Wildcards) -> Settings:
@@ -24,16 +27,24 @@ def settings(plan: Plan, wildcards: Wildcards) -> Settings:
 
 
 def run(job: Job[Settings]) -> None:
+    from tsuzuri.storage.carried import CarriedTypes
     from tsuzuri.storage.schemas.documents import DOCUMENTS
-    from tsuzuri.storage.text_tables import read_documents
+    from tsuzuri.storage.text_tables import documents_of, read_texts
 
     (source,) = job.settings["sources"]
-    path, step = Path(source["location"]), job.ledger.step("documents", "read")
+    path, step, carried = Path(source["location"]), job.ledger.step("documents", "read"), CarriedTypes()
     with DOCUMENTS.write(job.outputs["documents"]) as documents:
-        for rows in read_documents(path, source["name"], job.settings["columns"]):
-            documents.add_batch(rows)
-            step.kept += len(rows)
-            job.heartbeat.update("rows", step.kept)
+        for texts in read_texts(path, job.settings["columns"], carried):
+            for rows in documents_of(texts, source["name"]):
+                documents.add_batch(rows)
+            for row in texts.select(["number", "url", "error"]).filter(texts["error"].is_valid()).to_pylist():
+                step.error_reasons[row["error"]] += 1
+                if step.errors <= _ERRORS_NAMED:
+                    job.say(f"{path}, row {row['number']} ({row['url'] or 'no URL'!r:.200}): {row['error']}")
+            step.kept += texts["error"].null_count
+            job.heartbeat.update("rows", step.entered)
+        job.ledger.check_error_budget("documents", "read", job.runtime["error_share"])
+    job.facts["carried"] = carried.to_text()
     job.facts["files"] = [
         {
             "name": source["name"],
@@ -48,8 +59,8 @@ def run(job: Job[Settings]) -> None:
 STAGE = Stage(
     run=run,
     settings=settings,
-    revision=2,
-    tools=["pyarrow", "numpy", "xxhash"],
+    revision=3,
+    tools=["pyarrow", "numpy", "xxhash", "charset-normalizer"],
     environment="tables",
     needs=Needs(1000, 0.3, "shard"),
     ledger="ingest/{shard}",

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from tsuzuri.core.errors import TsuzuriError
-from tsuzuri.storage.text_tables import open_text_table
+from tsuzuri.storage.text_tables import open_parquet
 from tsuzuri.storage.user_files import open_text
 
 MOST_CHARACTERS = 20_000_000
@@ -79,7 +79,7 @@ def _separated(delimiter: str, quoted: bool, path: Path) -> Records:
 
 
 def _parquet_rows(path: Path) -> Records:
-    with open_text_table(path, {}) as file:
+    with open_parquet(path) as file:
         # Only the columns of text and whole numbers are read: a benchmark may hold its pictures too.
         columns = [
             column.path

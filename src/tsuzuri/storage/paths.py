@@ -8,6 +8,12 @@ from pathlib import Path
 
 from tsuzuri.core.errors import TsuzuriError
 
+JSONL_SUFFIXES = (
+    ".jsonl",
+    ".ndjson",
+    # A folder's plain .json files describe a corpus, and compressed ones hold it.
+    *(f".{kind}.{packing}" for kind in ("jsonl", "ndjson", "json") for packing in ("gz", "zst", "zstd")),
+)
 _RUN_FOLDERS = ("results", "work", "logs", "models", ".snakemake")
 _SAMPLE_MARKER = Path("sample/.version")
 

@@ -1,5 +1,6 @@
-"""Other people's Parquet files of URLs and text."""
+"""Other people's corpora: Parquet and JSONL files with a text in each row."""
 
+import math
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -10,59 +11,245 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from tsuzuri.core.documents import text_segment
-from tsuzuri.core.errors import TsuzuriError
-from tsuzuri.storage.schemas.columns import TEXT
+from tsuzuri.core.errors import ItemError, TsuzuriError, blamed_on
+from tsuzuri.storage.carried import CarriedTypes, to_json
+from tsuzuri.storage.json_lines import read_objects
+from tsuzuri.storage.paths import JSONL_SUFFIXES
+from tsuzuri.storage.schemas.columns import TEXT, WHOLE
 from tsuzuri.storage.schemas.documents import DOCUMENTS, SEGMENTS
 from tsuzuri.storage.tables import RowWriter
 
-_TEXT_TYPES = ("string", "large_string", "string_view", "null")
-_NO_PAGE = {"title": "", "opted_out": False, "tdm_reserved": False, "truncated": False}
+SUFFIXES = (".parquet", *JSONL_SUFFIXES)
+ROLES = ("text", "url", "id", "title", "date")
+TEXTS = pa.schema([*((role, TEXT) for role in ROLES), ("carried", TEXT), ("error", TEXT), ("number", WHOLE)])
+"""A row with an `error` has no text. `number` is the row's, or its line's, from 1."""
+
+_USUAL_NAMES = {"text": ["content", "text"], "url": ["url", "uri", "u", "metadata.url", "meta.url"]}
+_BATCH_ROWS = 1000
+_NO_PAGE = {"opted_out": False, "tdm_reserved": False, "truncated": False}
+
+
+def read_texts(
+    path: Path, columns: Mapping[str, str | None] = {}, carry: CarriedTypes | None = None
+) -> Iterator[pa.RecordBatch]:
+    """A Parquet or JSONL file in the form of `TEXTS`. The other columns are read only with `carry`.
+
+    `columns` may give the file's names for `text` and `url`, in which a dot leads into an object.
+    """
+    names = {role: _names_for(role, columns.get(role)) for role in ROLES}
+    required = ["text", *(["url"] if columns.get("url") else [])]
+    read = _read_parquet if _is_parquet(path) else _read_json_lines
+    return read(path, names, required, carry)
+
+
+def _names_for(role: str, chosen: str | None) -> list[str]:
+    if chosen is not None:
+        return [chosen]
+    usual = _USUAL_NAMES.get(role, [role])
+    return list(dict.fromkeys(form for name in usual for form in (name, name.capitalize(), name.upper())))
+
+
+def _is_parquet(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(4) == b"PAR1" or path.suffix.lower() == ".parquet"
+
+
+def _no_column(path: Path, role: str, names: list[str], found: Sequence[str]) -> TsuzuriError:
+    wanted = " or ".join(f"`{name}`" for name in names if name.islower() or len(names) == 1)
+    return TsuzuriError(
+        f"{path} has no column {wanted} of text, only {', '.join(found):.300}. Set `input.parquet_columns.{role}`."
+    )
 
 
 @contextmanager
-def open_text_table(path: Path, columns: Mapping[str, str]) -> Iterator[pq.ParquetFile]:
-    """`columns` gives the file's names for `url` and `text`."""
+def open_parquet(path: Path) -> Iterator[pq.ParquetFile]:
     try:
         with pq.ParquetFile(path, buffer_size=1 << 20, pre_buffer=False) as file:
-            schema = file.schema_arrow
-            for role, name in columns.items():
-                if name not in schema.names:
-                    raise TsuzuriError(
-                        f"{path} has no column `{name}`, only {', '.join(schema.names)}. "
-                        f"Set `input.parquet_columns.{role}`."
-                    )
-                kind = schema.field(name).type
-                if str(getattr(kind, "value_type", kind) if pa.types.is_dictionary(kind) else kind) not in _TEXT_TYPES:
-                    raise TsuzuriError(f"{path}: the column `{name}` holds {kind}, not text.")
             yield file
     except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
         raise TsuzuriError(f"{path} cannot be read as Parquet: {error}") from None
 
 
-def read_documents(path: Path, name: str, columns: Mapping[str, str]) -> Iterator[pa.RecordBatch]:
-    """In the form of `DOCUMENTS`. The file's `name` goes into the ids. The texts never become Python's strings."""
-    with open_text_table(path, columns) as file:
-        first_row = 0
-        for batch in file.iter_batches(1000, columns=list(columns.values()), use_threads=False):
-            batch.validate(full=True)
-            urls, texts = (batch[columns[role]].cast(TEXT) for role in ("url", "text"))
-            rows = enumerate(urls.to_pylist(), first_row)
-            ids = [str(uuid.uuid5(uuid.NAMESPACE_URL, f"{name} {row} {url}")) for row, url in rows]
-            known = {"doc_id": pa.array(ids, TEXT), "url": urls.fill_null(""), "segments": _segments(texts)}
-            documents = pa.table(_filled(DOCUMENTS.fields, known, _NO_PAGE, len(batch)))
-            # Later stages hold a batch at a time, so one of long texts is divided.
-            yield from documents.to_batches(len(batch) // (1 + texts.nbytes // RowWriter.MAX_BYTES) or 1)
-            first_row += len(batch)
+def _read_parquet(
+    path: Path, names: dict[str, list[str]], required: list[str], carry: CarriedTypes | None
+) -> Iterator[pa.RecordBatch]:
+    """The texts never become Python's strings."""
+    with open_parquet(path) as file:
+        flat = file.schema_arrow.empty_table().flatten().schema
+        chosen = {}
+        for role in ROLES:
+            if fitting := [name for name in names[role] if name in flat.names and _fits(role, flat.field(name).type)]:
+                chosen[role] = fitting[0]
+            elif role in required:
+                raise _no_column(path, role, names[role], [f"{each.name} ({each.type!s:.20})" for each in flat])
+        others = [name for name in file.schema_arrow.names if name not in chosen.values()]
+        first = 1
+        for batch in file.iter_batches(_BATCH_ROWS, columns=None if carry else [*chosen.values()], use_threads=False):
+            is_bad = [False] * len(batch)
+            batch = pa.record_batch([_readable(column, is_bad) for column in batch], batch.schema.names)
+            table = pa.table(batch).flatten()
+            known = {role: _readable(_as_text(table[name].chunk(0)), is_bad) for role, name in chosen.items()}
+            if carry:
+                known["carried"] = pa.array(carry.pack_columns(batch.select(others)), TEXT)
+            if any(is_bad):
+                known["text"] = pc.if_else(is_bad, None, known["text"])
+                known["error"] = pc.if_else(is_bad, "not_unicode", pa.scalar(None, TEXT))
+            known["number"] = pa.arange(first, first + len(batch))
+            yield pa.record_batch(_filled(list(zip(TEXTS.names, TEXTS.types, strict=True)), known, {}, len(batch)))
+            first += len(batch)
 
 
-def _segments(texts: pa.StringArray) -> pa.ListArray:
+def _fits(role: str, kind: pa.DataType) -> bool:
+    kind = kind.value_type if pa.types.is_dictionary(kind) else kind
+    if pa.types.is_nested(kind) or isinstance(kind, pa.BaseExtensionType):
+        return False
+    if role == "text" and kind in (pa.binary(), pa.large_binary()):
+        return True
+    is_text = pa.types.is_null(kind) or "string" in str(kind)
+    return is_text or (role not in ("text", "url") and "binary" not in str(kind))
+
+
+def _as_text(column: pa.Array) -> pa.StringArray:
+    text = pc.cast(column, options=pc.CastOptions(TEXT, allow_invalid_utf8=True))
+    if pa.types.is_timestamp(column.type):  # As a WARC file has its dates.
+        return pc.replace_substring_regex(text, r" (\d\d:\d\d:\d\d)(?:\.0+(\D|$))?", r"T\1\2")
+    return text
+
+
+def _readable(column: pa.Array, is_bad: list[bool]) -> pa.Array:
+    """With null in place of each value whose bytes are no UTF-8. Their rows are marked in `is_bad`."""
+    if _is_valid(column):
+        return column
+    column = column.dictionary_decode() if pa.types.is_dictionary(column.type) else column
+    kept = [row if _is_valid(column.take([row])) else None for row in range(len(column))]
+    is_bad[:] = [was_bad or row is None for was_bad, row in zip(is_bad, kept, strict=True)]
+    return column.take(pa.array(kept, WHOLE))
+
+
+def _is_valid(column: pa.Array) -> bool:
+    try:
+        column.validate(full=True)
+    except pa.ArrowInvalid:
+        return False
+    return True
+
+
+def _read_json_lines(
+    path: Path, names: dict[str, list[str]], required: list[str], carry: CarriedTypes | None
+) -> Iterator[pa.RecordBatch]:
+    for position, lines in enumerate(_batches_of_lines(path)):
+        if position == 0:
+            _check_keys(path, [record for _, record in lines], names, required)
+        rows: list[Mapping[str, object]] = []
+        others = []
+        for number, record in lines:
+            try:
+                if isinstance(record, ItemError):
+                    raise record
+                with blamed_on(f"{path}, line {number}"):
+                    rows.append(_row_of(record, number, names, carry is not None))
+                others.append(record)
+            except ItemError as error:
+                rows.append({"number": number, "error": error.reason})
+        if carry:
+            carry.learn(others)
+        yield pa.RecordBatch.from_pylist(rows, TEXTS)
+
+
+def _batches_of_lines(path: Path) -> Iterator[list[tuple[int, dict[str, object] | ItemError]]]:
+    lines, characters = [], 0
+    for number, length, record in read_objects(path):
+        lines.append((number, record))
+        characters += length
+        if len(lines) == _BATCH_ROWS or characters > RowWriter.MAX_BYTES // 4:
+            yield lines
+            lines, characters = [], 0
+    if lines:
+        yield lines
+
+
+def _check_keys(
+    path: Path, first: list[dict[str, object] | ItemError], names: dict[str, list[str]], required: list[str]
+) -> None:
+    """A file whose first lines are all wrong has the wrong format or setting, not a few bad rows."""
+    records = [record for record in first if isinstance(record, dict)]
+    if not records:
+        raise TsuzuriError(
+            f"{path} cannot be read as Parquet or JSONL: its first lines hold no JSON object ({first[0]}). "
+            "JSONL should have one a line; `jq -c '.[]'` makes that of a JSON array."
+        )
+    for role in required:
+        if not any(isinstance(_value(record, name, False), str | None) for record in records for name in names[role]):
+            raise _no_column(path, role, names[role], list(records[0]))
+
+
+def _value(record: dict[str, object], name: str, default: object = None) -> object:
+    if name in record or "." not in name:
+        return record.get(name, default)
+    outer, _, inner = name.partition(".")
+    return _value(part, inner, default) if isinstance(part := record.get(outer), dict) else default
+
+
+def _row_of(record: dict[str, object], number: int, names: dict[str, list[str]], carries: bool) -> dict[str, object]:
+    """Leaves in `record` only what is to be carried."""
+    row: dict[str, object] = {"number": number}
+    if all(_value(record, name, False) is False for name in names["text"]):
+        row["error"] = "no_text_column"
+    for role in (*ROLES, "carried") if carries else ROLES:
+        try:
+            value = _take(record, role, names[role]) if role in names else record and to_json(record)
+            row[role] = value.encode() if value else None
+        except ItemError as error:
+            row.setdefault("error", error.reason)
+        except UnicodeEncodeError:
+            row.setdefault("error", "not_unicode")
+    if "error" in row:
+        record.clear()
+        row["text"] = row["carried"] = None
+    return row
+
+
+def _take(record: dict[str, object], role: str, names: list[str]) -> str | None:
+    """The first value that suits the role, which leaves the record."""
+    is_strict, is_wrong = role in ("text", "url"), False
+    for name in names:
+        value = _value(record, name)
+        # pandas has NaN for a missing value.
+        if value is None or (isinstance(value, float) and math.isnan(value)):
+            record.pop(name, None)
+        elif isinstance(value, str) or (not is_strict and isinstance(value, int | float)):
+            record.pop(name, None)
+            return str(value)
+        else:
+            is_wrong |= is_strict and (role == "text" or name == names[0])
+    if is_wrong:
+        raise ItemError(f"{role}_not_a_string")
+    return None
+
+
+def documents_of(texts: pa.RecordBatch, name: str) -> list[pa.RecordBatch]:
+    """In the form of `DOCUMENTS`. A row without an id gets one from the file's `name`, its number and its URL."""
+    rows = zip(*(texts[column].to_pylist() for column in ("id", "number", "url")), strict=True)
+    ids = [given or str(uuid.uuid5(uuid.NAMESPACE_URL, f"{name} {number - 1} {url}")) for given, number, url in rows]
+    known = {
+        "doc_id": pa.array(ids, TEXT),
+        "segments": _segments(texts["text"], texts["error"].is_valid()),
+        **{column: texts[column].fill_null("") for column in ("url", "title")},
+        **{column: texts[column] for column in ("date", "carried", "error")},
+    }
+    documents = pa.table(_filled(DOCUMENTS.fields, known, _NO_PAGE, len(texts)))
+    # Later stages hold a batch at a time, so one of long texts is divided.
+    return documents.to_batches(len(texts) // (1 + texts.nbytes // RowWriter.MAX_BYTES) or 1)
+
+
+def _segments(texts: pa.StringArray, has_error: pa.BooleanArray) -> pa.ListArray:
     """One for each text that is not empty, so that it comes out exactly as it went in."""
     has_text = pc.greater(pc.binary_length(texts), 0).fill_null(False)
     kept = texts.filter(has_text)
     fields = [(field.name, field.type) for field in SEGMENTS.value_type]
     parts = _filled(fields, {"text": kept}, text_segment(""), len(kept))
     offsets = pa.concat_arrays([pa.array([0], pa.int32()), pc.cumulative_sum(has_text.cast(pa.int32()))])
-    return pa.ListArray.from_arrays(offsets, pa.StructArray.from_arrays(list(parts.values()), list(parts)))
+    return pa.ListArray.from_arrays(offsets, pa.StructArray.from_arrays([*parts.values()], [*parts]), mask=has_error)
 
 
 def _filled(

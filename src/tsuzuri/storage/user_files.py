@@ -9,8 +9,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
-from charset_normalizer import from_bytes
-
 from tsuzuri.core.errors import TsuzuriError
 
 _ENCODINGS = ["utf_8", "utf_16", "cp932"]
@@ -23,14 +21,19 @@ def open_text(path: Path) -> Iterator[TextIO]:
         data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
     except (OSError, EOFError, zlib.error) as error:
         raise TsuzuriError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
-    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
-    # Not the library's `best`, which takes a short line of UTF-8 for CP932 where that reads more like a word.
-    text = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
-    if text is None:
+    if (encoding := encoding_of(data)) is None:
         raise TsuzuriError(f"{path} is not text in UTF-8, UTF-16 or CP932 (Shift_JIS). Save it again as UTF-8.")
-    encoding = "utf-8-sig" if text.encoding == "utf_8" else text.encoding
     with io.TextIOWrapper(io.BytesIO(data), encoding, newline="") as stream:
         yield stream
+
+
+def encoding_of(data: bytes) -> str | None:
+    from charset_normalizer import from_bytes
+
+    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    # Not the library's `best`, which takes a short line of UTF-8 for CP932 where that reads more like a word.
+    encodings = [reading.encoding for reading in readings]
+    return "utf-8-sig" if "utf_8" in encodings else next(iter(encodings), None)
 
 
 def read_list(path: Path) -> list[str]:
