@@ -63,7 +63,10 @@ class TrainingPage:
         self.text = examples_of(text_features(outline, self.parsed.title), 1.0 * targets, weights)
 
     def pictures(self, text_network: Network) -> Examples | None:
-        kept = main_text(self.outline, find_rows(self.parsed.layout, True), self.parsed.title, text_network)
+        parsed = self.parsed
+        kept, _ = main_text(
+            self.outline, find_rows(parsed.layout, True), parsed.title, parsed.declarations, text_network
+        )
         wanted = self.page.pictures
         if wanted is None or not kept.any() or not (found := picture_features(self.outline, kept)):
             return None

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from lxml.html import HtmlElement
 
 _SCHEMA_TYPE = re.compile(r'"@type"\s*+:\s*+(?:\[\s*+)?"(\w+)"')
+_PAID = re.compile(r'"isAccessibleForFree"\s*+:\s*+"?(?:https?://schema.org/)?[Ff]alse')
 
 
 class Declarations(NamedTuple):
@@ -15,6 +16,8 @@ class Declarations(NamedTuple):
     """The address that the page gives as its own."""
     json_ld: list[str]
     """The source of each script of JSON-LD."""
+    is_paid: bool
+    """Its JSON-LD says that it is not free to read."""
 
 
 def declarations_of(root: HtmlElement) -> Declarations:
@@ -28,4 +31,4 @@ def declarations_of(root: HtmlElement) -> Declarations:
             names.update(_SCHEMA_TYPE.findall(json_ld[-1]))
         elif element.get("rel") == "canonical":
             canonical = element.get("href", "")
-    return Declarations(names, canonical, json_ld)
+    return Declarations(names, canonical, json_ld, any(map(_PAID.search, json_ld)))

@@ -56,6 +56,7 @@ def measure_markup(layout: Layout, found: Extracted, url: str, declarations: Dec
         "read_more_links": read_more,
         "archive_entries": max(headings, read_more) if is_archive else 0,
         "teaser_share": _teaser_share(list(chosen.values())) if headings >= _FEWEST_TEASERS else 0,
+        "thread_posts": found.posts,
     }
 
 

@@ -53,6 +53,10 @@ class Name(IntFlag):
     """Beside its other names, for a box that is hardly ever a wrapper of the article, however much prose it holds."""
     BOILERPLATE = auto()
     """Beside its other names, for a name that has no everyday meaning, as `menu` and `share` have."""
+    POST = auto()
+    """One of a thread, or a reader's comment."""
+    FORUM = auto()
+    SIGNATURE = auto()
 
 
 JUDGED_NAMES = [str(name.name).lower() for name in Name if name <= Name.BOILERPLATE]
@@ -149,6 +153,15 @@ _WORDS |= {
     word: _WORDS[word] | Name.APART.value
     for word in ("comments", "commentlist", "consent", "disqus", "footer", "gdpr", "onetrust", "related", "respond")
 }
+for _word, _name in _by_word(
+    {
+        Name.POST: "comment reply res response answer",
+        Name.FORUM: "topic thread forum forums bbs bbp question answers",
+        Name.SIGNATURE: "signature sig",
+    }
+).items():
+    _WORDS[_word] = _WORDS.get(_word, 0) | _name
+_WORDS["answer"] |= Name.FORUM.value
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # These classes tell a post's topic, a neighbour or a style, not what the box is. Page builders call every box a widget.
 _SAYS_NOTHING = re.compile(
@@ -199,6 +212,11 @@ def names_of(element: HtmlElement, tag: str) -> int:
         elif hides(attribute, value):
             names |= _FOLDED if value == "until-found" else _HIDDEN
     return names
+
+
+def first_class(element: HtmlElement) -> str:
+    """Without digits. It is equal for the boxes that one template makes."""
+    return _DIGITS.sub("", element.get("class", "")[:LONGEST_NAME].lstrip().partition(" ")[0])
 
 
 @lru_cache(16384)

@@ -9,6 +9,7 @@ from tsuzuri.core.documents import Segment
 from tsuzuri.core.urls import resolve
 from tsuzuri.extraction.declarations import Declarations, declarations_of
 from tsuzuri.extraction.fast import engine as fast
+from tsuzuri.extraction.json_ld import unshown_article
 from tsuzuri.extraction.language import language_sample
 from tsuzuri.extraction.layout import Layout, lay_out, unmarked
 from tsuzuri.extraction.markup import measure_markup
@@ -78,6 +79,10 @@ def parse_page(
     if engine == "fast":
         preprocess(root, source)
         layout = lay_out(root, max_depth, with_edges=False)
+        if article := unshown_article(declarations, layout):
+            root = parse_tree(source := readable_source(article))
+            preprocess(root, source)
+            layout = lay_out(root, max_depth, with_edges=False)
     else:
         mathml_to_tex(root)
         layout = lay_out(root, max_depth, with_edges=True)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from itertools import groupby
 from typing import Literal
 
@@ -33,10 +33,15 @@ def one_line(text: str) -> str:
 
 
 def render(
-    shown: Mapping[int, Block], rows: Mapping[Box, Row], captions: Captions, base: str, exact_code: bool
+    shown: Mapping[int, Block],
+    rows: Mapping[Box, Row],
+    captions: Captions,
+    base: str,
+    exact_code: bool,
+    frames: Collection[Box] = (),
 ) -> list[Segment]:
     """`shown` gives the blocks by index, in order. Without `exact_code`, code loses blank lines and runs of spaces."""
-    roles = Roles()
+    roles = Roles(frames)
     urls = {image: image_url(image, base) for block in shown.values() for image in block.images}
 
     def unit(index: int) -> object:

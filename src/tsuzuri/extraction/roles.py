@@ -1,6 +1,7 @@
 """Says what each block is: a heading, a list item, a quotation, code or a formula."""
 
 import re
+from collections.abc import Collection
 from typing import NamedTuple
 
 from tsuzuri.core.documents import Role
@@ -46,10 +47,10 @@ def _entered(context: _Context, box: Box) -> _Context:
 
 
 class Roles:
-    """Ask for the blocks in the page's order."""
+    """Ask for the blocks in the page's order. `frames` only arrange the page, and give no role to what they hold."""
 
-    def __init__(self) -> None:
-        self._contexts: dict[Box | None, _Context] = {None: _Context()}
+    def __init__(self, frames: Collection[Box] = ()) -> None:
+        self._contexts: dict[Box | None, _Context] = dict.fromkeys([None, *frames], _Context())
         self._numbers: dict[Box, int | None] = {}
         self._last_numbers: dict[Box | None, int] = {}
 

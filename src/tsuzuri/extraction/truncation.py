@@ -20,6 +20,11 @@ def reaches_the_cut(layout: Layout, chosen: Mapping[int, Block]) -> bool:
     return not after or (after == 1 and container is not None and container.end == len(layout.blocks))
 
 
+def ends_with_ellipsis(segments: list[Segment]) -> bool:
+    last = next((segment["text"] for segment in reversed(segments) if segment["kind"] == "text"), "")
+    return last.endswith(("…", "‥", "...", "・・・"))
+
+
 def without_cut_sentence(segments: list[Segment]) -> list[Segment]:
     """What is not prose, such as a heading or a table row, goes only if the cut fell in it."""
     lines = 0

@@ -11,14 +11,20 @@ from tsuzuri.extraction.declarations import Declarations
 from tsuzuri.extraction.extracted import Extracted
 from tsuzuri.extraction.fast.network import Network
 from tsuzuri.extraction.fast.outline import Flags, Outline, outline_of
+from tsuzuri.extraction.fast.paywall import before_paywall, find_paywall
 from tsuzuri.extraction.fast.picture_choice import choose_pictures
+from tsuzuri.extraction.fast.post_text import choose_posts, frames_of_posts, without_head
 from tsuzuri.extraction.fast.text_choice import choose_text
 from tsuzuri.extraction.fast.text_features import text_features
+from tsuzuri.extraction.fast.threads import Discussion, find_discussion
 from tsuzuri.extraction.fast.weights import PICTURE_NETWORK, TEXT_NETWORK
 from tsuzuri.extraction.layout import IMAGE, Block, Box, Layout
 from tsuzuri.extraction.rendering import render
 from tsuzuri.extraction.tables import Row, find_rows
-from tsuzuri.extraction.truncation import reaches_the_cut, without_cut_sentence
+from tsuzuri.extraction.truncation import ends_with_ellipsis, reaches_the_cut, without_cut_sentence
+from tsuzuri.text.debris import without_debris
+
+_LIKELY_BESIDE_POSTS = 0.3
 
 
 @dataclass(frozen=True)
@@ -46,31 +52,55 @@ def extract(
         return Extracted([], {})
     networks = networks or trained_networks()
     outline, rows = outline_of(layout), find_rows(layout, as_grid=tables)
-    kept = main_text(outline, rows, title, networks.text)
-    left_out = set() if tables else _in_tables(layout)
+    kept, discussion = main_text(outline, rows, title, declarations, networks.text)
+    frames = frames_of_posts(outline, discussion, kept) if discussion.thread else set()
+    rows = {box: row for box, row in rows.items() if row.box not in frames} if frames else rows
+    left_out = set() if tables else _in_tables(layout, frames)
     if left_out:
         kept &= [block.box not in left_out for block in outline.blocks]
     if not kept.any():
         return Extracted([], {})
-    texts = set(compress(outline.blocks, kept.tolist()))
+
+    texts = {block: block for block in compress(outline.blocks, kept.tolist())}
+    for index in discussion.heads if discussion.thread else ():
+        if kept[index]:
+            texts[outline.blocks[index]] = without_head(outline.blocks[index])
+    if paywall := find_paywall(outline, kept):
+        texts = before_paywall(texts, outline, *paywall)
+        kept &= [block in texts for block in outline.blocks]
     captions = find_captions(layout, texts)
     pictures = choose_pictures(outline, kept, captions, networks.pictures)
-    shown = {}
-    for index, block in enumerate(layout.blocks):
-        if block.images and block.box not in left_out:
-            if block in texts or not pictures.isdisjoint(block.images):
-                shown[index] = _cut_down(block, block in texts, pictures)
-        elif block in texts:
-            shown[index] = block
+    shown = {
+        index: _cut_down(texts.get(block, block), block in texts, pictures) if block.images else texts[block]
+        for index, block in enumerate(layout.blocks)
+        if block in texts or (block.images and block.box not in left_out and not pictures.isdisjoint(block.images))
+    }
     chosen = {index: block for index, block in shown.items() if block.size}
-    segments = render(shown, rows, captions, base, exact_code=True)
-    if truncated and reaches_the_cut(layout, chosen):
+
+    segments = render(shown, rows, captions, base, exact_code=True, frames=frames)
+    segments = without_debris(segments, cache(lambda: _code_samples(layout)))
+    is_paywalled = paywall is not None or (declarations.is_paid and ends_with_ellipsis(segments))
+    if is_paywalled or (truncated and reaches_the_cut(layout, chosen)):
         segments = without_cut_sentence(segments)
-    return Extracted(segments, chosen)
+    return Extracted(segments, chosen, discussion.posts, is_paywalled)
 
 
-def main_text(outline: Outline, rows: dict[Box, Row], title: str, network: Network) -> Flags:
-    return choose_text(outline, network.probabilities(text_features(outline, title)), rows)
+def main_text(
+    outline: Outline, rows: dict[Box, Row], title: str, declarations: Declarations, network: Network
+) -> tuple[Flags, Discussion]:
+    """Whether each text block is kept, and the page's posts, if it has any."""
+    probabilities = network.probabilities(text_features(outline, title))
+    kept = choose_text(outline, probabilities, rows)
+    discussion = find_discussion(outline, kept, title, declarations.names)
+    if any(kept[span].any() for span in discussion.comments):
+        kept = choose_text(outline, probabilities, rows, discussion.comments)
+    if discussion.thread:
+        kept = choose_posts(outline, kept & (probabilities > _LIKELY_BESIDE_POSTS), discussion, title)
+    return kept, discussion
+
+
+def _code_samples(layout: Layout) -> list[str]:
+    return ["".join(code.itertext()) for code in layout.boxes[0].element.iter("pre", "code", "kbd", "samp", "tt")]
 
 
 def _cut_down(block: Block, with_text: bool, pictures: set[HtmlElement]) -> Block:
@@ -85,9 +115,9 @@ def _cut_down(block: Block, with_text: bool, pictures: set[HtmlElement]) -> Bloc
     return replace(block, marked=marked, images=images)
 
 
-def _in_tables(layout: Layout) -> set[Box]:
+def _in_tables(layout: Layout, frames: set[Box]) -> set[Box]:
     inside: set[Box] = set()
     for box in layout.boxes:
-        if box.tag == "table" or box.parent in inside:
+        if (box.tag == "table" and box not in frames) or box.parent in inside:
             inside.add(box)
     return inside

@@ -1,6 +1,5 @@
 """A page's text blocks and the boxes around them, as arrays. Images leave no trace, so they cannot sway the text."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
@@ -9,11 +8,11 @@ import numpy as np
 from lxml.html import HtmlElement
 from numpy.typing import NDArray
 
+from tsuzuri.extraction.fast.hidden_boxes import closed_dialogs, unfolds
 from tsuzuri.extraction.fast.network import Floats
 from tsuzuri.extraction.fast.phrases import phrases_in
 from tsuzuri.extraction.layout import HEADING_TAGS, Block, Box, Layout
 from tsuzuri.extraction.names import FURNITURE, Name, names_of
-from tsuzuri.extraction.visibility import LONGEST_NAME
 
 Integers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
@@ -27,9 +26,6 @@ _APART, _HIDDEN, _FOLDED, _BOILERPLATE, _DIALOG = map(
 _LARGEST_STAND_IN = 3
 """A hidden box of more blocks than this may be a tab or a slide that a script shows."""
 _APART_WEIGHT = 0.05
-_OPENER_ATTRIBUTES = frozenset({"aria-expanded", "aria-controls", "onclick", "data-toggle", "data-bs-toggle"})
-_QUESTION_NAME = re.compile(r"(?<![a-zA-Z])(?:[qQ](?![-\w])|[qQ]uestion)")
-_QUESTION_ENDS = ("?", "？", "か。", "すか", "教えてください", "教えてください。")
 
 
 class LinkKind:
@@ -57,6 +53,8 @@ class Outline:
     texts_before: list[int]
     """How many text blocks precede each of the layout's blocks."""
     named: dict[Box, Named]
+    named_boxes: list[Box]
+    """Those that have a name of their own."""
     # For each text block:
     blocks: list[Block]
     size: Floats
@@ -152,6 +150,7 @@ def outline_of(layout: Layout) -> Outline:
         layout=layout,
         texts_before=texts_before,
         named=named,
+        named_boxes=[box for box, names in named.items() if names.own],
         blocks=blocks,
         size=size,
         linked=linked,
@@ -183,9 +182,10 @@ def _name_boxes(
 ) -> tuple[dict[Box, Named], list[tuple[int, int, int]]]:
     """Also gives each group's start, end and parent."""
     boxes = [(box, names_of(box.element, box.tag)) for box in layout.boxes[1:] if box.start < box.end]
-    discounted_until = 0
+    closed, discounted_until = closed_dialogs(layout, boxes), 0
     for box, own in boxes:
-        if own & _APART and box.start >= discounted_until and not own & _PASSED_ON and box.tag != "body":
+        is_apart = (own & _APART and not own & _PASSED_ON and box.tag != "body") or box in closed
+        if is_apart and box.start >= discounted_until:
             weight[texts_before[box.start] : texts_before[box.end]] *= _APART_WEIGHT
             discounted_until = box.end
     weight_before = running_sums(weight)
@@ -204,8 +204,11 @@ def _name_boxes(
             groups.append((start, end, group))
             group = len(groups) - 1
         if own:
-            if own & _HIDDEN:
-                if end > start and (own & _FOLDED or _unfolds(box, named)):
+            if box in closed:
+                own |= _BOILERPLATE | _DIALOG | _HIDDEN
+                near |= own & ~_PASSED_ON
+            elif own & _HIDDEN:
+                if end > start and (own & _FOLDED or unfolds(box)):
                     own = own & ~_HIDDEN | _FOLDED
                 elif end - start <= _LARGEST_STAND_IN and not own & _DIALOG:
                     own |= _BOILERPLATE
@@ -218,20 +221,3 @@ def _name_boxes(
             continue
         named[box] = Named(own, near, furniture_share, group)
     return named, groups
-
-
-def _unfolds(box: Box, named: dict[Box, Named]) -> bool:
-    """Whether a hidden box is an answer or a panel, which a click on what stands before it opens."""
-    around = [box.parent, box.parent and box.parent.parent]
-    if box.tag == "dd" or box.element.get("aria-labelledby") or any(b and named[b].own & _FOLDED for b in around):
-        return True
-    opener = box.element.getprevious()
-    for element in () if opener is None else (opener, *opener[:2]):
-        words = (element.text or "").strip()
-        if names_of(element, element.tag) & _FOLDED or not _OPENER_ATTRIBUTES.isdisjoint(element.keys()):
-            return True
-        if element.tag == "button" or _QUESTION_NAME.search(element.get("class", "")[:LONGEST_NAME]):
-            return True
-        if words.endswith(_QUESTION_ENDS) or words.startswith(("Q", "Ｑ")):
-            return True
-    return False

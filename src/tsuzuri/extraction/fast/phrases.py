@@ -26,6 +26,9 @@ class Phrase(IntFlag):
     """The whole block is the heading of a table of contents, of related posts or the like."""
     NOTICE_ONLY = auto()
     """The whole block is said to screen readers alone, or is a notice that a tool puts on every page."""
+    POSTED = auto()
+    """It may say by whom and when something was posted."""
+    PAYWALL = auto()
 
 
 JUDGED_PHRASES = [str(phrase.name).lower() for phrase in Phrase if phrase <= Phrase.OPENS_LINKS]
@@ -58,8 +61,14 @@ _WORDS = {
     Phrase.SYSTEM: """javascript cookie ブラウザ 読み込み中 loading adobe acrobat このページ この記事 当サイト
         このサイト""",
     Phrase.ADDRESS: "〒 tel fax 定休日 営業時間 診療時間 休診",
+    Phrase.POSTED: """id: id： 名前: 名前： 匿名 ななし 回答者 回答日 質問者 質問日 より: より： |url| no.
+        秒前 分前 時間前 日前 週間前 月前 年前 sago (月) (火) (水) (木) (金) (土) (日)
+        （月） （火） （水） （木） （金） （土） （日）""",
+    Phrase.PAYWALL: """会員 有料 購読 残り 全文 続きは 続きを ここから先 読者限定 メンバー プレミアム 文字あり
+        subscriber membersonly""",
 }
 _PHRASES = {word: int(phrase) for phrase, words in _WORDS.items() for word in words.split()}
+_PHRASES |= {word: _PHRASES[word] | Phrase.PAYWALL.value for word in ("続きを読む", "続きを見る", "subscribe")}
 _PHRASE = AhoCorasick(_PHRASES, MatchKind.LeftmostLongest, store_patterns=True)
 _YEARS = (r"20\d\d", r"19\d\d", r"令和\d\d?", r"平成\d\d?")
 # Each alternative opens with a plain character, to which the search then skips.
@@ -87,7 +96,6 @@ _NOTICE = re.compile(
           (?:アフィリエイト(?:広告|リンク|プログラム)?|プロモーション|広告)(?:[(（].{0,12}[)）])?
           (?:を(?:利用|使用|掲載)して(?:い|おり)|を含(?:み|んでい)|が含まれ(?:てい)?)(?:ます|る場合があります)
         | この記事が(?:気に入ったら|参考になったら).{0,24}
-        | この投稿をinstagramで見る | [^。]*[(（]@[\w.]+[)）]がシェアした投稿[^。]*
         | pdf.{0,12}をご覧(?:いただく|頂く|になる).{0,12}adobe.*
         | [^。]*送料.{0,4}[)）][(（]20\d\d/[\d/:]{3,10}時点[)）](?:感想[(（]\d+件[)）])?
     )\W{0,3}""",

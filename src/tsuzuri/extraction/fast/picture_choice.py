@@ -24,7 +24,7 @@ _ADVERTISING = int(Clue.BANNER | Clue.BADGE | Clue.BUTTON)
 
 def choose_pictures(outline: Outline, kept: Flags, captions: Captions, network: Network) -> set[HtmlElement]:
     """The images that go with the `kept` text. One whose caption is kept needs no more."""
-    if not (found := picture_features(outline, kept)):
+    if not kept.any() or not (found := picture_features(outline, kept)):
         return set()
     pictures = set(compress(found.images, _is_kept(found, network.probabilities(found.features))))
     unbarred = set(compress(found.images, found.names & Name.BOILERPLATE.value == 0))

@@ -1,10 +1,10 @@
 """From the network's probabilities to the main text. Where the markup leaves no doubt, a rule overrules it."""
 
 from bisect import bisect
+from collections.abc import Iterable
 
 import numpy as np
 
-from tsuzuri.extraction.fast.comment_threads import comment_threads
 from tsuzuri.extraction.fast.network import Floats
 from tsuzuri.extraction.fast.outline import LABEL_SIZE, Flags, LinkKind, Outline
 from tsuzuri.extraction.fast.phrases import Phrase
@@ -32,9 +32,11 @@ _TEXT_TAGS = frozenset(
 )
 
 
-def choose_text(outline: Outline, probabilities: Floats, rows: dict[Box, Row]) -> Flags:
+def choose_text(outline: Outline, probabilities: Floats, rows: dict[Box, Row], comments: Iterable[slice] = ()) -> Flags:
     """Whether each text block is kept."""
     is_barred = _barred(outline, probabilities)
+    for span in comments:
+        is_barred[span] = True
     if is_barred.all():
         return ~is_barred
     probabilities = np.where(is_barred, 0, probabilities)
@@ -58,11 +60,9 @@ def _likeliest(size: Floats, probabilities: Floats) -> Flags:
 
 
 def _barred(outline: Outline, probabilities: Floats) -> Flags:
-    """Boilerplate, hidden boxes, comments, and a heading such as 関連記事 with the links under it."""
+    """Boilerplate, hidden boxes, and a heading such as 関連記事 with the links under it."""
     is_barred: Flags = (outline.names & _BOILERPLATE > 0) | (outline.phrases & Phrase.NOTICE_ONLY.value > 0)
     is_barred |= (outline.names & _AROUND > 0) & (outline.phrases & _POINTS_AWAY > 0)
-    for thread in comment_threads(outline):
-        is_barred[thread] = True
     is_entry = ((outline.linked > 0) | (outline.phrases & Phrase.DATE.value > 0)) & (outline.prose < 10 * LABEL_SIZE)
     expected, end = outline.size * probabilities, 0
     half = expected.sum() / 2
@@ -110,7 +110,8 @@ def _host(box: Box) -> Box:
 def _keep_misnamed_sections(outline: Outline, kept: Flags, is_barred: Flags, first: int, last: int) -> None:
     """A restaurant's `menu` or a recipe for a `cookie` is told from furniture by its place and its lack of links."""
     judged_until = 0
-    for box, named in outline.named.items():
+    for box in outline.named_boxes:
+        named = outline.named[box]
         if (
             not named.own & named.near & _MAY_MISLEAD
             or named.near & _BOILERPLATE

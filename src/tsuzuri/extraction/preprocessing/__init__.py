@@ -3,6 +3,7 @@
 from lxml.html import HtmlElement
 
 from tsuzuri.extraction.preprocessing.code import remove_line_numbers
+from tsuzuri.extraction.preprocessing.embeds import simplify_embeds
 from tsuzuri.extraction.preprocessing.formulas import formulas_to_tex, write_raised_text
 from tsuzuri.extraction.preprocessing.hidden_text import drop_heading_controls, drop_hidden_text
 from tsuzuri.extraction.preprocessing.menus import collapse_menus
@@ -15,6 +16,7 @@ def preprocess(root: HtmlElement, source: bytes) -> None:
     body = root.find("body")
     collapse_menus(body)
     finish_loading(body, source)
+    simplify_embeds(body)
     formulas_to_tex(body)
     remove_line_numbers(body)
     drop_hidden_text(root)

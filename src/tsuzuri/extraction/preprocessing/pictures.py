@@ -7,7 +7,7 @@ from itertools import islice
 
 from lxml.html import HtmlElement
 
-from tsuzuri.extraction.image_sources import declared_size, is_lazy, is_preview
+from tsuzuri.extraction.image_sources import MAX_URL_LENGTH, declared_size, is_lazy, is_preview, largest_in_srcset
 from tsuzuri.extraction.layout import IMAGE_TAGS
 from tsuzuri.extraction.preprocessing.elements import each, replace_by_text
 from tsuzuri.extraction.preprocessing.formulas import drawn_formula
@@ -28,6 +28,16 @@ _VARIANT = re.compile("([一-鿿])(?:[(（]|の(?:異体|旧|正|俗)字)")
 _EMOJI_FILE = re.compile(r"/((?:[0-9a-f]{4,5}-){0,7}[0-9a-f]{4,5})\.(?:png|svg|gif)")
 
 _PREVIEW_NAME = re.compile(r"lqip|placeholder|blur|low-?res|preview|tiny|progressive")
+_SMALL_RENDITION = re.compile(
+    rf"{_PREVIEW_NAME.pattern}|lazy|thumb|small|(?<![a-z])(?:mini|low)(?![a-z])|loading|dummy|[-_/](?:x?s|t|th|sm|\d\d(?:px|w)?)[./]"
+)
+_NAMES_REAL_FILE = re.compile("src|source|full|large|big|orig|hi-?(?:gh|res)|real|actual|zoom|lazy|defer")
+_OTHER_RENDITION = re.compile(
+    r"hover|-(?:over|on|off|sp|alt|pin|bg|link|href)\b|rollover|mobile|thumb|small|medium|low|fallback|error|default"
+    rf"|share|dark|before|after|mask|swap|change|video|{_PREVIEW_NAME.pattern}"
+)
+_IMAGE_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif)(?:$|\?)", re.IGNORECASE)
+_NO_REFERENCE = re.compile(r'^data:|[\[{"<]|\.html?$')
 _DEFAULT_PICTURE = re.compile(r"/themes/[^/]+/screenshot\.|no(?<![a-z_-]no)[-_]?(?:image|img|photo)[-_\d]*\.")
 _NO_SIZE = re.compile(r"(?<![\w-])width\s*+:\s*+[01](?:px)?\s*+(?:[;!]|$)")
 _TWIN_REACH = 3
@@ -40,7 +50,11 @@ def settle_images(body: HtmlElement) -> None:
             del image[:]
         if (text := _drawn_text(image)) is not None:
             replace_by_text(image, text)
-        elif not is_lazy(image) and _is_placeholder(image):
+        elif is_lazy(image):
+            continue
+        elif real := _real_file(image):
+            image.set("data-src", real)
+        elif _is_placeholder(image):
             replace_by_text(image)
 
 
@@ -94,6 +108,21 @@ def _is_in_text(image: HtmlElement) -> bool:
     parent, before = image.getparent(), image.getprevious()
     leading = parent.text if before is None else before.tail
     return parent.tag in ("rb", "ruby", "td") or bool(f"{leading or ''}{image.tail or ''}".strip())
+
+
+def _real_file(image: HtmlElement) -> str | None:
+    """From a `data-` attribute that we do not know. Its name, the image's class or `src` must show that it is one."""
+    for name, value in image.items():
+        if not name.startswith("data-") or _OTHER_RENDITION.search(name) or len(value) > MAX_URL_LENGTH:
+            continue
+        reference, names_a_file = largest_in_srcset(value), _NAMES_REAL_FILE.search(name) is not None
+        if reference == image.get("src") or not (_IMAGE_FILE.search(reference) or (names_a_file and "/" in reference)):
+            continue
+        looks = f"{image.get('class')} {image.get('style')} {image.get('src')}"
+        is_small = is_preview(image) or _SMALL_RENDITION.search(looks[: 3 * LONGEST_NAME].lower())
+        if not image.get("srcset") and not _NO_REFERENCE.search(reference) and (is_small or names_a_file):
+            return reference
+    return None
 
 
 def _is_placeholder(image: HtmlElement) -> bool:

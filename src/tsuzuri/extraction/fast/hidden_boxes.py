@@ -1,0 +1,94 @@
+"""Tells a hidden part of the text, such as a collapsed answer, from a dialog that a script may lay over the page."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from itertools import accumulate
+
+from tsuzuri.extraction.layout import Box, Layout
+from tsuzuri.extraction.names import Name, first_class, names_of
+from tsuzuri.extraction.visibility import LONGEST_NAME
+from tsuzuri.text.prose import READ_MORE
+
+_OPENER_ATTRIBUTES = frozenset({"aria-expanded", "aria-controls", "onclick", "data-toggle", "data-bs-toggle"})
+_QUESTION_NAME = re.compile(r"(?<![a-zA-Z])(?:[qQ](?![-\w])|[qQ]uestion)")
+_QUESTION_ENDS = ("?", "？", "か。", "すか", "教えてください", "教えてください。")
+_DIALOG_NAME = re.compile(
+    r"(?<!\S)(?:\w{1,3}-)?(?:modal|pop-?up|dialog)(?:[-_]*(?:window|wrap|wrapper|overlay|container|box))?(?!\S)", re.I
+)
+_CLOSE = re.compile("(?:[×✕✖x]|閉じる|とじる|close|キャンセル|同意する|ok){1,2}", re.IGNORECASE)
+_HIDDEN, _DIALOG, _FOLDED = map(int, (Name.HIDDEN, Name.DIALOG, Name.FOLDED))
+_IN_TEXT = int(Name.BODY | Name.ARTICLE | Name.SLIDER | Name.FOLDED | Name.BUTTON)
+_FEWEST_PANELS = 3
+_SMALLEST_TEXT = 200
+"""In bytes of prose. A page with less beside a hidden box may show that box once it has loaded."""
+
+
+def closed_dialogs(layout: Layout, boxes: list[tuple[Box, int]]) -> set[Box]:
+    """`boxes` are given with their names. A dialog is no part of the text, however much prose it holds."""
+    suspects = [(box, names) for box, names in boxes if names & (_HIDDEN | _DIALOG) and layout.size_of(box) > 100]
+    dialogs = [box for box, names in suspects if box.tag != "body" and _is_closed_dialog(layout, box, names)]
+    if not dialogs:
+        return set()
+    # Several of one form are the page's own panels, such as one for each product.
+    forms = Counter(_form(box) for box, _ in suspects)
+    panels = [box.start for box, _ in suspects if forms[_form(box)] >= _FEWEST_PANELS]
+    dialogs = [box for box in dialogs if bisect_left(panels, box.start) == bisect_left(panels, box.end)]
+    prose = list(accumulate((max(block.size - 2 * block.linked - 30, 0) for block in layout.blocks), initial=0))
+    return {box for box in dialogs if prose[-1] - prose[box.end] + prose[box.start] >= _SMALLEST_TEXT}
+
+
+def _form(box: Box) -> tuple[str, str]:
+    return box.tag, first_class(box.element)
+
+
+def _is_closed_dialog(layout: Layout, box: Box, names: int) -> bool:
+    element = box.element
+    if box.tag == "dialog" or element.get("role") in ("dialog", "alertdialog"):
+        return element.get("open") is None
+    if next(element.iter("main"), None) is not None:
+        return False
+    if not names & _HIDDEN:
+        is_named = _DIALOG_NAME.search(f"{element.get('class')} {element.get('id')}"[:LONGEST_NAME]) is not None
+        return (is_named or element.get("aria-hidden") == "true") and next(element.iter("h1"), None) is None
+    if names & _DIALOG:
+        return next(element.iter("h1"), None) is None or layout.size_before[box.start] > _SMALLEST_TEXT
+    if names & _FOLDED or unfolds(box):
+        return False
+    edges = (layout.blocks[box.start], layout.blocks[box.end - 1])
+    return any(_CLOSE.fullmatch(block.letters) for block in edges) or _stands_apart(box)
+
+
+def _stands_apart(box: Box) -> bool:
+    """It is not a part of an article, one of a row of tabs or slides, or a page that is still loading."""
+    name = first_class(box.element)
+    beside = (other for other in (box.element.getprevious(), box.element.getnext()) if other is not None)
+    if (name and name in map(first_class, beside)) or next(box.element.iter("h1", "article"), None) is not None:
+        return False
+    if box.element.get("id", "").startswith("S:"):  # React streams a part of the page so.
+        return False
+    outer: Box | None = box
+    while outer is not None and outer.tag != "body":
+        if names_of(outer.element, outer.tag) & _IN_TEXT:
+            return False
+        outer = outer.parent
+    return True
+
+
+def unfolds(box: Box) -> bool:
+    """Whether a hidden box is an answer or a panel, which a click on what stands before it opens."""
+    around = filter(None, [box.parent, box.parent and box.parent.parent])
+    if box.tag == "dd" or box.element.get("aria-labelledby"):
+        return True
+    if any(outer.tag != "body" and names_of(outer.element, outer.tag) & _FOLDED for outer in around):
+        return True
+    opener = box.element.getprevious()
+    for element in () if opener is None else (opener, *opener[:2]):
+        words = (element.text or "").strip()
+        if names_of(element, element.tag) & _FOLDED or not _OPENER_ATTRIBUTES.isdisjoint(element.keys()):
+            return True
+        if element.tag == "button" or _QUESTION_NAME.search(element.get("class", "")[:LONGEST_NAME]):
+            return True
+        if words.endswith(_QUESTION_ENDS) or words.startswith(("Q", "Ｑ")) or READ_MORE.search(words[-20:]):
+            return True
+    return False

@@ -1,0 +1,73 @@
+"""Finds where a paywall's notice ends the text that a page gives away."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+
+from tsuzuri.extraction.fast.outline import LABEL_SIZE, Flags, Outline
+from tsuzuri.extraction.fast.phrases import Phrase
+from tsuzuri.extraction.layout import BREAK, IMAGE, Block, letters
+from tsuzuri.extraction.names import Name
+
+_MEMBERS = "(?:会員|購読者|読者|メンバー|プレミアム|有料|定期購読|サポーター)"
+_JOINING = "(?:会員|登録|ログイン|購読|購入|契約|申し?込|加入|プラン)"
+_REST = "(?:続き|つづき|全文|この先|ここから先?|以降|最後まで|この記事|本記事|こちらの記事|この(?:コンテンツ|ページ))"
+_READING = "(?:読|よむ|ご覧|閲覧|見る|みる|表示)"
+# A notice is a sentence or a line of its own, and quotes nothing. `~` stands for a few more of its words.
+_NOTICE = re.compile(
+    rf"""(?:^|(?<=[。！？…‥{BREAK}])|(?<=\.\.\.)|(?<=・・・)) [^。！？…‥「『“"{BREAK}]{{0,24}}? (?:
+        {_REST}~{_MEMBERS}~(?:限定|専用|向け|のみ|だけ|記事です|コンテンツです|部分|エリア)
+        | {_REST}(?:は|から|が)~有料(?:です|[とに]な|記事|部分|版|\W*$)
+        | {_REST}~{_READING}~(?:には|場合|方は|ためには?)~{_JOINING}
+        | {_JOINING}~(?:すると|いただくと|になると|なら|で|して|れば)~(?:続き|全文|最後まで)~{_READING}
+        | {_MEMBERS}(?:会員)?(?:限定|専用|向け)の?(?:記事|コンテンツ)(?:です|になります|となります|のため|\W*$)
+        | 有料記事(?:です|\W*$) | ここから先は\W*$ | (?:続き|つづき)は\W?(?:有料|無料|会員(?!の)|ログイン)
+        | (?i:(?:subscribe|sign\ in|log\ in)\ to\ (?:continue|keep|read)|for\ (?:subscribers|members)\ only)
+    )""".replace("~", f"[^。「『{BREAK}]{{0,20}}?"),
+    re.VERBOSE,
+)
+_COUNTER = re.compile(r"[(（【\[]?(?:この記事は)?(?:残り|あと)\W{0,2}[\d,，]{3,7}\s?文?字(?:あります|です)?(?![ぁ-ん])")
+_LONGEST_NOTICE = 120
+_PITCH = re.compile(f"{_JOINING}|無料|有料|月額|読み放題|読め|記事|特典|アプリ|メール|ニュース")
+_REACH = 6
+_FOR_A_FORM = int(Name.COMMENTS | Name.SIDE | Name.FOOTER | Name.RELATED)
+
+
+def find_paywall(outline: Outline, kept: Flags) -> tuple[int, int] | None:
+    """The text block in which the notice stands, and where in its marked text. Only a pitch may follow it."""
+    candidates = (outline.phrases & Phrase.PAYWALL.value).nonzero()[0].tolist()
+    prose = (kept & (outline.prose > 0) & (outline.rank == 0)).nonzero()[0].tolist() if candidates else []
+    for index in candidates if prose else ():
+        block = outline.blocks[index]
+        if not prose[0] <= index <= prose[-1] + _REACH or block.box.preformatted or block.box.tag == "blockquote":
+            continue
+        is_apart = bool(outline.names[index] & _FOR_A_FORM)
+        if (not kept[index] and is_apart) or (at := _notice_in(block.marked)) is None:
+            continue
+        if index == prose[0] and len(letters(block.marked[:at])) < LABEL_SIZE:
+            continue  # It only labels the article.
+        after = (outline.blocks[later] for later in prose if later > index)
+        if sum(each.size for each in after if not _PITCH.search(each.letters)) < 8 * LABEL_SIZE:
+            return index, at
+    return None
+
+
+def _notice_in(marked: str) -> int | None:
+    """
+    >>> _notice_in("二倍に…（残り1820文字）"), _notice_in("この記事は有料会員限定です。")
+    (4, 0)
+    >>> _notice_in("画面には「この記事は有料会員限定です」と出ました。")
+    """
+    start = max(len(marked.rstrip()) - _LONGEST_NOTICE, 0) if len(letters(marked)) > _LONGEST_NOTICE else 0
+    found = (pattern.search(marked, start) for pattern in (_NOTICE, _COUNTER))
+    return min((match.start() for match in found if match), default=None)
+
+
+def before_paywall(texts: Mapping[Block, Block], outline: Outline, index: int, at: int) -> dict[Block, Block]:
+    """`texts` gives what is kept of each block."""
+    cut = {block: texts[block] for block in outline.blocks[:index] if block in texts}
+    block = outline.blocks[index]
+    if block in texts and (text := letters(marked := block.marked[:at])):
+        images = block.images[: marked.count(IMAGE)]
+        cut[block] = replace(block, marked=marked, letters=text, images=images, size=len(text.encode()), linked=0)
+    return cut

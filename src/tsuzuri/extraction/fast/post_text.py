@@ -1,0 +1,124 @@
+"""Chooses the text of a thread: every post's own words, without its head, its buttons and its writer's profile."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from tsuzuri.extraction.fast.outline import LABEL_SIZE, Flags, Outline
+from tsuzuri.extraction.fast.posts import is_head, nearest_class
+from tsuzuri.extraction.fast.threads import Discussion
+from tsuzuri.extraction.layout import BREAK, IMAGE, Block, Box, letters
+from tsuzuri.extraction.names import FURNITURE, Name
+
+_NOT_WORDS = (FURNITURE | int(Name.BUTTON | Name.HIDDEN | Name.SIGNATURE)) & ~int(Name.COMMENTS)
+_TEXT_TAGS = frozenset({"p", "li", "blockquote", "pre"})
+_STRUCTURE_TAGS = frozenset({"li", "td", "th", "pre", "blockquote", "figcaption"})
+_HIRAGANA = re.compile("[ぁ-ん]")
+_DIGITS = re.compile(r"\d+")
+_OPENING_REACH = 40
+
+
+def choose_posts(outline: Outline, kept: Flags, discussion: Discussion, title: str) -> Flags:
+    """`kept` is what stays of the text around the posts."""
+    runs = discussion.thread
+    start = runs[0].start
+    inside = sorted({index for run in runs for index in range(run.start, run.end)})
+    heads = _bare_heads(outline, discussion)
+    words = _words_of_posts(outline, [index for index in inside if index not in heads], heads, discussion.posts)
+    chosen = kept.copy()
+    if any(run.heads for run in runs):
+        chosen[inside] = False
+    chosen[words] = True
+
+    # The opening post or the question often has a form of its own, between the headline and the run.
+    first = max(start - _OPENING_REACH, 0)
+    if headlines := [index for index in range(first, start) if outline.rank[index] == 1]:
+        headline = outline.blocks[headlines[-1]]
+        chosen[headlines[-1]] |= not headline.linked and letters(title).startswith(headline.letters)
+        for index in set(range(headlines[-1] + 1, runs[-1].start)).difference(inside):
+            block = outline.blocks[index]
+            chosen[index] |= _is_sentence(block) and not block.linked and not outline.names[index] & _NOT_WORDS
+    chosen[[index for index in heads if index < runs[-1].end]] = False
+    return chosen
+
+
+def _bare_heads(outline: Outline, discussion: Discussion) -> set[int]:
+    """The blocks that hold a head and no more. Where no head has a sentence beside it, its other lines are names."""
+    rest = {index: without_head(outline.blocks[index]) for index in discussion.heads}
+    with_words = {_place(block) for block in rest.values() if _is_sentence(block)}
+    return {index for index, block in rest.items() if not block.size or _place(block) not in with_words}
+
+
+def _words_of_posts(outline: Outline, indexes: list[int], heads: set[int], posts: int) -> list[int]:
+    """Posts share a template. Its fields, such as a rank or a score, recur in one place and hold no sentence."""
+    blocks = {index: block for index in indexes if (block := outline.blocks[index]).linked < 0.9 * block.size}
+    if not blocks:
+        return []
+    texts = {index: _DIGITS.sub("", block.letters) for index, block in blocks.items()}
+    repeats = Counter(texts.values())
+    places: dict[tuple[str, str], list[int]] = {}
+    for index, block in blocks.items():
+        places.setdefault(_place(block), []).append(index)
+
+    def own_size(place: tuple[str, str]) -> float:
+        return sum((blocks[index].size - blocks[index].linked) / repeats[texts[index]] for index in places[place])
+
+    main = max(places, key=own_size)
+    has_own_box = bool(main[0]) and all(_place(outline.blocks[index])[0] != main[0] for index in heads)
+    # A name that the main text bears too, as in `comment-list`, says nothing against a block.
+    shared = [index for index in places[main] if _is_sentence(blocks[index])] or places[main]
+    barring = _NOT_WORDS & ~(int(np.bitwise_or.reduce(outline.names[shared])) & ~Name.HIDDEN.value)
+    words = []
+    for place, members in places.items():
+        holds_words = place == main or (place[0] == main[0] and has_own_box and bool(heads))
+        holds_words |= any(_is_sentence(blocks[index]) and repeats[texts[index]] == 1 for index in members)
+        recurs = sum(after > before + 1 for before, after in pairwise(members)) + 1 >= max(posts / 2, 2)
+        for index in members:
+            block = blocks[index]
+            is_structure = not recurs and (block.box.tag in _STRUCTURE_TAGS or outline.rank[index] > 0)
+            is_stock = repeats[texts[index]] >= max(3, 0.6 * posts) and not _is_sentence(block)
+            is_barred = is_stock or outline.names[index] & barring
+            if (holds_words or is_structure or block.box.preformatted) and not is_barred:
+                words.append(index)
+    return words
+
+
+def _place(block: Block) -> tuple[str, str]:
+    """Where in the template a block stands."""
+    return nearest_class(block.box), "p" if block.box.tag in _TEXT_TAGS else block.box.tag
+
+
+def _is_sentence(block: Block) -> bool:
+    size = block.size - block.linked
+    is_closed = block.letters.endswith(("。", "？", "?", "！", "!"))
+    return size > 4 * LABEL_SIZE or (
+        size > LABEL_SIZE * (0.6 if is_closed else 1.5) and len(_HIRAGANA.findall(block.letters)) > 2
+    )
+
+
+def without_head(block: Block) -> Block:
+    """For a block that has a post's head among its lines. Its images stay."""
+    lines = [IMAGE * line.count(IMAGE) if is_head(letters(line)) else line for line in block.marked.split(BREAK)]
+    text = letters(marked := BREAK.join(lines))
+    size = len(text.encode())
+    return replace(block, marked=marked, letters=text, size=size, linked=max(block.linked - block.size + size, 0))
+
+
+def frames_of_posts(outline: Outline, discussion: Discussion, chosen: Flags) -> set[Box]:
+    """The boxes that only arrange the posts. A list, a table or a quotation among them is none to a reader."""
+    frames: set[Box] = set()
+    for run in discussion.thread:
+        for mark in run.marks:
+            box: Box | None = mark
+            while box is not None and box not in frames:
+                frames.add(box)
+                box = box.parent
+    # A board may set every post as a quotation, as preformatted text, or as a row under that of its head.
+    runs = discussion.thread
+    boxes = [outline.blocks[index].box for index in range(runs[0].start, runs[-1].end) if chosen[index]]
+    if len({box.tag for box in boxes}) == 1:
+        frames.update(boxes, (box.parent for box in boxes if box.parent))
+    return frames

@@ -1,0 +1,120 @@
+"""Finds the runs of posts on a page: a forum's thread, a question's answers, a digest, or readers' comments."""
+
+import re
+from dataclasses import dataclass
+
+from tsuzuri.extraction.fast.outline import Outline
+from tsuzuri.extraction.fast.phrases import Phrase
+from tsuzuri.extraction.layout import BREAK, Box, letters
+from tsuzuri.extraction.names import Name, first_class
+
+# These patterns read text without its white space.
+_DATE = r"(?:\d{2,4}[-./年])?\d\d?[-./月]\d\d?日?|\d,\d{4}"
+_STAMP = re.compile(
+    rf"""(?:{_DATE})\D{{0,8}}\d\d?[:時]\d\d(?![\d:分]*[~〜～]) | \d(?:秒|分|時間|日|週間|[かヶカヵケ]月|年)前(?![ぁ-ん])
+    | \d[a-z]{{3,7}}ago | ID[:：](?!\d+(?![!-~]))[!-~]{{3}} | (?:投稿|回答|質問|返信)(?:者|日時?)[:：\d] | 名前[:：]
+    | (?i:postedby) | \|URL\| | より[:：]$ | ^No\.\d+$ | ^\d{{1,4}}[:：.．].{{0,24}}(?:名無し|ななし|匿名)""",
+    re.VERBOSE,
+)
+_SENTENCE_END = re.compile("[ぁ-ん][。！？!?]|ました|ます|です")
+_LONGEST_HEAD = 120
+_MAY_HOLD_HEAD = int(Phrase.DATE | Phrase.BYLINE | Phrase.COMMENTS | Phrase.POSTED)
+_POST, _ARTICLE = int(Name.POST), int(Name.ARTICLE)
+_AROUND = int(Name.SIDE | Name.NAVIGATION | Name.RELATED | Name.HIDDEN)
+_MAX_RUNS = 12
+
+
+@dataclass
+class Run:
+    """Posts of one form, which fill the text blocks from `start` to `end`."""
+
+    start: int
+    end: int
+    marks: list[Box]
+    """For each post, the box that is named as a post or that holds its head."""
+    heads: list[str]
+    """The lines that say who posted and when. Empty for a run that was found by its boxes' names."""
+
+
+def is_head(line: str) -> bool:
+    """For a line without its white space.
+
+    >>> is_head("1：名無しさん：2024/02/01(木)12:10"), is_head("2024/02/0112:10に届きました。")
+    (True, False)
+    """
+    stamps = list(_STAMP.finditer(line)) if len(line) <= _LONGEST_HEAD else []
+    return bool(stamps) and not _SENTENCE_END.search(line, stamps[-1].end())
+
+
+def find_heads(outline: Outline) -> dict[int, str]:
+    """By the index of the block that is a post's head, or that opens or closes with one."""
+    heads = {}
+    for index in (outline.phrases & _MAY_HOLD_HEAD).nonzero()[0].tolist():
+        block = outline.blocks[index]
+        lines = [block.letters]
+        if BREAK in block.marked:
+            first, *rest = filter(None, map(letters, block.marked.split(BREAK)))
+            lines = [first, *rest[:1], *rest[-1:]]
+        if head := next(filter(is_head, lines), None):
+            heads[index] = head
+    return heads
+
+
+def find_runs(outline: Outline, heads: dict[int, str], is_forum: bool) -> list[Run]:
+    """In the page's order. Runs overlap where posts have both names and heads. On a forum `post` is such a name."""
+    by_form: dict[tuple[object, ...], list[tuple[Box, slice, str]]] = {}
+    for index, head in heads.items():
+        box = outline.blocks[index].box
+        if outline.names[index] & _AROUND:
+            continue
+        posts = by_form.setdefault(("head", box.tag, nearest_class(box)), [])
+        if posts and box.tag == "li" and posts[-1][1].stop == index and posts[-1][0].parent is box.parent:
+            first, span, lines = posts[-1]  # The items of one list make one head.
+            posts[-1] = first, slice(span.start, index + 1), lines + head
+        else:
+            posts.append((box, slice(index, index + 1), head))
+    post_names = _POST | _ARTICLE * is_forum
+    for box in outline.named_boxes:
+        named, span = outline.named[box], outline.span(box)
+        if named.own & post_names and not named.near & _AROUND and span.start < span.stop:
+            by_form.setdefault(("name", box.tag, first_class(box.element)), []).append((box, span, ""))
+    runs = []
+    for posts in sorted(by_form.values(), key=len, reverse=True)[:_MAX_RUNS]:
+        marks, spans, found = zip(*posts, strict=True)
+        start, end = _extent(outline, list(marks), list(spans))
+        runs.append(Run(start, end, list(marks), list(filter(None, found))))
+    return sorted(runs, key=lambda run: (run.start, -run.end))
+
+
+def nearest_class(box: Box) -> str:
+    while not (name := first_class(box.element)) and box.parent is not None:
+        box = box.parent
+    return name
+
+
+def _extent(outline: Outline, marks: list[Box], spans: list[slice]) -> tuple[int, int]:
+    """From the start of the first post to the end of the last, of which a mark may be only a part."""
+    start, end = spans[0].start, max(span.stop for span in spans)
+    holder = marks[0]
+    while holder.parent is not None and outline.span(holder).stop < end:
+        holder = holder.parent
+    if len(marks) == 1:
+        if holder is marks[0] and outline.named[holder].own & _POST:
+            return start, end
+        while holder.parent is not None and not outline.prose[end : outline.span(holder).stop].any():
+            holder = holder.parent
+        return start, outline.span(holder).stop
+
+    def form(index: int) -> tuple[str, str] | None:
+        """Of the holder's child in which a block stands."""
+        box = outline.blocks[index].box
+        while box is not holder and box.parent is not holder and box.parent is not None:
+            box = box.parent
+        return None if box is holder else (box.tag, first_class(box.element))
+
+    forms, whole = set(map(form, range(start, end))), outline.span(holder)
+    while start > whole.start and form(start - 1) in forms:
+        start -= 1
+    while end < whole.stop and form(end) in forms:
+        end += 1
+    return start, end

@@ -1,0 +1,165 @@
+"""Removes source that a site never rendered: shortcodes, a server's warnings, template holes and escaped entities."""
+
+import html
+import re
+from collections.abc import Callable, Collection
+from typing import NamedTuple
+
+from tsuzuri.core.documents import Segment
+
+
+class _Kind(NamedTuple):
+    pattern: re.Pattern[str]
+    subject: re.Pattern[str]
+    """The words by which a text talks about such source. There it is an example, and stays."""
+
+
+_WRITING = "(?:と|ように)(?:記述|入力|書[きくけい])"
+_SHORTCODE = _Kind(
+    re.compile(
+        r"""\[(?: /[a-z][\w-]{0,40} | (?:f:id:|emoji:|asin:|ad\#)[\w:.-]{1,80} | :contents
+            | [a-z][\w-]{1,40} (?:\s[\w-]{1,40})? = [^\[\]\n]{1,600}
+            | (?<!\w\[) (?: [a-z]{1,20}_[\w-]{1,40} | gallery | caption | toc | embed | ads?(?:ense)?\d? ) (?:\s?/)?
+        )\](?!\()""",
+        re.VERBOSE | re.ASCII,
+    ),
+    re.compile(f"ショートコード|記法|(?i:shortcode|bbcode|markdown)|セレクタ|{_WRITING}"),
+)
+_WARNING = _Kind(
+    re.compile(
+        r"""(?:PHP\ )?(?:Warning|Notice|Deprecated|(?:Fatal|Parse)\ error|Strict\ Standards)\ ?:
+            \ .{1,600}?\ on\ line\ \d+
+        | \[an\ error\ occurred\ while\ processing\ this\ directive\]
+        | (?:WordPress\ database|Liquid)\ error(?::|\ \()[\ -~]*""",
+        re.VERBOSE,
+    ),
+    re.compile("エラー|警告|メッセージ|ログ(?!イン)(?<!ブログ)|PHP"),
+)
+_NAME = r"[A-Za-z_$][\w.$]{0,60}"
+_HOLE = _Kind(
+    re.compile(
+        rf"""\{{\{{\{{?[<%#/-]?\ ?\.?{_NAME}[^{{}}\n]{{0,120}}\}}\}}\}}? | \{{%[^{{}}\n]{{1,200}}%\}} | \$\{{{_NAME}\}}
+        | \{{\${_NAME}\}} | <%[^<>\n]{{1,200}}%?> | <\?(?:php|=)[^\n]{{1,300}}?\?> | <\$\w{{1,40}}[^<>\n]{{0,80}}\$>
+        | %%\w{{1,40}}%% | \[object\ Object\]""",
+        re.VERBOSE | re.ASCII,
+    ),
+    re.compile(f"テンプレート|変数|構文|記法|タグ|コード|コマンド|置[換き]|展開|埋め込|出力|{_WRITING}"),
+)
+_ENTITY = _Kind(
+    re.compile(r"&(?:amp;){0,3}(?:[A-Za-z]{2,8}|#\d{1,7}|#[xX][\da-fA-F]{1,6});"),
+    re.compile(f"参照|エスケープ|エンティティ|特殊文字|HTML|XML|{_WRITING}"),
+)
+_STRAY_TAG = _Kind(
+    re.compile(r"(?<=[。！？、」])(?:<br\ ?/?>|</p>)+(?:<p>)?|^<p>(?=[^<>\n]{20})", re.MULTILINE),
+    re.compile("タグ|要素|改行|HTML|コード|ソース"),
+)
+_EMBED_LINKS = re.compile(r" ?(?:pic\.(?:twitter|x)\.com|https?://t\.co)/\w+", re.ASCII)
+_EMBED_BYLINE = re.compile(r"[—–―] ?[^—–―\n]{0,80}[(（]@[\w.-]{1,80}[)）][^\n。]{0,50}$", re.MULTILINE)
+_EMBED_LINES = re.compile(
+    r"""^(?: この投稿をInstagramで見る | View\ this\ post\ on\ Instagram | (?:Threads|Mastodon)で(?:見る|表示)
+        | View\ on\ (?:Threads|Mastodon) | \[image\ or\ embed\]
+        | (?:A\ (?:post|photo|video)\ (?:shared|posted)|Post)\ by\ .*
+        | .{0,80}[(（]@[\w.]+[)）](?:さん)?が(?:シェアした投稿|投稿した).* | 投稿者[:：]\ ?@.*
+    )$""",
+    re.VERBOSE | re.MULTILINE,
+)
+_IN_EMBED = re.compile(
+    r"(?<![\w.])@[\w.]{0,40}\w ?|https?://[!-~]+|♬ .*|(?:[#＃][^\s。、]{1,40} ?){1,30}+(?=♬|$)|^Posted by .*",
+    re.ASCII | re.MULTILINE,
+)
+# The characters that a text must have for any of the above to match.
+_SUSPECT = re.compile(r"[\[{<&@]|%%| line | error|pic\.|t\.co/|Instagram")
+_LITERAL = re.compile(r"`[^`]{1,2000}+`|[「『][!-~ ]{1,200}+[」』]|\\[(\[].{1,2000}?\\[)\]]|\$\$?[^${][^$]{0,500}\$")
+_HOLE_MARK = "\0"
+_SENTENCE = re.compile(r"[^。！？!?\n\t]+[。！？!?]*")
+_BROKEN = re.compile(f"[ぁ-ヿ一-鿿、] ?{_HOLE_MARK} ?[ぁ-ヿ一-鿿、]|{_HOLE_MARK} ?[ぁ-ん]")
+
+
+def without_debris(segments: list[Segment], code_samples: Callable[[], Collection[str]] = tuple) -> list[Segment]:
+    """Code stays. `code_samples` gives the texts that the page marks as code inside its lines, if it has markup."""
+    edited: list[Segment] = []
+    before, is_fenced, lost_start = "", False, False
+    for segment in segments:
+        if segment["kind"] == "image":
+            edited.append(segment)
+            continue
+        text = segment["text"]
+        if segment["role"] not in ("code", "formula") and not is_fenced and _SUSPECT.search(text):
+            text = _cleaned(text, before[-200:], code_samples)
+        is_fenced ^= segment["text"].count("```") % 2 == 1
+        before, lost_start = segment["text"], lost_start and segment["joiner"] is not None
+        if text != segment["text"] or lost_start:
+            joiner = None if lost_start else segment["joiner"]
+            segment = {**segment, "text": text, "joiner": joiner, "linked": min(segment["linked"], len(text))}
+            lost_start = not text and joiner is None
+        if text or not before:
+            edited.append(segment)
+    return edited
+
+
+def without_embed_debris(post: str) -> str:
+    """For the text of a post that is known to be embedded, which also loses its handles, links and closing tags."""
+    return _tidy(_IN_EMBED.sub("", _without_embed_marks(post)))
+
+
+def _without_embed_marks(text: str) -> str:
+    return _EMBED_LINKS.sub("", _EMBED_BYLINE.sub("", _EMBED_LINES.sub("", text)))
+
+
+def _cleaned(text: str, before: str, code_samples: Callable[[], Collection[str]]) -> str:
+    """Each line is judged with the one before it, which may announce an example."""
+    lines: list[str] = []
+    is_fenced = False
+    for line in text.split("\n"):
+        is_fenced ^= line.count("```") % 2 == 1
+        cleaned = line if is_fenced or not _SUSPECT.search(line) else _cleaned_line(line, before, code_samples)
+        if cleaned == line:
+            lines.append(line)
+        elif cleaned := _tidy(cleaned):
+            lines.append(cleaned)
+        before = line if line.strip() else before
+    return "\n".join(lines) if any(map(str.strip, lines)) else ""
+
+
+def _cleaned_line(line: str, before: str, code_samples: Callable[[], Collection[str]]) -> str:
+    def replaced(line: str, kind: _Kind, by: Callable[[str], str]) -> str:
+        if not kind.pattern.search(line) or kind.subject.search(f"{before} {kind.pattern.sub('', line)}"):
+            return line
+        literals = [match[0] for match in _LITERAL.finditer(line)]
+        shown = "\0".join([*literals, *code_samples()])
+        return kind.pattern.sub(lambda match: match[0] if match[0] in shown else by(match[0]), line)
+
+    line = replaced(line, _ENTITY, _unescaped)
+    line = replaced(line, _WARNING, lambda _: "")
+    line = replaced(line, _STRAY_TAG, lambda _: "")
+    if "[/" in line:
+        line = replaced(line, _paired_shortcodes(line), lambda _: "")
+    line = replaced(line, _SHORTCODE, lambda _: "")
+    if (holed := replaced(line, _HOLE, lambda _: _HOLE_MARK)) != line:
+        if _BROKEN.search(holed) and code_samples():
+            return line  # A text that shows code elsewhere speaks of this too.
+        # A sentence that lacks its name or its figure says nothing.
+        line = _SENTENCE.sub(lambda each: "" if _BROKEN.search(each[0]) else each[0], holed).replace(_HOLE_MARK, "")
+    return _without_embed_marks(line)
+
+
+def _paired_shortcodes(line: str) -> _Kind:
+    """A bare word in brackets, as in `[b]`, is a shortcode only where its end follows."""
+    names = "|".join(dict.fromkeys(re.findall(r"\[/([a-z]{1,20})\]", line)[:8])) or "b"
+    return _Kind(re.compile(rf"\[(?:{names})\]"), _SHORTCODE.subject)
+
+
+def _unescaped(entity: str) -> str:
+    """An unknown name stays as it is."""
+    name = re.sub("^&(?:amp;)*", "&", entity) if entity.count(";") > 1 else entity
+    name = name if name != "&" else "&amp;"
+    character = html.unescape(name)
+    if len(character) > 2:
+        return entity
+    return " " if character.isspace() else character if character.isprintable() else ""
+
+
+def _tidy(text: str) -> str:
+    """Tabs stay, as they part a row's cells."""
+    lines = (re.sub("  +", " ", line).strip(" \u3000") for line in text.split("\n"))
+    return "\n".join(line for line in lines if line.strip())

@@ -1,0 +1,97 @@
+import pytest
+
+from tests.extraction.pages import CLOSING, FOOTER, MENU, OPENING, fast, urls
+from tests.extraction.threads import BOARDS, COMMENTS, POSTS, TITLE
+from tsuzuri.core.documents import paragraphs
+from tsuzuri.extraction.page import parse_page
+
+SIDEBAR = '<div class="side"><h3>新着の質問</h3><ul>{}</ul></div>'.format(
+    "".join(f'<li><a href="/{n}">フライパンの焦げを落とす方法を教えてください</a> 2024/02/0{n} 10:00' for n in range(5))
+)
+LABELS = {"閲覧数 120", "レス6件", "ベストアンサー", "その他の回答（5件）"}
+
+
+def content(body, title=TITLE):
+    html = f"<title>{title}</title><body>{MENU}<div id=page>{body}</div>{SIDEBAR}{FOOTER}"
+    return parse_page(html, "http://a.example/", engine="fast", tables=True).main_content()
+
+
+def posts_of(segments):
+    return [text for text in paragraphs(segments) if text != TITLE and text not in LABELS]
+
+
+@pytest.mark.parametrize("board", BOARDS)
+def test_every_post_is_a_paragraph_and_nothing_else_is(board):
+    found = content(BOARDS[board](POSTS))
+    assert posts_of(found.segments) == POSTS
+    assert {segment["role"] for segment in found.segments if segment["text"] in POSTS} == {"paragraph"}
+    assert paragraphs(found.segments)[0] == TITLE
+    assert found.markup["thread_posts"] >= len(POSTS) - 2
+
+
+@pytest.mark.parametrize("board", BOARDS)
+@pytest.mark.parametrize(
+    "posts",
+    [
+        pytest.param([OPENING + CLOSING, *POSTS[1:]], id="a long opening"),
+        pytest.param([*POSTS[:3], OPENING + CLOSING + OPENING, POSTS[4]], id="a long post"),
+        pytest.param([*POSTS, *(f"{word}の鍋でも同じでした。" for word in "鉄銅石錫銀")], id="many"),
+        pytest.param([POSTS[0], POSTS[1], POSTS[3]], id="few"),
+    ],
+)
+def test_no_post_is_lost_whatever_their_lengths(board, posts):
+    assert [text for text in paragraphs(content(BOARDS[board](posts)).segments) if text in posts] == posts
+
+
+@pytest.mark.parametrize("board", ["answers", "microdata", "JSON-LD", "2ch", "phpBB"])
+def test_a_question_with_one_answer(board):
+    assert posts_of(content(BOARDS[board](POSTS[:2])).segments) == POSTS[:2]
+
+
+def test_a_post_keeps_its_list_its_code_and_its_picture():
+    rich = f'{POSTS[1]}<ul><li>米<li>水</ul><pre>rice = 1</pre><p>{POSTS[3]}</p><img src="nabe.jpg"><p>{POSTS[5]}</p>'
+    found = content(BOARDS["digest"]([POSTS[0], rich, POSTS[6]])).segments
+    assert posts_of(found) == [*POSTS[:2], "米", "水", "rice = 1", POSTS[3], *POSTS[5:]]
+    assert [each["role"] for each in found if each["text"] in ("米", "rice = 1")] == ["list_item", "code"]
+    assert urls(found) == ["http://a.example/nabe.jpg"]
+
+
+@pytest.mark.parametrize("comments", COMMENTS)
+@pytest.mark.parametrize(
+    "article",
+    [
+        f'<article><h1>散歩</h1><div class="entry-content"><p>{OPENING}</p><p>{CLOSING}</p></div>{{}}</article>',
+        f"<div><h1>散歩</h1><p>{OPENING}</p><p>{CLOSING}</p></div>{{}}",
+        f'<article><h1>散歩</h1><div class="entry-content"><p>{OPENING[:26]}</p></div></article>{{}}',
+        f"<article><h1>散歩</h1><p>{OPENING[:52]}</p></article>{{}}",
+    ],
+    ids=["named", "plain", "one line", "two lines"],
+)
+def test_readers_comments_under_an_article_stay_out(article, comments):
+    found = content(article.format(COMMENTS[comments]), "散歩")
+    assert [text[:9] for text in paragraphs(found.segments) if text != "散歩"] in (
+        [OPENING[:9]],
+        [OPENING[:9], CLOSING[:9]],
+    )
+    assert found.markup["thread_posts"] == 0
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        '<div class="post"><h2><a href="/{n}">{n}日目の散歩の記録</a></h2><p>{text}</p>'
+        "<p>投稿者：山田 2024/02/0{n} 12:10</p></div>",
+        "<div><h2>{n}日目</h2><p>{text}</p><p>投稿者 山田 : 2024年2月{n}日 12:10 | トラックバック (0)</p></div>",
+        "<div><h2>2024/02/0{n}(木) 19:00</h2><p>{text}</p><p>前売 2,000円</p></div>",
+        '<div class="faq"><p class="question">駐車場</p><p class="answer">{text}</p></div>',
+    ],
+    ids=["front page", "diary", "events", "FAQ"],
+)
+def test_dated_entries_are_no_thread(entry):
+    entries = "".join(entry.format(n=n, text=text) for n, text in enumerate(POSTS, 1))
+    assert content(entries, "日記").markup["thread_posts"] == 0
+
+
+def test_a_table_of_posts_is_read_without_tables_too():
+    html = f"<body>{BOARDS['row for each post'](POSTS)}"
+    assert posts_of(parse_page(html, "", engine="fast", tables=False).segments()) == posts_of(fast(html)) == POSTS

@@ -1,0 +1,217 @@
+"""Pages whose text is not simply what their body says: JSON-LD, paywalls, dialogs, embedded posts and raw source."""
+
+import json
+from html import escape
+
+import pytest
+
+from tests.extraction.pages import CLOSING, FOOTER, MENU, OPENING, article, fast, urls
+from tests.extraction.test_field_faults import SECOND, SENTENCE, between
+from tsuzuri.core.documents import paragraphs
+from tsuzuri.extraction.page import parse_page
+
+BODY = f"{OPENING}\n{CLOSING}"
+HTML_BODY = f"<p>{OPENING}</p><p>{CLOSING}</p>"
+
+
+def json_ld(data):
+    source = data if isinstance(data, str) else json.dumps(data).replace("</", "<\\/")
+    return f'<script type="application/ld+json">{source}</script>'
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        {"@type": "NewsArticle", "articleBody": BODY},
+        {"@graph": [{"@type": "WebSite", "name": "港"}, {"@type": ["Article"], "articleBody": HTML_BODY}]},
+        [{"@type": "WebPage", "mainEntity": {"@type": "BlogPosting", "articleBody": escape(HTML_BODY)}}],
+        {"articleBody": [OPENING, CLOSING]},
+        f'//<![CDATA[\n{{"articleBody": "{BODY}"}};\n//]]>',
+        {"@type": "QAPage", "mainEntity": {"@type": "Question", "text": OPENING, "acceptedAnswer": {"text": CLOSING}}},
+        {"@type": "DiscussionForumPosting", "text": OPENING, "comment": [{"text": CLOSING}]},
+    ],
+)
+@pytest.mark.parametrize(
+    "shown", ["<div>Loading...</div>", f"<p>{OPENING[:40]}…</p>", f"<aside>{SENTENCE * 20}</aside>"]
+)
+def test_a_body_that_stands_only_in_json_ld(data, shown):
+    assert paragraphs(fast(f"{json_ld(data)}<body>{MENU}{shown}{FOOTER}")) == [OPENING, CLOSING]
+
+
+def test_json_ld_gives_its_headline_and_its_pictures():
+    data = {"headline": "川 &amp; 道", "articleBody": f'<p>{OPENING}</p><img src="a.jpg"><p>{CLOSING}</p>'}
+    found = fast(f"{json_ld(data)}<body><div id=app></div>")
+    assert (paragraphs(found), urls(found)) == (["川 & 道", OPENING, CLOSING], ["http://a.example/blog/a.jpg"])
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        {"articleBody": BODY},
+        {"articleBody": SENTENCE * 5},
+        [{"articleBody": SENTENCE * 50}, {"articleBody": SECOND * 50}],
+        {"articleBody": BODY + SENTENCE * 50, "isAccessibleForFree": "False"},
+        {"articleBody": 5},
+        '{"articleBody": "',
+    ],
+    ids=["the same", "a summary", "a listing", "paid for", "no text", "broken"],
+)
+def test_the_page_comes_before_its_json_ld(data):
+    found = fast(article('<img src="a.jpg">', json_ld(data)))
+    assert (paragraphs(found), len(urls(found))) == ([OPENING, CLOSING], 1)
+
+
+def content(end, head=""):
+    html = article(head=head).replace("</article>", f"{end}</article>")
+    found = parse_page(html, "http://a.example/", engine="fast", tables=True).main_content()
+    return paragraphs(found.segments)[2:], found.truncated
+
+
+@pytest.mark.parametrize(
+    "wall",
+    [
+        '</p><div class="lock"><p>この記事は有料記事です。残り1234文字有料会員になると続きをお読みいただけます。</p>'
+        "</div>",
+        "</p><p>この記事は会員限定です。登録すると続きをお読みいただけます。</p>"
+        "<p>すべての記事が読み放題になります。</p>",
+        '</p><div class="register"><p>残り：1,234文字／全文：2,000文字</p><a href="/r">読者会員に登録</a></div>',
+        "</p><h3>ここから先は</h3><p>1,234字 / 2画像</p><p>¥ 300</p><button>購入手続きへ</button>",
+        "</p><p>この続きをみるには記事を購入してください</p>",
+        '</p></article><article><div class="login"><p>続きを読むにはログインが必要です。</p></div>',
+        "</p><p>※ここからは有料会員の方のみご覧いただけます。</p>",
+        "</p><p>会員登録（無料）で続きを読む</p>",
+        "</p><p>全文は定期購読者限定で公開しています。</p><ul>"
+        "<li>月額980円で、過去の記事もすべて読めるようになります。</ul>",
+        "</p><p>続きは会員登録のうえお楽しみください。</p>",
+        "</p><div>有料会員限定記事</div>",
+        "（残り1820文字）</p>",
+        "<br>この記事は有料会員限定です。</p>",
+    ],
+)
+@pytest.mark.parametrize("stump", ["来訪者は前の年の二倍に…", "来訪者は前の年の...", ""])
+def test_a_paywall_takes_its_notice_and_the_broken_sentence(wall, stump):
+    assert content(f"<p>{SENTENCE}{stump}{wall}") == ([SENTENCE], True)
+
+
+def test_a_paywall_that_only_json_ld_declares():
+    paid = json_ld({"isAccessibleForFree": False})
+    assert content(f"<p>{SENTENCE}来訪者は…</p>", paid) == ([SENTENCE], True)
+    assert content(f"<p>{SENTENCE}</p>", paid) == ([SENTENCE], False)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "画面には「この記事は有料会員限定です」と出ました。",
+        "原稿は残り1000文字を切りました。",
+        "この店では会員になると、珈琲の割引が受けられます。",
+        "ここから先は有料道路なので、車を降りて歩きました。",
+        "続きは明日、会員の皆さんと相談して決めます。",
+    ],
+)
+def test_talk_of_members_is_no_paywall(text):
+    assert content(f"<p>{text}</p>") == ([text], False)
+
+
+def test_a_label_above_a_whole_article_is_no_paywall():
+    html = article().replace("<article>", "<article><p>この記事は有料会員限定です。</p>")
+    found = parse_page(html, "", engine="fast", tables=True).main_content()
+    assert (paragraphs(found.segments)[-2:], found.truncated) == ([OPENING, CLOSING], False)
+
+
+@pytest.mark.parametrize(
+    "dialog",
+    [
+        '<div class="popup" style="display: none">{}</div>',
+        '<button data-toggle="modal">規約</button><div class="modal fade" aria-hidden="true">{}</div>',
+        '<div class="modal"><div class="modal-content"><div class="modal-body">{}</div></div></div>',
+        '<div role="dialog" aria-labelledby="t" hidden>{}</div>',
+        "<dialog>{}</dialog>",
+        '<div id="terms" style="visibility:hidden">{}</div>',
+        "<section hidden>{}</section>",
+        '<article><div class="d-none">{}<button>閉じる</button></div></article>',
+    ],
+)
+@pytest.mark.parametrize("page", ["<div>{0}</div>{1}", "{1}<div>{0}</div>", "<main>{0}{1}</main>"])
+def test_a_hidden_dialog_stays_out_however_long(dialog, page):
+    hidden = dialog.format("".join(f"<p>第{n}条。{SENTENCE}{SECOND}</p>" for n in range(30)))
+    assert paragraphs(fast(f"<body>{MENU}{page.format(HTML_BODY, hidden)}{FOOTER}")) == [OPENING, CLOSING]
+
+
+def test_the_rest_of_an_article_behind_a_link_stays():
+    rest = f'<a href="#">続きを読む</a><div style="display:none"><p>{CLOSING}</p></div>'
+    assert CLOSING in paragraphs(fast(f"<body>{MENU}<div><p>{OPENING}</p>{rest}</div>{FOOTER}"))
+
+
+@pytest.mark.parametrize(
+    "embed",
+    [
+        '<figure class="wp-block-embed is-provider-twitter"><div><blockquote class="twitter-tweet"><p><a href="/u">'
+        '@nami</a> {} <a href="/h">#港</a> <a href="/l">https://t.co/Ab1</a> <a href="/p">pic.x.com/Ab2</a></p>'
+        '&mdash; 太郎 (@taro_ex) <a href="/s">2024年2月3日</a></blockquote></div></figure>',
+        '<blockquote><p>{} pic.twitter.com/Ab2</p>— 太郎 (@taro_ex) <a href="/s">February 3, 2024</a></blockquote>',
+        '<blockquote class="instagram-media"><div><a href="/p"><div>この投稿をInstagramで見る</div></a><p>'
+        '<a href="/p">{}'
+        '</a></p><p><a href="/u">太郎</a>(@taro.ex)がシェアした投稿 - <time>2024年2月3日</time></p></div></blockquote>',
+        '<blockquote class="bluesky-embed"><p>{}<br><br><a href="/p">[image or embed]</a></p>&mdash; 太郎 '
+        '(<a href="/u">@taro.bsky.example</a>) <a href="/p">2024年2月3日 12:10</a></blockquote>',
+        '<blockquote class="tiktok-embed"><section><a href="/u">@taro_ex</a> {} <a href="/t">#港</a> '
+        '<a href="/m">♬ オリジナル楽曲 - 太郎</a></section></blockquote>',
+    ],
+)
+def test_an_embedded_post_gives_its_words_alone(embed):
+    assert between(embed.format(SENTENCE)) == [SENTENCE]
+
+
+@pytest.mark.parametrize(
+    ("markup", "expected"),
+    [
+        ('<p>[caption id="a_1" width="300"]<img src="a.jpg"> 朝の港[/caption]</p>', ["朝の港"]),
+        ("<p>[vc_row][vc_column width=”1/2″][vc_column_text]港です。</p><p>[/vc_column_text]</p>", ["港です。"]),
+        ("<p>[b]港[/b]です。[ad#top]</p><p>[gallery]</p>", ["港です。"]),
+        (
+            "<p>港です。<br><b>Warning</b>:  Undefined variable $a in <b>/home/a.php</b> on line <b>12</b><br></p>",
+            ["港です。"],
+        ),
+        ("<p>{{ item.title }}</p><p>港です。${price}</p><p>{% if user %}</p>", ["港です。"]),
+        ("<p>港です。入場料は{{price}}円です。</p>", ["港です。"]),
+        ("<p>&amp;quot;港&amp;quot;のQ&amp;amp;A&amp;nbsp;です&amp;#8230;</p>", ['"港"のQ&A です…']),
+        ("<p>港です。&lt;br /&gt;</p>", ["港です。"]),
+    ],
+)
+def test_source_that_was_never_rendered_goes(markup, expected):
+    assert between(markup) == expected
+
+
+@pytest.mark.parametrize(
+    ("markup", "expected"),
+    [
+        ('<pre>[gallery ids="1"] {{ a }} &amp;amp;</pre>', '[gallery ids="1"] {{ a }} &amp;'),
+        ("<p>ここは<code>{{ user.name }}</code>にします。</p>", "ここは{{ user.name }}にします。"),
+        ("<p>ここは<code>&amp;amp;</code>にします。</p>", "ここは&amp;にします。"),
+        ('<p>ショートコードの[gallery ids="1"]を貼ります。</p>', 'ショートコードの[gallery ids="1"]を貼ります。'),
+        ("<p>原文[sic]の配列a[my_index]と[PR]と[1]です。</p>", "原文[sic]の配列a[my_index]と[PR]と[1]です。"),
+        ("<p>式は\\({{a}\\over{b}}+{{x}}\\)です。</p>", "式は\\({{a}\\over{b}}+{{x}}\\)です。"),
+        ("<p>研究はR&amp;D;とAT&amp;Tです。</p>", "研究はR&D;とAT&Tです。"),
+    ],
+)
+def test_code_that_an_article_shows_stays(markup, expected):
+    assert between(markup) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("image", "expected"),
+    [
+        ('src="u-small.jpg" data-gazou="u.jpg"', "u.jpg"),
+        ('src="p/u.jpg" class="js-lazy" data-pic="u.jpg"', "u.jpg"),
+        ('src="u_32.jpg" data-file="u.jpg" width="40" height="30"', "u.jpg"),
+        ('src="a1.jpg" data-full-image="u.jpg"', "u.jpg"),
+        ('src="a1.jpg" data-defer-srcset="s.jpg 400w, u.jpg 900w"', "u.jpg"),
+        ('src="thumb/u.jpg" data-large="i/123"', "i/123"),
+        ('src="u.jpg?w=20" data-thumb="t.jpg" data-x="u.jpg"', "u.jpg"),
+        ('src="u.jpg" data-sp-src="v.jpg" data-fallback-src="w.jpg" data-source="港の写真"', "u.jpg"),
+        ('src="yellow-flower.jpg" data-next="v.jpg"', "yellow-flower.jpg"),
+    ],
+)
+def test_a_real_file_in_an_unfamiliar_attribute_wins_over_a_preview(image, expected):
+    assert urls(fast(article(f"<img {image}>"))) == [f"http://a.example/blog/{expected}"]
