@@ -1,4 +1,4 @@
-"""The pages whose use is labelled, measured as `default` measures them."""
+"""The pages whose use is labelled, measured as `default-0.2` measures them."""
 
 import hashlib
 import json
@@ -21,13 +21,13 @@ NAMED_FAULTS = {"language", "gambling", "legal_text", "error_page", "dummy_text"
 
 @cache
 def learned_criteria():
-    return [each for each in PageExplainer(Config(), "default").recipe["documents"] if each["signal"] in INPUTS]
+    return [each for each in PageExplainer(Config(), "default-0.2").recipe["documents"] if each["signal"] in INPUTS]
 
 
 @cache
 def rules_alone():
     left_out = ["perplexity", *(criterion["name"] for criterion in learned_criteria())]
-    return PageExplainer(Config(recipes=[{"name": "rules", "extends": "default", "remove": left_out}]), "rules")
+    return PageExplainer(Config(recipes=[{"name": "rules", "extends": "default-0.2", "remove": left_out}]), "rules")
 
 
 @dataclass
@@ -52,26 +52,33 @@ def kept_by(recipe, labelled_pages):
     return [(page, page.passes_rules) for page in pages]
 
 
-def judged_pages(labelled_pages, web_sample, sites):
+def judged_pages(*folders):
+    return [measured(rules_alone(), source, *page) for source, *page in bodies_with_labels(*folders)]
+
+
+def documents_with_labels(*folders):
+    explainer = rules_alone()
+    for source, label, body in bodies_with_labels(*folders):
+        yield source, label, explainer._maker.make(explainer._page(body, URL))
+
+
+def bodies_with_labels(labelled_pages, web_sample, sites):
+    yield from (("labelled-pages", *page) for page in decided(labelled_pages))
     bodies = {checksum(body): body for body in further_bodies(web_sample, sites)}
-    further = [(label, bodies[label["sha256"]], label["listing"]) for label in read_lines(FURTHER_LABELS)]
-    return [
-        *(measured(rules_alone(), "labelled-pages", *page) for page in decided(labelled_pages)),
-        *(measured(rules_alone(), "further pages", *page) for page in further),
-    ]
+    yield from (("further pages", label, bodies[label["sha256"]]) for label in read_lines(FURTHER_LABELS))
 
 
 def decided(folder):
     for label in read_lines(folder / "labels.jsonl"):
         if label["use"] != "unsure":
-            yield label, (folder / label["file"]).read_bytes(), label["type"] == "listing"
+            yield label | {"listing": label["type"] == "listing"}, (folder / label["file"]).read_bytes()
 
 
-def measured(explainer, source, label, body, listing):
+def measured(explainer, source, label, body):
     found = explainer.explain(body, URL)
     good, passes = label["use"].startswith("good"), found["in_text"] or found["in_interleaved"]
     outright = not NAMED_FAULTS.isdisjoint(found["rejected_by"])
-    return Page(source, label["site"], good, listing, found["signals"], passes, outright)
+    return Page(source, label["site"], good, label["listing"], found["signals"], passes, outright)
 
 
 def further_bodies(web_sample, sites):
@@ -85,4 +92,4 @@ def checksum(body):
 
 
 def read_lines(path):
-    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").split("\n") if line]

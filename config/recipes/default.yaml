@@ -1,4 +1,4 @@
-description: Articles and descriptive pages, judged by their prose and structure, with duplicates removed.
+description: Articles and descriptive pages, judged by their form and content, with duplicates removed.
 extraction: {engine: fast, tables: true}
 documents:
   - {name: language, signal: body_japanese, reject_if: "<", threshold: 0.5}
@@ -9,6 +9,8 @@ documents:
   - {name: words_adult, signal: adult_score, reject_if: ">=", threshold: 1}
   - {name: words_discrimination, signal: discrimination_score, reject_if: ">=", threshold: 1}
   - {name: words_violence, signal: violence_score, reject_if: ">=", threshold: 1}
+  - {name: sexual, signal: sexual_score, reject_if: ">=", threshold: 0.45}
+  - {name: scams, signal: scam_score, reject_if: ">=", threshold: 0.45}
   - {name: legal_text, signal: legal_score, reject_if: ">=", threshold: 1}
   - {name: dummy_text, signal: dummy_share, reject_if: ">", threshold: 0.15}
   - {name: prices_or_hours, signal: bare_figure_share, reject_if: ">", threshold: 0.4}
@@ -26,6 +28,8 @@ documents:
   - {name: long_sentences, signal: prose_sentence_length, reject_if: ">", threshold: 150}
   - {name: special_share, signal: decoration_share, reject_if: ">", threshold: 0.3}
   - {name: fragments, signal: fragment_score, reject_if: ">=", threshold: 0.45}
+  - {name: spam, signal: spam_score, reject_if: ">=", threshold: 0.45}
+  - {name: catalogue, signal: catalogue_score, reject_if: ">=", threshold: 0.45}
   # MOMIJI's other rules count code, tables and labels against an article. A threshold of your own switches one on.
   - {signal: repeated_lines, reject_if: ">", threshold: 0.3, enabled: false}
   - {signal: repeated_paragraphs, reject_if: ">", threshold: 0.3, enabled: false}
@@ -39,6 +43,8 @@ documents:
 without_pictures:
   - {name: short_text, signal: prose_characters, reject_if: "<", threshold: 380}
   - {name: thin_text, signal: solid_prose, reject_if: "<", threshold: 240}
+  - {name: sales_pitch, signal: pitch_score, reject_if: ">=", threshold: 0.45}
+  - {name: says_little, signal: thin_score, reject_if: ">=", threshold: 0.45}
 texts:
   - {name: perplexity, signal: perplexity_sentences, reject_if: ">=", threshold: 300}
 image_urls:
@@ -62,7 +68,7 @@ interleaved:
   - {name: gallery, signal: characters_per_picture, reject_if: "<", threshold: 25}
   - {name: pictures_lost, signal: lost_step_share, reject_if: ">", threshold: 0.5}
 pairs_despite:
-  [too_short, prices_or_hours, listing, little_prose, short_sentences, long_sentences, special_share, fragments]
+  [too_short, prices_or_hours, listing, little_prose, short_sentences, long_sentences, special_share, fragments, catalogue]
 drop_captions: true
 duplicates: {urls: true, texts: true, near: 0.75, recurring_line_pages: 5}
 mask_contacts: true

@@ -9,12 +9,15 @@ _OF_DOCUMENTS = {
     "Not Japanese": "language",
     "Opt-outs and takedowns": "opted_out opted_out_copy takedown blocked_host",
     "Too little text": "has_text too_short little_prose short_text thin_text mostly_captions recurring_lines",
-    "Adult or harmful": "gambling words_adult words_adult_ja words_adult_en words_discrimination words_violence",
-    "Spam": "templates keyword_stuffing keyword_lists",
-    "Listings and boilerplate": "error_page legal_text dummy_text prices_or_hours archive excerpts teasers listing",
+    "Adult or harmful": "gambling scams sexual words_adult words_adult_ja words_adult_en words_discrimination "
+    "words_violence",
+    "Spam": "spam sales_pitch templates keyword_stuffing keyword_lists",
+    "Listings and boilerplate": "error_page legal_text dummy_text prices_or_hours archive excerpts teasers listing "
+    "catalogue",
     "Repetition": "longest_run repetition repeated_lines repeated_paragraphs repeated_line_characters "
     "repeated_paragraph_characters top_2gram top_3gram top_4gram",
-    "Not prose": "short_sentences long_sentences special_share fragments hiragana_share ellipsis_share",
+    "Not prose": "short_sentences long_sentences special_share fragments says_little hiragana_share ellipsis_share",
+    "Little educational value": "educational_value",
     "Perplexity": "perplexity",
     "Benchmark text": "contaminated",
     "Duplicates": "duplicate_url duplicate_text near_duplicate",
