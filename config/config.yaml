@@ -42,19 +42,37 @@ export_options:
   # text_format: plain
   ## A Hugging Face tokenizer, by its name or its tokenizer.json. The card and the report then count tokens.
   # tokenizer: null
+  ## The token that ends each document in `tokens`. Null takes the tokenizer's usual one, such as `</s>`.
+  # end_token: null
+  ## Write each export in a random order over the whole run. `true` takes `subset_seed`, and a number is a seed.
+  # shuffle: false
+  ## With `shuffle`, each file but the last holds this many documents or pairs.
+  # samples_per_file: 10000
   ## The share of hosts whose documents go to validation/ instead. A host stays on its side as the run grows.
   # validation_share: 0
   ## Export only this many training documents. A larger subset holds every smaller one. Null exports all.
   # subset_size: null
+  ## Export only this share of the training documents: with `subset_by`, 0.1 is the best tenth.
+  # subset_share: null
   ## Export only as many training documents as fit into this many tokens. Needs `tokenizer`.
   # subset_tokens: null
+  ## Each topic's share of the subset, such as `{science: 0.3, health: 0.2}`. The other topics get what is left.
+  # mix: {}
   ## Export at most this many training documents of one host.
   # max_per_host: null
   ## Take the best documents by this signal instead of a draw: `+name` for the highest, `-name` for the lowest.
   # subset_by: null
-  ## Chooses which documents are drawn.
+  ## Chooses which documents and pairs are drawn.
   # subset_seed: 0
-  ## The largest tar file, in millions of bytes. A document that is larger gets a file of its own.
+  ## Export only this many training pairs.
+  # pairs_subset_size: null
+  ## Export only this share of the training pairs.
+  # pairs_subset_share: null
+  ## Export at most this many training pairs from the pages of one host.
+  # pairs_max_per_host: null
+  ## Take the best pairs by `similarity` or by a signal of the picture, written as `subset_by` is.
+  # pairs_subset_by: null
+  ## Without `shuffle`, the largest tar file, in millions of bytes. A larger document gets a file of its own.
   # tar_megabytes: 1000
   ## Scale images in tar files and VILA's pickles down to this many pixels. Null keeps their size.
   # jpeg_max_side: null

@@ -1,18 +1,46 @@
 # Reads final documents and ledgers. Writes results/<recipe>/: the datasets, their card, the funnel and checksums.
 
 from tsuzuri.exports import layout
+from tsuzuri.exports.draw import drawn_populations
 from tsuzuri.exports.export import all_exports
-from tsuzuri.stages.export import data_path
+from tsuzuri.planning.stage import shard_of
+from tsuzuri.stages.export import data_path, has_data_path
 
 EXPORTS = all_exports()
+SHUFFLED = "work/shuffled/{recipe}/{split}{population}/{shard}.parquet"
 RELEASE_FILES = [f"results/{{recipe}}/{name}" for name in ("README.md", "funnel.csv", "config.yaml", "SHA256SUMS")]
 RELEASE_LEDGER = ledger("release")
 
 
 wildcard_constraints:
     split="|".join(layout.SPLITS.values()),
+    part=r"\d+",
     source="[^/]+",
     number=r"\d+",
+
+
+def shard_input(name):
+    """One of the files that tell what a job takes from its shard: see `tsuzuri.exports.reading.ShardFiles`."""
+
+    def find(wildcards):
+        recipe, population = wildcards.recipe, wildcards.get("population") or EXPORTS[wildcards.format].takes
+        template = {
+            "source": samples_source(recipe, population),
+            "paired": population == "pairs" and PAIRED,
+            # Validation is never cut down, so that subsets of any size are judged on the same documents.
+            "drawn": population in drawn_populations(plan.release(recipe)) and not wildcards.split and DRAWN,
+            "tokens": with_tokens(recipe, population) and TOKENS,
+        }[name]
+        return template.format(recipe=recipe, population=population, shard=shard_of(wildcards)) if template else []
+
+    return find
+
+
+def shuffled_shards(wildcards):
+    return expand(SHUFFLED, **wildcards, population=EXPORTS[wildcards.format].takes, shard=plan.shards)
+
+
+SHARD_INPUTS = {name: shard_input(name) for name in ("source", "paired", "drawn", "tokens")}
 
 
 # A rule that is made in a loop cannot inherit from `stage`.
@@ -22,11 +50,9 @@ for export in EXPORTS:
         name:
             f"export_{export}"
         input:
-            **reads(
-                "export", source=export_input("source"), chosen=export_input("chosen"), tokens=export_input("tokens")
-            ),
+            **reads("export", **SHARD_INPUTS),
         output:
-            data=data_path(export).replace(export, "{format}", 1),
+            **({"data": data_path(export).replace(export, "{format}", 1)} if has_data_path(export) else {}),
             ledger=ledger("export"),
         log:
             "logs/export/{recipe}/{split}{format}/{source}_{number}.log",
@@ -39,10 +65,35 @@ for export in EXPORTS:
         resources:
             **NEEDS,
         params:
-            **settings("export", "validation_share", "with_copy", "input_files", "of_format"),
+            **settings("export", "validation_share", "with_copy", "blur_faces", "of_format"),
             python="TSUZURI_PYTHON",
         shell:
             RUN_STAGE
+
+
+use rule stage as shuffle with:
+    input:
+        **reads("shuffle", **SHARD_INPUTS),
+    output:
+        shuffled=SHUFFLED,
+        ledger=ledger("shuffle"),
+    log:
+        "logs/shuffle/{recipe}/{split}{population}/{shard}.log",
+    params:
+        **settings("shuffle", "validation_share", "seed", "place"),
+
+
+use rule stage as export_numbered with:
+    input:
+        **reads("export_numbered", shuffled=shuffled_shards),
+    output:
+        ledger=ledger("export_numbered"),
+    log:
+        "logs/export_numbered/{recipe}/{split}{format}/{part}.log",
+    wildcard_constraints:
+        format="|".join(EXPORTS),
+    params:
+        **settings("export_numbered", "samples_per_file", "jobs", "with_copy", "blur_faces", "of_format"),
 
 
 use rule stage as release with:

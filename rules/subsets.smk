@@ -8,7 +8,21 @@ PAIRED = "work/pairs/{recipe}.parquet"
 
 
 wildcard_constraints:
-    population="interleaved|text",
+    population="interleaved|text|pairs",
+
+
+def samples_source(recipe, population):
+    """The template of the files that hold a recipe's documents or pictures of that population."""
+    return PICTURE_USES if population == "pairs" else final_documents(recipe, population)
+
+
+def with_tokens(recipe, population):
+    return population != "pairs" and plan.tokenizer(recipe)
+
+
+def subset_tokens(wildcards):
+    is_needed = wildcards.population != "pairs" and plan.release(wildcards.recipe).options.subset_tokens
+    return of_all_shards(TOKENS, wildcards) if is_needed else []
 
 
 use rule stage as download_tokenizer with:
@@ -28,7 +42,7 @@ use rule stage as count_tokens with:
         **reads(
             "count_tokens",
             final=lambda wildcards: final_documents(wildcards.recipe, wildcards.population).format(**wildcards),
-            tokenizer=lambda _: wiring.model_files("tokenizer"),
+            tokenizer=lambda wildcards: plan.tokenizer(wildcards.recipe).downloads,
         ),
     output:
         tokens=TOKENS,
@@ -43,10 +57,9 @@ use rule stage as subset with:
     input:
         **reads(
             "subset",
-            finals=lambda wildcards: of_all_shards(final_documents(wildcards.recipe, wildcards.population), wildcards),
-            tokens=lambda wildcards: (
-                of_all_shards(TOKENS, wildcards) if plan.config.export_options.subset_tokens else []
-            ),
+            sources=lambda wildcards: of_all_shards(samples_source(wildcards.recipe, wildcards.population), wildcards),
+            paired=lambda wildcards: PAIRED.format(**wildcards) if wildcards.population == "pairs" else [],
+            tokens=subset_tokens,
         ),
     output:
         drawn=DRAWN,
@@ -54,7 +67,18 @@ use rule stage as subset with:
     log:
         "logs/subset/{recipe}/{population}.log",
     params:
-        **settings("subset", "validation_share", "size", "tokens", "max_per_host", "by", "lowest_first", "seed"),
+        **settings(
+            "subset",
+            "validation_share",
+            "size",
+            "share",
+            "tokens",
+            "mix",
+            "max_per_host",
+            "by",
+            "lowest_first",
+            "seed",
+        ),
 
 
 use rule stage as pair with:
@@ -66,4 +90,4 @@ use rule stage as pair with:
     log:
         "logs/pair/{recipe}.log",
     params:
-        **settings("pair"),
+        **settings("pair", "validation_share"),

@@ -2,9 +2,10 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, StringConstraints, model_validator
+from pydantic import Field, StringConstraints, field_serializer, model_validator
 
 from tsuzuri.config.base import Many, Section
+from tsuzuri.config.export_options import ExportName, ExportOptions
 
 Name = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]*$", max_length=64)]
 CRITERIA_LISTS = ("documents", "without_pictures", "texts", "interleaved", "image_urls", "images")
@@ -88,3 +89,11 @@ class Recipe(Section):
     """Mask e-mail addresses and phone numbers in text and alt text."""
     perplexity_average: Literal["geometric", "arithmetic", "sentences"] = "geometric"
     """Which average the `text` export's `perplexity` column holds."""
+    exports: Annotated[Many[ExportName], Field(min_length=1)] | None = None
+    """The formats to write for this recipe. Null takes the config's `exports`."""
+    export_options: ExportOptions = Field(default_factory=ExportOptions)
+    """Keys of `export_options` that are to differ from the config's for this recipe."""
+
+    @field_serializer("export_options")
+    def _only_own_keys(self, options: ExportOptions) -> dict[str, object]:
+        return options.model_dump(exclude_unset=True)

@@ -6,6 +6,7 @@ from typing import Any
 
 import yaml
 from pydantic import BaseModel
+from pydantic.fields import FieldInfo
 
 from tsuzuri.config.recipe import Criterion, Recipe
 from tsuzuri.config.settings import Config
@@ -25,7 +26,13 @@ def _walk(model: type[BaseModel], parents: tuple[str, ...] = ()) -> Iterator[tup
             yield (*parents, name), _one_line(type(field.default).__doc__ or field.description), None
             yield from _walk(type(field.default), (*parents, name))
         else:
-            yield (*parents, name), _one_line(field.description), "" if field.is_required() else _flow(field.default)
+            yield (*parents, name), _one_line(field.description), _default(field)
+
+
+def _default(field: FieldInfo) -> str:
+    if field.is_required():
+        return ""
+    return "{}" if field.default_factory else _flow(field.default)
 
 
 def _one_line(text: str | None) -> str:

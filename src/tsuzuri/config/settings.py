@@ -1,12 +1,12 @@
 """The config file, section by section."""
 
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field, Tag
 
 from tsuzuri.config.base import Many, Section
 from tsuzuri.config.cluster import Cluster
-from tsuzuri.config.export_options import ExportOptions
+from tsuzuri.config.export_options import ExportName, ExportOptions
 from tsuzuri.config.images import Images
 from tsuzuri.config.input import Input
 from tsuzuri.config.models import Models
@@ -14,13 +14,6 @@ from tsuzuri.config.network import Network
 from tsuzuri.config.own_signals import OwnSignals
 from tsuzuri.config.recipe import Recipe
 from tsuzuri.config.words import FORM, Entries, Text, Words
-from tsuzuri.core.locations import export_names
-
-if TYPE_CHECKING:
-    Export = str
-else:
-    Export = Literal[tuple(export_names())]
-
 
 RecipeEntry = Annotated[Text | Annotated[Recipe, Tag("(other)")], FORM]
 
@@ -43,7 +36,7 @@ class Config(Section):
     input: Input = Input()
     recipes: Many[RecipeEntry] = Field(default=["default"], min_length=1)
     """`default`, `momiji`, `abeja`, the path of a recipe's YAML file, or a recipe written in place."""
-    exports: Many[Export] = Field(default=["momiji", "text"], min_length=1)
+    exports: Many[ExportName] = Field(default=["momiji", "text"], min_length=1)
     """The formats to write; see docs/outputs.md. For Parquet input the default is `text` alone."""
     export_options: ExportOptions = ExportOptions()
     images: Images = Images()
@@ -61,3 +54,10 @@ class Config(Section):
     cluster: Cluster = Cluster()
     profile: bool = False
     """Time the main phases of each stage, for the report."""
+
+    def for_recipe(self, recipe: Recipe) -> "Config":
+        """With the recipe's own `exports` and `export_options` in place."""
+        options = self.export_options.model_copy(update=recipe.export_options.model_dump(exclude_unset=True))
+        return self.model_copy(
+            update={"exports": sorted(set(recipe.exports or self.exports)), "export_options": options}
+        )

@@ -8,6 +8,7 @@ from itertools import count, groupby, takewhile
 from pathlib import Path
 
 from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.exports.layout import located
 from tsuzuri.exports.tars import tar_file
 from tsuzuri.exports.writing import Record, jpeg_of
 from tsuzuri.storage.image_bytes import read_image
@@ -21,35 +22,42 @@ def with_images(path: str | Path, *, originals: bool = False) -> Iterator[tuple[
     `originals` gives the bytes as they were fetched instead, which only the run folder has.
     """
     path = Path(path).absolute()
-    shard, folder = path.name.removesuffix(".jsonl.gz"), path.parent.parent
+    name = path.name.removesuffix(".jsonl.gz")
+    folder = path.parents[1 if path.parent.name in ("momiji", "vila") else 2]
     with gzip.open(path, "rb") as lines:
         records = map(json.loads, lines)
-        if not originals and (folder / tar_file("webdataset", shard, 0)).exists():
-            yield from _from_tars(records, folder, shard)
+        if not originals and (tars := _tars_of(folder, name)):
+            yield from _from_tars(records, tars)
         else:
-            yield from _from_run(records, path, shard, originals)
+            yield from _from_run(records, path, folder, originals)
 
 
 def _urls(record: Record) -> list[str]:
     return [image.get("url") or image["raw_url"] for image in record["image_info"]]
 
 
-def _from_tars(records: Iterator[Record], folder: Path, shard: str) -> Iterator[tuple[Record, list[bytes]]]:
-    """A shard has the same documents in the same order in every interleaved export."""
-    samples = _samples(folder, shard)
+def _tars_of(folder: Path, name: str) -> list[Path]:
+    """Those that hold the documents of the shard or the numbered file of that name."""
+    names = [f"webdataset/{name}.tar"] if name.isdigit() else (tar_file("webdataset", name, part) for part in count())
+    return list(takewhile(Path.exists, (located(folder / each) for each in names)))
+
+
+def _from_tars(records: Iterator[Record], tars: list[Path]) -> Iterator[tuple[Record, list[bytes]]]:
+    """Files of one name have the same documents in the same order in every interleaved export."""
+    samples = _samples(tars)
     for record in records:
         url, jpegs = next(samples, (None, {}))
         if url != record["url"] or not jpegs.keys() >= set(_urls(record)):
             raise TsuzuriError(
-                f"{folder / 'webdataset'} lacks the images of {record['url']}: "
-                f"a tar file of {shard} is missing or comes from another run."
+                f"{tars[0].parent} lacks the images of {record['url']}: a tar file is missing or comes from another "
+                "run, or the card counts that document as an error."
             )
         yield record, [jpegs[url] for url in _urls(record)]
 
 
-def _samples(folder: Path, shard: str) -> Iterator[tuple[str, dict[str, bytes]]]:
+def _samples(tars: list[Path]) -> Iterator[tuple[str, dict[str, bytes]]]:
     """Each sample's URL, and its JPEGs by URL."""
-    for path in takewhile(Path.exists, (folder / tar_file("webdataset", shard, part) for part in count())):
+    for path in tars:
         with tarfile.open(path, "r:") as tar:
             for key, members in groupby(tar, lambda member: member.name.partition(".")[0]):
                 files = {member.name: file.read() for member in members if (file := tar.extractfile(member))}
@@ -59,21 +67,23 @@ def _samples(folder: Path, shard: str) -> Iterator[tuple[str, dict[str, bytes]]]
 
 
 def _from_run(
-    records: Iterator[Record], path: Path, shard: str, originals: bool
+    records: Iterator[Record], path: Path, folder: Path, originals: bool
 ) -> Iterator[tuple[Record, list[bytes]]]:
-    finals = (
-        (release.parent.parent, release.parent.parent / "work/final" / release.name / f"{shard}.parquet")
-        for release in path.parents[1:3]  # The second is the release of a validation file.
-    )
-    run, final = next(((run, final) for run, final in finals if final.exists()), (None, None))
-    if run is None or final is None:
+    # The second is the release of a validation file.
+    finals = (release.parent.parent / "work/final" / release.name for release in (folder, folder.parent))
+    if (final := next(filter(Path.exists, finals), None)) is None:
         advice = "Read it there." if originals else "Read it there, or add `webdataset` to `exports`."
         raise TsuzuriError(f"{path} is not inside its run folder, which holds the images. {advice}")
-    images = {image["url"]: image for row in FINAL.read(final, ["images"]) for image in row["images"]}
+    listed, name = list(records), path.name.removesuffix(".jsonl.gz")
+    wanted = {url for record in listed for url in _urls(record)}
+    # A shuffled file's documents come from every shard.
+    tables = sorted(final.glob("*.parquet")) if name.isdigit() else [final / f"{name}.parquet"]
+    rows = (row for table in tables for row in FINAL.read(table, ["images"]))
+    images = {image["url"]: image for row in rows for image in row["images"] if image["url"] in wanted}
+    if len(images) < len(wanted):
+        raise TsuzuriError(f"{path} is older than {final}. Finish the run.")
     for image in images.values():
-        image["path"] = str(run / image["path"])
-    for record in records:
-        if not images.keys() >= set(_urls(record)):
-            raise TsuzuriError(f"{path} is older than {final}. Finish the run.")
+        image["path"] = str(final.parents[2] / image["path"])
+    for record in listed:
         found = (images[url] for url in _urls(record))
         yield record, [read_image(image) if originals else jpeg_of(image, None) for image in found]

@@ -1,5 +1,6 @@
 """The order of a document's text and images, which every interleaved format follows."""
 
+import hashlib
 import re
 from dataclasses import dataclass
 from itertools import accumulate, groupby
@@ -11,6 +12,7 @@ from tsuzuri.exports.export import TextFormat
 from tsuzuri.text.markdown import as_markdown, to_markdown
 
 _LOOKS_LIKE_PLACEHOLDER = re.compile(r"<(image\d*)>", re.IGNORECASE)
+_PLAIN_KEY = re.compile(r"[A-Za-z0-9][\w-]{0,79}", re.ASCII)
 _UNBROKEN_IN_MARKDOWN = ("code", "table_row", "formula")
 
 
@@ -93,9 +95,15 @@ def images_by_url(document: FinalDocument) -> dict[str, FinalImage]:
     return {image["url"]: image for image in document["images"]}
 
 
+def tar_key(document: FinalDocument) -> str:
+    """Its id, or a hash of one that a tar file's reader would take apart or that would not fit."""
+    doc_id = document["doc_id"]
+    return doc_id if _PLAIN_KEY.fullmatch(doc_id) else hashlib.sha256(doc_id.encode()).hexdigest()[:32]
+
+
 def image_name(document: FinalDocument, position: int) -> str:
     """The file that holds this image in the `webdataset` export."""
-    return f"{document['doc_id']}.{position}.jpg"
+    return f"{tar_key(document)}.{position}.jpg"
 
 
 def _passage(paragraphs: list[tuple[Segment, list[Sentence]]]) -> Passage:

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypedDict
 
 from tsuzuri.core.final_documents import PictureUse
 from tsuzuri.text.descriptions import description_in
@@ -11,13 +11,20 @@ from tsuzuri.text.normalisation import folded
 TextSource = Literal["caption", "alt"]
 
 
+class PictureTexts(TypedDict):
+    caption: str | None
+    alt: str
+    title: str
+    """The page's."""
+
+
 class Pair(NamedTuple):
     use: PictureUse
     text: str
     source: TextSource
 
 
-def texts_of(use: PictureUse) -> dict[TextSource, str]:
+def texts_of(use: PictureTexts) -> dict[TextSource, str]:
     """Those that could describe the picture, the better first."""
     caption, alt = description_in(use["caption"] or ""), description_in(use["alt"] or "", is_alt=True)
     found: dict[TextSource, str] = {"caption": caption} if caption else {}

@@ -1,51 +1,76 @@
-"""One shard's share of one split: what an export job gives its format to write."""
+"""One shard's share of one split: the samples that the exports take from it."""
 
-from collections import Counter
 from collections.abc import Iterator
 from itertools import repeat
 from pathlib import Path
+from typing import NamedTuple
 
 from tsuzuri.core.documents import plain_text
-from tsuzuri.core.final_documents import FinalDocument
-from tsuzuri.exports.pair_texts import Pair, texts_of
+from tsuzuri.core.final_documents import FinalDocument, PictureUse
+from tsuzuri.exports.pair_texts import Pair, TextSource, texts_of
 from tsuzuri.exports.sampling import split_of
 from tsuzuri.storage.schemas.exports import DRAWN, PAIRED, TOKENS
 from tsuzuri.storage.schemas.verdicts import FINAL, PICTURE_USES
 
-_OF_TEXT_ALONE = ["doc_id", "url", "date", "title", "segments", "perplexity", "in_text"]
+
+class Sample(NamedTuple):
+    """A document or a pair, with what it adds to an export's counts."""
+
+    id: str
+    item: FinalDocument | Pair
+    characters: int
+    images: int
+    tokens: int
 
 
-class Share:
-    """`counts` are those of what has been read so far."""
+class ShardFiles(NamedTuple):
+    source: Path
+    """The final documents, or for pairs the picture uses."""
+    paired: Path | None = None
+    drawn: Path | None = None
+    tokens: Path | None = None
 
-    def __init__(self, split: str, validation_share: float) -> None:
-        self._split, self._validation_share = split, validation_share
-        self.counts: Counter[str] = Counter(documents=0, characters=0, images=0, tokens=0)
+    @classmethod
+    def among(cls, inputs: dict[str, list[Path]]) -> "ShardFiles":
+        return cls(inputs["source"][0], *(next(iter(inputs[name]), None) for name in cls._fields[1:]))
 
-    def documents(
-        self, final: Path, population: str, drawn: Path | None, tokens: Path | None
-    ) -> Iterator[FinalDocument]:
-        chosen = {each["row"] for each in DRAWN.read(drawn, where=("shard", final.stem))} if drawn else None
-        counts = TOKENS.read(tokens) if tokens else repeat({"tokens": 0})
-        documents = FINAL.read(final, _OF_TEXT_ALONE if population == "text" else None)
-        for row, (document, count) in enumerate(zip(documents, counts, strict=bool(tokens))):
-            if document[f"in_{population}"] and self._takes(document["url"]) and (chosen is None or row in chosen):
-                self._count(plain_text(document["segments"]), len(document.get("images", ())), count["tokens"])
-                yield document
 
-    def pairs(self, uses: Path, paired: Path) -> Iterator[Pair]:
-        sources = {each["row"]: each["source"] for each in PAIRED.read(paired, where=("shard", uses.stem))}
-        for row, use in enumerate(PICTURE_USES.read(uses)):
-            if row in sources and self._takes(use["page_url"]):
-                pair = Pair(use, texts_of(use)[sources[row]], sources[row])
-                self._count(pair.text, 1, 0)
-                yield pair
+def samples_of(files: ShardFiles, population: str, split: str, validation_share: float) -> Iterator[Sample]:
+    chosen = None
+    if files.drawn:
+        outcomes = DRAWN.read(files.drawn, where=("shard", files.source.stem))
+        chosen = {each["row"] for each in outcomes if not each["rejected_by"]}
+    if population == "pairs":
+        for row, use, source in paired_uses(files):
+            if split_of(use["page_url"], validation_share) == split and (chosen is None or row in chosen):
+                pair = Pair(use, texts_of(use)[source], source)
+                yield Sample(pair_id(use), pair, len(pair.text), 1, 0)
+        return
+    for row, document, tokens in counted_documents(files, population):
+        if split_of(document["url"], validation_share) == split and (chosen is None or row in chosen):
+            characters = len(plain_text(document["segments"]))
+            yield Sample(document["doc_id"], document, characters, len(document["images"]), tokens)
 
-    def _takes(self, url: str) -> bool:
-        return split_of(url, self._validation_share) == self._split
 
-    def _count(self, text: str, images: int, tokens: int) -> None:
-        self.counts["documents"] += 1
-        self.counts["characters"] += len(text)
-        self.counts["images"] += images
-        self.counts["tokens"] += tokens
+def counted_documents(
+    files: ShardFiles, population: str, columns: list[str] | None = None
+) -> Iterator[tuple[int, FinalDocument, int]]:
+    """Each document of that population, between its row and its number of tokens."""
+    counts = TOKENS.read(files.tokens) if files.tokens else repeat({"tokens": 0})
+    documents = FINAL.read(files.source, columns and [*columns, f"in_{population}"])
+    for row, (document, count) in enumerate(zip(documents, counts, strict=bool(files.tokens))):
+        if document[f"in_{population}"]:
+            yield row, document, count["tokens"]
+
+
+def paired_uses(files: ShardFiles, columns: list[str] | None = None) -> Iterator[tuple[int, PictureUse, TextSource]]:
+    """Each picture use that makes a pair, between its row and the text that it takes."""
+    assert files.paired, "the rule gives it"
+    outcomes = PAIRED.read(files.paired, where=("shard", files.source.stem))
+    for use, outcome in zip(PICTURE_USES.read(files.source, columns), outcomes, strict=True):
+        if not outcome["rejected_by"]:
+            yield outcome["row"], use, outcome["source"]
+
+
+def pair_id(use: PictureUse) -> str:
+    return f"{use['doc_id']} {use['url']}"

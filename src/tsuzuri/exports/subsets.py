@@ -1,66 +1,170 @@
-"""Over the whole run: which training documents make the subset."""
+"""Over the whole run: which training documents or pairs make the subset."""
 
 from collections.abc import Iterable, Iterator
-from itertools import repeat
-from pathlib import Path
 
 import pyarrow as pa
 
-from tsuzuri.core.ledger import Ledger
-from tsuzuri.exports.draw import Draw
+from tsuzuri.exports.draw import OTHER_TOPICS, Draw
+from tsuzuri.exports.reading import ShardFiles, counted_documents, pair_id, paired_uses
 from tsuzuri.exports.sampling import site_of, split_of, uniform
-from tsuzuri.exports.whole_run import count_step, load_rows, write_query
-from tsuzuri.storage.schemas.columns import FLAG, HASH, NUMBER, TEXT, WHOLE
-from tsuzuri.storage.schemas.exports import DRAWN, TOKENS
-from tsuzuri.storage.schemas.verdicts import FINAL
+from tsuzuri.exports.whole_run import PLACE, by_id, each_batch
+from tsuzuri.storage.parts import Spill, each_part
+from tsuzuri.storage.schemas.columns import FLAG, HASH, NUMBER
 from tsuzuri.storage.scratch import Scratch
 
-DOCUMENTS = pa.schema(
+CANDIDATES = pa.schema(
     [
-        *(("shard", TEXT), ("row", WHOLE), ("trains", FLAG), ("site", HASH)),
-        *(("value", NUMBER), ("lot", HASH), ("address", HASH), ("tokens", WHOLE)),
+        *PLACE,
+        *(("trains", FLAG), ("site", HASH), ("value", NUMBER), ("lot", HASH)),
+        *(("tokens", pa.int32()), ("pool", pa.int8())),
     ]
 )
+"""`pool` is the number of the entry of `mix` that the document counts towards, and 0 without a mix."""
+_ORDER = "ORDER BY value, lot, id"
+_SAMPLE_ONE_IN = 1000
 
 
-def documents_of(final: Path, tokens: Path | None, population: str, draw: Draw) -> Iterator[dict[str, object]]:
-    """One shard's, as rows of `DOCUMENTS`."""
-    flag, by = f"in_{population}", draw["by"]
-    counts = TOKENS.read(tokens) if tokens else repeat({"tokens": 0})
-    documents = FINAL.read(final, ["doc_id", "url", flag, *(["perplexity", "signals"] if by else [])])
-    for row, (document, count) in enumerate(zip(documents, counts, strict=bool(tokens))):
-        if document[flag]:
-            yield {
-                "shard": final.stem,
-                "row": row,
-                "trains": split_of(document["url"], draw["validation_share"]) == "train",
-                "site": site_of(document["url"]),
-                "value": by and (document[by] if by == "perplexity" else document["signals"].get(by)),
-                "lot": uniform(f"{draw['seed']} {document['doc_id']}"),
-                "address": uniform(document["url"]),
-                "tokens": count["tokens"],
-            }
+def candidates_of(files: ShardFiles, shard: int, population: str, draw: Draw) -> Iterator[dict[str, object]]:
+    """One shard's, as rows of `CANDIDATES`."""
+    by, pools = draw["by"], {topic: number for number, topic in enumerate(draw["mix"])}
+
+    def candidate(row: int, sample_id: str, url: str, value: float | None) -> dict[str, object]:
+        return {
+            "shard": shard,
+            "row": row,
+            "trains": split_of(url, draw["validation_share"]) == "train",
+            "site": site_of(url or f"http://{uniform(sample_id)}/") if draw["max_per_host"] else None,
+            "value": value if value == value else None,  # DuckDB would sort NaN above all numbers.
+            "lot": uniform(f"{draw['seed']} {sample_id}"),
+        }
+
+    if population == "pairs":
+        for row, use, source in paired_uses(files, ["doc_id", "url", "page_url", *(["signals"] if by else [])]):
+            value = use["signals"].get(f"{source}_similarity" if by == "similarity" else by) if by else None
+            yield candidate(row, pair_id(use), use["page_url"], value) | {"tokens": 0, "pool": 0}
+        return
+    columns = ["doc_id", "url", *(["perplexity", "signals"] if by else []), *(["topic"] if pools else [])]
+    for row, document, tokens in counted_documents(files, population, columns):
+        value = document["perplexity"] if by == "perplexity" else document["signals"].get(by) if by else None
+        pool = pools.get(document["topic"] or "", pools.get(OTHER_TOPICS)) if pools else 0
+        yield candidate(row, document["doc_id"], document["url"], value) | {"tokens": tokens, "pool": pool}
 
 
-def draw_subset(
-    db: Scratch, documents: Iterable[dict[str, object]], draw: Draw, output: Path, ledger: Ledger, unit: str
-) -> None:
+class Subset:
     """The subset is a beginning of one order, so a larger one holds every smaller one."""
-    load_rows(db, "documents", DOCUMENTS, documents)
-    order = f"ORDER BY value {'ASC' if draw['lowest_first'] else 'DESC'} NULLS LAST, lot, address, shard, row"
-    limits = [
-        *([f"row_number() OVER ({order}) <= {draw['size']}"] if draw["size"] else []),
-        *([f"sum(tokens) OVER ({order} ROWS UNBOUNDED PRECEDING) <= {draw['tokens']}"] if draw["tokens"] else []),
-    ]
-    steps = {
-        "validation": draw["validation_share"] and "WHERE trains",
-        "max_per_host": draw["max_per_host"]
-        and f"QUALIFY row_number() OVER (PARTITION BY site {order}) <= {draw['max_per_host']}",
-        "subset": limits and f"QUALIFY {' AND '.join(limits)}",
+
+    def __init__(self, db: Scratch, draw: Draw, rows: int) -> None:
+        self._db, self._draw, self._shares = db, draw, list(draw["mix"].values()) or [1.0]
+        self._cost = "tokens" if draw["tokens"] else "1"
+        self.outcomes = Spill(db, "outcomes", by_id(db, rows))
+        """Each candidate's place and `rejected_by`."""
+        self.available, self.taken = [0] * len(self._shares), [0] * len(self._shares)
+        """For each pool: its tokens if the budget is one of tokens, and else its samples."""
+        self.has_values = False
+
+    def draw(self, candidates: Iterable[pa.Table]) -> None:
+        eligible, count = self._eligible(candidates)
+        ordered = self._in_order(eligible)
+        self._cut(self._in_order(self._in_turns(ordered)) if self._draw["mix"] else ordered, count)
+
+    def _eligible(self, candidates: Iterable[pa.Table]) -> tuple[Spill, int]:
+        """Those that may count towards the budget, and how many there are before `mix` leaves topics out."""
+        db, draw = self._db, self._draw
+        by_site, eligible = (
+            Spill(db, "by_site", db.by_hash("coalesce(site, lot)")),
+            Spill(db, "eligible", db.by_hash("lot")),
+        )
+        for _ in each_batch(db, candidates):
+            self.has_values |= bool(db.value("SELECT count(value) FROM batch"))
+            by_site.add(
+                f"SELECT * REPLACE (coalesce({'' if draw['lowest_first'] else '-'}value, 'inf') AS value) FROM batch"
+            )
+        place = f"row_number() OVER (PARTITION BY site {_ORDER})"
+        is_over = f"{place} > {draw['max_per_host']}" if draw["max_per_host"] else "false"
+        count = 0
+        for _ in each_part(db, by_site):
+            db.run(f"""
+                CREATE OR REPLACE TABLE judged AS SELECT *, CASE
+                    WHEN NOT trains THEN 'validation'
+                    WHEN {is_over} THEN 'max_per_host'
+                    WHEN coalesce(({self._shares}::DOUBLE[])[pool + 1], 0) = 0 THEN 'mix'
+                END AS rejected_by FROM by_site
+            """)
+            self.outcomes.add("SELECT id, shard, row, rejected_by FROM judged WHERE rejected_by IS NOT NULL")
+            eligible.add("SELECT id, shard, row, value, lot, tokens, pool FROM judged WHERE rejected_by IS NULL")
+            count += db.value("SELECT count(*) FROM judged WHERE coalesce(rejected_by, 'mix') = 'mix'")
+        by_site.delete()
+        return eligible, count
+
+    def _in_order(self, rows: Spill) -> Spill:
+        """The same rows in parts that follow one another in the order. A sample of the rows gives their limits."""
+        db = self._db
+        sample = sorted(
+            (row["value"], row["lot"])
+            for _ in each_part(db, rows)
+            for batch in db.batches(f"SELECT value, lot FROM {rows.name} WHERE lot % {_SAMPLE_ONE_IN} = 0")
+            for row in batch.to_pylist()
+        )
+        limits = [sample[len(sample) * part // db.parts] for part in range(1, db.parts) if sample]
+        passed = (f"(value > '{value}' OR value = '{value}' AND lot > {lot})::INTEGER" for value, lot in limits)
+        ordered = Spill(db, f"ordered_{rows.name}", " + ".join(["0", *passed]))
+        for _ in each_part(db, rows):
+            ordered.add(f"FROM {rows.name}")
+        rows.delete()
+        return ordered
+
+    def _in_turns(self, ordered: Spill) -> Spill:
+        """The topics take turns. A row's new value is the budget at which its topic's share reaches its middle."""
+        turns = Spill(self._db, "turns", self._db.by_hash("lot"))
+        for _ in each_part(self._db, ordered):
+            in_part = f"sum({self._cost}) OVER (PARTITION BY pool {_ORDER} ROWS UNBOUNDED PRECEDING)"
+            spent = f"({self.available}::BIGINT[])[pool + 1] + {in_part} - {self._cost} / 2"
+            turns.add(
+                f"SELECT * REPLACE (({spent}) / ({self._shares}::DOUBLE[])[pool + 1] AS value) FROM {ordered.name}"
+            )
+            self._add_costs(self.available, ordered.name)
+        ordered.delete()
+        return turns
+
+    def _cut(self, ordered: Spill, count: int) -> None:
+        db, draw = self._db, self._draw
+        of_share = draw["share"] and max(1, round(draw["share"] * count))
+        # What is left of each limit, by what counts towards it.
+        budgets = {"1": min(filter(None, (draw["size"], of_share)), default=None), "tokens": draw["tokens"]}
+        left = {cost: budget for cost, budget in budgets.items() if budget}
+        for _ in each_part(db, ordered):
+            fits = [f"sum({cost}) OVER ({_ORDER} ROWS UNBOUNDED PRECEDING) <= {rest}" for cost, rest in left.items()]
+            within = " AND ".join(fits) or "true"
+            db.run(f"CREATE OR REPLACE TABLE judged AS SELECT *, {within} AS fits FROM {ordered.name}")
+            self.outcomes.add("SELECT id, shard, row, if(fits, NULL, 'subset') AS rejected_by FROM judged")
+            self._add_costs(self.taken, "judged WHERE fits")
+            for cost in left:
+                left[cost] -= db.value(f"SELECT coalesce(sum({cost}), 0) FROM judged")
+        ordered.delete()
+
+    def _add_costs(self, totals: list[int], rows: str) -> None:
+        for batch in self._db.batches(f"SELECT pool, sum({self._cost})::BIGINT AS cost FROM {rows} GROUP BY pool"):
+            for each in batch.to_pylist():
+                totals[each["pool"]] += each["cost"]
+
+    def shortages(self) -> Iterator[str]:
+        """A sentence for each topic that had less than its share."""
+        total = sum(self.taken)
+        for (topic, share), taken, available in zip(
+            self._draw["mix"].items(), self.taken, self.available, strict=False
+        ):
+            if taken == available and taken + 1 <= share * total:
+                yield (
+                    f"`mix` asks for {share:.1%} of {topic}, but all that there is makes {taken / total:.1%}. "
+                    "The other topics fill the rest."
+                )
+
+
+def steps_of(draw: Draw) -> list[str]:
+    present = {
+        "validation": draw["validation_share"],
+        "max_per_host": draw["max_per_host"],
+        "mix": draw["mix"],
+        "subset": draw["size"] or draw["share"] or draw["tokens"],
     }
-    left = db.value("SELECT count(*) FROM documents")
-    for step, condition in steps.items():
-        if condition:
-            db.run(f"CREATE OR REPLACE TABLE documents AS FROM documents {condition}")
-            left = count_step(ledger.step(unit, step), left, db.value("SELECT count(*) FROM documents"))
-    write_query(db, DRAWN, output, "SELECT shard, row FROM documents ORDER BY ALL")
+    return [step for step, is_present in present.items() if is_present]

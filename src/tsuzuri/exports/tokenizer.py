@@ -1,14 +1,20 @@
-"""Counting tokens with a Hugging Face tokenizer."""
+"""Hugging Face tokenizers."""
 
+import sys
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
-from tokenizers import Tokenizer
+from tokenizers import Encoding, Tokenizer
 
 from tsuzuri.core.errors import TsuzuriError
 
 _BATCH_TEXTS = 64
+_USUAL_END_TOKENS = (
+    *("<|endoftext|>", "<|end_of_text|>", "<eos>", "</s>", "<｜end▁of▁sentence｜>", "<|plamo:eos|>"),
+    *("<EOD|LLM-jp>", "<|eos|>", "<EOS>", "<eod>", "<EOD>", "[EOS]", "[SEP]"),
+)
+"""In this order, as some vocabularies hold `</s>` as a piece of HTML."""
 
 
 def load_tokenizer(path: Path) -> Tokenizer:
@@ -23,7 +29,18 @@ def load_tokenizer(path: Path) -> Tokenizer:
     return tokenizer
 
 
-def token_counts(tokenizer: Tokenizer, texts: Iterable[str]) -> Iterator[int]:
+def encoded(tokenizer: Tokenizer, texts: Iterable[str]) -> Iterator[Encoding]:
     texts = iter(texts)
     while batch := list(islice(texts, _BATCH_TEXTS)):
-        yield from map(len, tokenizer.encode_batch_fast(batch, add_special_tokens=False))
+        yield from tokenizer.encode_batch_fast(batch, add_special_tokens=False)
+
+
+def end_ids(tokenizer: Tokenizer, end_token: str | None) -> list[int]:
+    """What follows each document. A tokenizer.json does not say which of its tokens that is."""
+    for token in [end_token] if end_token else _USUAL_END_TOKENS:
+        if (found := tokenizer.token_to_id(token)) is not None:
+            return [found]
+    if end_token:
+        raise TsuzuriError(f"`export_options.end_token`: the tokenizer has no token {end_token!r}.")
+    print("The tokenizer has no usual end-of-text token. Name one in `export_options.end_token`.", file=sys.stderr)
+    return []

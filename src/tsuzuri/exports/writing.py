@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, TypeVar
 
-from tsuzuri.core.errors import ItemError, TsuzuriError
 from tsuzuri.core.final_documents import FinalImage
 from tsuzuri.exports.record_types import columns_of
 from tsuzuri.storage.atomic import atomic_path
@@ -70,9 +69,4 @@ def write_parquet(
 def jpeg_of(image: FinalImage, max_side: int | None) -> bytes:
     from tsuzuri.images.decoding import to_jpeg
 
-    try:
-        return to_jpeg(read_image(image), max_side, face_boxes=image.get("face_boxes"))
-    except ItemError as error:
-        raise TsuzuriError(
-            f"{image['url']} cannot be made a JPEG ({error.reason}). List it under `takedown` to leave it out."
-        ) from None
+    return to_jpeg(read_image(image), max_side, face_boxes=image.get("face_boxes"))

@@ -68,8 +68,6 @@ def _addresses(written: list[str] | str, key: str, stamps: Stamps) -> Entries:
 
 def _quality_model(config: Config, stamps: Stamps) -> QualityModel | None:
     if not config.models.quality:
-        if config.export_options.subset_signal == "quality":
-            raise TsuzuriError("`export_options.subset_by: quality` needs a fastText classifier in `models.quality`.")
         return None
     path = _file(config.models.quality, "models.quality")
     with path.open("rb") as model:

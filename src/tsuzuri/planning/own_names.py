@@ -1,5 +1,6 @@
 """Renaming the user's signals that a release has a built-in one of. `core.signal_names` gives the scheme."""
 
+from tsuzuri.config.export_options import ExportOptions
 from tsuzuri.config.recipe import CRITERIA_LISTS, Criterion, Recipe
 from tsuzuri.config.settings import Config
 from tsuzuri.core.signal_names import BUILT_IN_PREFIX, OWN_SUFFIX
@@ -20,11 +21,20 @@ class OwnNames:
 
     def in_config(self, config: Config) -> Config:
         signals = {name + OWN_SUFFIX if name in self._sections else name: each for name, each in config.signals.items()}
-        options = config.export_options
-        if options.subset_by and (signal := options.subset_signal):
-            ranked_by = options.subset_by.replace(signal, self._renamed(signal, "documents"))
-            options = options.model_copy(update={"subset_by": ranked_by})
-        return config.model_copy(update={"signals": signals, "export_options": options})
+        return config.model_copy(update={"signals": signals, "export_options": self._in_options(config.export_options)})
+
+    def _in_options(self, options: ExportOptions) -> ExportOptions:
+        rankings = {
+            "subset_by": (options.subset_by, options.subset_signal, "documents"),
+            "pairs_subset_by": (options.pairs_subset_by, options.pairs_signal, "images"),
+        }
+        return options.model_copy(
+            update={
+                key: written.replace(signal, self._renamed(signal, section))
+                for key, (written, signal, section) in rankings.items()
+                if written and signal
+            }
+        )
 
     def in_recipe(self, recipe: Recipe) -> Recipe:
         return recipe.model_copy(
@@ -33,6 +43,7 @@ class OwnNames:
                 for section in CRITERIA_LISTS
                 if (criteria := getattr(recipe, section))
             }
+            | {"export_options": self._in_options(recipe.export_options)}
         )
 
     def _renamed(self, signal: str, section: str) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 from tsuzuri.config.settings import Config
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.core.secrets import public_location
+from tsuzuri.exports.export import Release
 from tsuzuri.judging.recipe import RunRecipe
 from tsuzuri.planning.lists import Lists
 from tsuzuri.planning.models import Model
@@ -85,6 +86,29 @@ class Plan:
     def with_images(self) -> bool:
         return any(recipe["with_images"] for recipe in self.recipes.values())
 
+    def config_of(self, recipe: str) -> Config:
+        """The config with that recipe's own `exports` and `export_options`."""
+        return self._configs[recipe]
+
+    @cached_property
+    def _configs(self) -> dict[str, Config]:
+        return {each.name: self.config.for_recipe(each) for each in self.config.recipes if not isinstance(each, str)}
+
+    def release(self, recipe: str) -> Release:
+        return self._releases[recipe]
+
+    @cached_property
+    def _releases(self) -> dict[str, Release]:
+        return {name: Release.of(self.config_of(name), recipe) for name, recipe in self.recipes.items()}
+
+    def tokenizer(self, recipe: str) -> Model | None:
+        return self.models.get(tokenizer_key(self.release(recipe).options.tokenizer))
+
+    @property
+    def parts(self) -> int:
+        """How many jobs write an export's numbered files. Each has every shard for an input, so they are few."""
+        return min(256, -(-len(self.shards) // 4))
+
     def extraction(self, recipe: str, shard: str) -> str:
         return PARQUET if self.shards[shard].is_table else self.recipes[recipe]["extraction_name"]
 
@@ -119,6 +143,11 @@ class Plan:
     @classmethod
     def earlier(cls) -> "Plan | None":
         return cls.load() if PLAN.exists() or FIRST_PLAN.exists() else None
+
+
+def tokenizer_key(choice: str | None) -> str:
+    """In `Plan.models`, where each recipe can have its own."""
+    return f"tokenizer {choice}"
 
 
 def _head(path: Path, expected: str) -> dict[str, Any]:

@@ -3,20 +3,20 @@
 from pathlib import Path
 
 from tsuzuri.config.settings import Config
-from tsuzuri.config.validation import suggestion, validate
+from tsuzuri.config.validation import validate
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.core.secrets import lend_secrets
 from tsuzuri.core.urls import without_secrets
 from tsuzuri.planning import crawls, models, shards, sources
 from tsuzuri.planning.config_files import Written
+from tsuzuri.planning.exports import check_exports
 from tsuzuri.planning.lists import stamp_lists
-from tsuzuri.planning.plan import ImageInputs, Plan, Shard
+from tsuzuri.planning.plan import ImageInputs, Plan, Shard, tokenizer_key
 from tsuzuri.planning.recipes import flat_recipes, for_run, resolved
 from tsuzuri.planning.sample import with_sample
 from tsuzuri.planning.similarity_model import locate_similarity
 from tsuzuri.planning.stamps import Stamps
 from tsuzuri.planning.used_signals import used_image_signals
-from tsuzuri.signals import catalogue
 from tsuzuri.storage.checksums import fingerprint
 from tsuzuri.storage.ledgers import read_record
 from tsuzuri.storage.paths import distinct, expand
@@ -46,11 +46,13 @@ def make_plan(written: Written, *, dry: bool = False) -> Plan:
     known_names = {source["location"]: source["name"] for members in remembered.values() for source in members}
     inputs = sources.named_sources(config.input, "sample" if is_sample else "warcs", known_names)
     sources.check_tables(inputs, config)
-    _check_exports(plan)
+    for name, recipe in plan.recipes.items():
+        check_exports(plan.config_of(name), recipe)
     _check_takedown_reaches_all_results(plan)
     plan.models = {name: models.locate(name, config.models, stamps) for name in _needed_models(plan)}
-    if config.export_options.tokenizer:
-        plan.models["tokenizer"] = models.locate_tokenizer(config.export_options.tokenizer, stamps)
+    for name in plan.recipes:
+        if choice := plan.release(name).options.tokenizer:
+            plan.models[tokenizer_key(choice)] = models.locate_tokenizer(choice, stamps)
     if config.models.similarity and plan.with_images:
         plan.models["similarity"] = locate_similarity(config.models.similarity, stamps)
     plan.images = _image_inputs(config, stamps) if plan.with_images else ImageInputs()
@@ -83,15 +85,6 @@ def _needed_models(plan: Plan) -> list[str]:
         *(sorted(set(plan.config.images.classifiers)) if plan.with_images else []),
         *(["faces"] if "faces" in used_image_signals(plan) else []),
     ]
-
-
-def _check_exports(plan: Plan) -> None:
-    config, signal = plan.config, plan.config.export_options.subset_signal
-    if "pairs" in config.exports and not plan.with_images:
-        raise TsuzuriError("`exports`: `pairs` needs WARC input, and an `images.source` other than `none`.")
-    known = {"perplexity", *catalogue.PAGE, *catalogue.TEXT, *catalogue.PERPLEXITY, *config.signals}
-    if signal and signal not in known:
-        raise TsuzuriError(f"`export_options.subset_by`: there is no signal `{signal}`.{suggestion(signal, known)}")
 
 
 def _check_takedown_reaches_all_results(plan: Plan) -> None:
@@ -127,7 +120,7 @@ def _check_network(plan: Plan, inputs: list[sources.Source]) -> None:
         *(["the URLs in input.warcs"] if "url" in kinds else []),
         *(["the paths of Common Crawl in input.warc_lists"] if "crawl" in kinds else []),
         *([f"images.source: {config.images.source}"] if plan.with_images and not plan.images.source_stamp else []),
-        *("export_options.tokenizer" if name == "tokenizer" else f"models.{name}" for name in missing),
+        *("export_options.tokenizer" if name.startswith("tokenizer") else f"models.{name}" for name in missing),
     ]
     if needs:
         trial = " For a trial, config/offline.yaml (`tsuzuri run --offline`) selects small bundled models."

@@ -27,16 +27,19 @@ def provenance(plan: Plan, recipe: RunRecipe) -> Provenance:
         "versions": {"tsuzuri": __version__} | installed_versions(libraries),
         "models": {
             name: {"origin": origin, "file": Path(path).name, "checksum": checksum}
-            for name, origin, path, checksum in _models(plan)
+            for name, origin, path, checksum in _models(plan, recipe["name"])
         },
         "sources": sorted({shard.group for shard in plan.shards.values()}),
         "crawl_sizes": plan.crawl_sizes,
     }
 
 
-def _models(plan: Plan) -> Iterator[tuple[str, str, str, str]]:
+def _models(plan: Plan, recipe: str) -> Iterator[tuple[str, str, str, str]]:
     for name, model in plan.models.items():
-        yield name, model.origin, model.path, model.checksum
+        if not name.startswith("tokenizer"):
+            yield name, model.origin, model.path, model.checksum
+        elif model is plan.tokenizer(recipe):
+            yield "tokenizer", model.origin, model.path, model.checksum
     if quality := plan.lists["quality"]:
         yield "quality", "local", quality["file"], quality["sha256"]
     for number, (path, sha256) in enumerate(plan.lists["benchmarks"].items(), 1):

@@ -74,7 +74,7 @@ def _flatten(recipe: Recipe, siblings: list[Recipe], children: tuple[Recipe, ...
         inherited = beside_own_steps(_flatten(parent, siblings, (*children, recipe), own_signals), recipe).model_dump()
     own = recipe.model_dump(exclude_unset=True)
     flat: dict[str, Any] = inherited | {"description": ""} | own | {"extends": None, "thresholds": {}, "remove": []}
-    for section in ("extraction", "duplicates"):
+    for section in ("extraction", "duplicates", "export_options"):
         flat[section] = inherited[section] | own.get(section, {})
     known = [name for section in CRITERIA_LISTS for name in names(inherited[section] + own.get(section, []))]
     for name in (*recipe.thresholds, *recipe.remove, *recipe.pairs_despite):
@@ -135,6 +135,7 @@ def wants_images(config: Config) -> bool:
 
 def for_run(recipe: Recipe, config: Config, with_images: bool | None = None, is_sample: bool = False) -> RunRecipe:
     """Add the steps that every recipe has, and leave out those that this run's exports and models do not reach."""
+    config = config.for_recipe(recipe)
     _check_signals(recipe, config)
     if config.models.perplexity == "bundled" and not is_sample:
         recipe = _without_perplexity(recipe)

@@ -49,4 +49,4 @@ def resources(plan: Plan, needs: Needs) -> dict[str, Resource]:
 def _files_covered(plan: Plan, needs: Needs, wildcards: Wildcards) -> float:
     if needs.covers == "shard":
         return plan.shards[shard_of(wildcards)].size
-    return plan.size / (len(plan.buckets) if needs.covers == "bucket" else 1)
+    return plan.size / {"bucket": len(plan.buckets), "part": plan.parts, "run": 1}[needs.covers]

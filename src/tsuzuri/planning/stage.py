@@ -29,7 +29,7 @@ class Needs:
     memory_mb: int | Callable[[Plan], int]
     minutes_per_file: float
     """For each WARC file of Common Crawl's size that the job covers, with room for a slow node."""
-    covers: Literal["shard", "bucket", "run"]
+    covers: Literal["shard", "bucket", "part", "run"]
     threads: int = 1
     set_up_minutes: int = 10
     memory_grows: bool = True

@@ -12,12 +12,16 @@ def used_signals(plan: Plan, extraction: str) -> set[str]:
     """Those that these recipes judge, export or rank by. No threshold bears on it."""
     recipes = recipes_sharing(plan, extraction)
     used = {criterion["signal"] for recipe in recipes for criterion in recipe["documents"] + recipe["texts"]}
-    ranked_by = plan.config.export_options.subset_signal
-    with_average = (recipe for recipe in recipes if recipe["with_text"] or ranked_by == "perplexity")
-    used |= {f"perplexity_{recipe['perplexity_average']}" for recipe in with_average}
-    return used | {ranked_by} if ranked_by else used
+    for recipe in recipes:
+        if ranked_by := plan.config_of(recipe["name"]).export_options.subset_signal:
+            used.add(ranked_by)
+        if recipe["with_text"] or ranked_by == "perplexity":
+            used.add(f"perplexity_{recipe['perplexity_average']}")
+    return used
 
 
 def used_image_signals(plan: Plan) -> set[str]:
     used = {criterion["signal"] for recipe in plan.recipes.values() for criterion in recipe["images"]}
-    return used | {"faces"} if plan.with_images and plan.config.export_options.blur_faces else used
+    releases = [plan.release(name) for name, recipe in plan.recipes.items() if recipe["with_images"]]
+    used |= {signal for each in releases if (signal := each.options.pairs_signal)}
+    return used | {"faces"} if any(each.options.blur_faces for each in releases) else used

@@ -65,7 +65,7 @@ def _workloads(totals: Totals, groups: Groups) -> dict[str, tuple[int, str]]:
         **dict.fromkeys(("fetch", "gather"), urls),
         **dict.fromkeys(("inspect", "similarity"), (tally(ledger, "inspection").total(), "images")),
         "pair": (groups["pairs"][0].counts.entered if "pairs" in groups else 0, "pictures"),
-        **dict.fromkeys(("count_tokens", "subset", "export"), exported),
+        **dict.fromkeys(("count_tokens", "subset", "shuffle", "export", "export_numbered"), exported),
     }
 
 

@@ -66,7 +66,7 @@ def add_up(records: Iterable[JobRecord]) -> Totals:
         for path, file in record.outputs.items():
             totals.stored_bytes[path.partition("/")[0]] += file["bytes"]
         totals.files += record.facts.get("files", [])
-        if record.stage == "export":
+        if record.stage in ("export", "export_numbered"):
             counts = {name: record.facts.get(name) or 0 for name in EXPORTED}
             totals.exported[record.facts["format"], record.facts["split"]].update(counts)
     return totals

@@ -17,7 +17,7 @@ from tsuzuri.planning.config_files import FILES_VARIABLE, Written, merged, read_
 from tsuzuri.planning.plan import FIRST_PLAN, Plan
 from tsuzuri.planning.planner import make_plan
 from tsuzuri.planning.sources import urls_in
-from tsuzuri.storage import first_harvests
+from tsuzuri.storage import first_harvests, written
 from tsuzuri.storage.atomic import write_text
 from tsuzuri.storage.locks import lock_run
 
@@ -52,5 +52,6 @@ def claim_folder(plan: Plan) -> None:
     lock_run()
     if FIRST_PLAN.exists():
         first_harvests.keep_records(Plan.load().config.limits.page_bytes)
+    written.adopt_unrecorded()
     plan.save()
     BLOCK_NOTICE.unlink(missing_ok=True)

@@ -13,6 +13,7 @@ from typing import Any, TextIO
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.core.job import Job, Request
 from tsuzuri.planning.stage import stage_named
+from tsuzuri.storage import written
 from tsuzuri.storage.ledgers import JobRecord, checksums_of, write_record
 from tsuzuri.storage.locks import lock_job
 
@@ -71,7 +72,9 @@ def _run(stage: str, job: Job[Any], ledger_path: Path | None, made_with: str) ->
     declared = stage_named(stage)
     if "pyarrow" in declared.tools and stage != "report":  # That loads Arrow only to compare recipes.
         _load_arrow_without_pandas()
+    written.note(job.name, job.outputs.values())
     declared.run(job)
+    written.note_sizes(job.name, [*job.outputs.values(), *job.extra_outputs])
     if ledger_path is None:
         return
     outputs = checksums_of([*job.outputs.values(), *job.extra_outputs])

@@ -41,7 +41,7 @@ def labelling_page(recipe: str | None, draw: Draw) -> Page:
 
 def kept_page(recipe: str | None, draw: Draw, export: str | None) -> Page:
     tables = _tables(recipe)
-    takes = {name: export_named(name).takes for name in tables.plan.config.exports}
+    takes = {name: export_named(name).takes for name in tables.plan.release(tables.recipe["name"]).exports}
     takes |= {population: population for population in takes.values()}
     if export and export not in takes:
         raise TsuzuriError(f"The recipe `{tables.recipe['name']}` has no export `{export}`, only {', '.join(takes)}.")

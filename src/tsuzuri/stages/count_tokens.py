@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict
 
 from tsuzuri.core.job import Job, Wildcards
-from tsuzuri.exports.export import TextFormat, populations
+from tsuzuri.exports.export import TextFormat
 from tsuzuri.planning.stage import Needs, Stage, each_shard
 
 if TYPE_CHECKING:
@@ -16,38 +16,42 @@ if TYPE_CHECKING:
 
 class Settings(TypedDict):
     tokenizer: str
+    tokenizer_file: str
     text_format: TextFormat
 
 
 def settings(plan: Plan, wildcards: Wildcards) -> Settings:
-    return {"tokenizer": plan.models["tokenizer"].checksum, "text_format": plan.config.export_options.text_format}
+    tokenizer, options = plan.tokenizer(wildcards["recipe"]), plan.release(wildcards["recipe"]).options
+    assert tokenizer, "there is no job without one"
+    return {"tokenizer": tokenizer.checksum, "tokenizer_file": tokenizer.path, "text_format": options.text_format}
 
 
 def run(job: Job[Settings]) -> None:
     from tsuzuri.exports.interleaving import text_of
-    from tsuzuri.exports.tokenizer import load_tokenizer, token_counts
+    from tsuzuri.exports.tokenizer import encoded, load_tokenizer
     from tsuzuri.storage.schemas.exports import TOKENS
     from tsuzuri.storage.schemas.verdicts import FINAL
 
-    tokenizer, population = load_tokenizer(Path(job.runtime["models"]["tokenizer"])), job.wildcards["population"]
+    tokenizer, population = load_tokenizer(Path(job.settings["tokenizer_file"])), job.wildcards["population"]
     texts = (
         text_of(document["segments"], job.settings["text_format"]) if document[f"in_{population}"] else ""
         for document in job.progress(FINAL.read(job.input("final"), ["segments", f"in_{population}"]), "documents")
     )
     with TOKENS.write(job.outputs["tokens"]) as table:
-        for count in token_counts(tokenizer, texts):
+        for count in map(len, encoded(tokenizer, texts)):
             table.add({"tokens": count})
             job.ledger.tally("kept", f"{population}_tokens", count)
 
 
 def _jobs(plan: Plan, recipe: RunRecipe) -> list[Wildcards]:
-    counted = populations(plan.config.exports) if "tokenizer" in plan.models else []
-    return [{**job, "population": population} for population in counted for job in each_shard(plan, recipe)]
+    counted = set(plan.release(recipe["name"]).populations()) - {"pairs"} if plan.tokenizer(recipe["name"]) else set()
+    return [{**job, "population": population} for population in sorted(counted) for job in each_shard(plan, recipe)]
 
 
 STAGE = Stage(
     run=run,
     settings=settings,
+    untracked=["tokenizer_file"],
     revision=1,
     libraries=["tokenizers"],
     tools=["pyarrow", "numpy"],

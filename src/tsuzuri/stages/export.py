@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from contextlib import ExitStack
-from pathlib import Path
-from typing import TYPE_CHECKING, TypedDict
+from typing import TYPE_CHECKING
 
 from tsuzuri.core.job import Job, Wildcards
 from tsuzuri.exports import layout
-from tsuzuri.exports.export import Release, Target, export_named
+from tsuzuri.exports.export import export_named
+from tsuzuri.exports.output import Output, OutputSettings, lacks_files, output_settings
 from tsuzuri.planning.stage import Needs, Stage, shard_of
 
 if TYPE_CHECKING:
@@ -16,55 +15,47 @@ if TYPE_CHECKING:
     from tsuzuri.planning.plan import Plan
 
 
-class Settings(TypedDict):
+class Settings(OutputSettings):
     validation_share: float
-    with_copy: bool
-    input_files: int
-    of_format: dict[str, object]
 
 
 def settings(plan: Plan, wildcards: Wildcards) -> Settings:
-    exports, options, name = plan.config.exports, plan.config.export_options, wildcards["format"]
+    release, tokenizer = plan.release(wildcards["recipe"]), plan.tokenizer(wildcards["recipe"])
     return {
-        "validation_share": options.validation_share,
-        "with_copy": options.jsonl_copies and name in layout.needing_copies(exports),
-        "input_files": plan.shards[shard_of(wildcards)].size,
-        "of_format": export_named(name).settings(Release(exports, options, plan.recipes[wildcards["recipe"]])),
+        **output_settings(release, wildcards["format"], tokenizer and tokenizer.path),
+        "validation_share": release.options.validation_share,
     }
 
 
 def run(job: Job[Settings]) -> None:
-    from tsuzuri.exports.reading import Share
-    from tsuzuri.exports.writing import jsonl_writer
+    from tsuzuri.exports.reading import ShardFiles, samples_of
 
-    name, shard, split = job.wildcards["format"], shard_of(job.wildcards), job.wildcards["split"].strip("/") or "train"
-    export, share = export_named(name), Share(split, job.settings["validation_share"])
-    folder = Path("results", job.wildcards["recipe"], job.wildcards["split"])
-    target = Target(folder, shard, job.outputs["data"], job.settings["of_format"], job.settings["input_files"])
-    chosen, tokens = (next(iter(job.inputs[name]), None) for name in ("chosen", "tokens"))
-    with ExitStack() as files:
-        if job.settings["with_copy"]:
-            target.copy = files.enter_context(jsonl_writer(target.file(layout.copy_file(name, shard))))
-        if export.takes == "pairs":
-            export.write(target, job.progress(share.pairs(job.input("source"), job.input("chosen")), "pairs"))
-        else:
-            documents = share.documents(job.input("source"), export.takes, chosen, tokens)
-            export.write(target, job.progress(documents, "documents"))
-    job.extra_outputs += target.other_files
-    job.facts |= {"format": name, "split": split, **share.counts}
+    export, split = export_named(job.wildcards["format"]), layout.split_in(job.wildcards["split"])
+    samples = samples_of(ShardFiles.among(job.inputs), export.takes, split, job.settings["validation_share"])
+    output = Output(job)
+    output.write(shard_of(job.wildcards), export.file.format_map(job.wildcards), job.progress(samples, "samples"))
+    output.finish()
 
 
 def _jobs(plan: Plan, recipe: RunRecipe) -> list[Wildcards]:
+    release = plan.release(recipe["name"])
     return [
         {"recipe": recipe["name"], "split": split, "format": name, "source": source, "number": number}
-        for split in layout.splits(plan.config.export_options.validation_share).values()
-        for name in plan.config.exports
+        for split in layout.splits(release.options.validation_share).values()
+        for name in release.exports
+        if not release.is_numbered(name)
         for source, number in (shard.rsplit("_", 1) for shard in plan.shards)
     ]
 
 
 def _results(plan: Plan, recipe: RunRecipe) -> list[str]:
-    return [data_path(job["format"]).format_map(job) for job in _jobs(plan, recipe)]
+    jobs = (job for job in _jobs(plan, recipe) if has_data_path(job["format"]))
+    return [data_path(job["format"]).format_map(job) for job in jobs]
+
+
+def has_data_path(export: str) -> bool:
+    """Whether each job is sure to write a first file, in a folder that a rule can name by `{format}`."""
+    return export_named(export).writes_empty_files and export_named(export).folder == export
 
 
 def data_path(export: str) -> str:
@@ -74,12 +65,14 @@ def data_path(export: str) -> str:
 STAGE = Stage(
     run=run,
     settings=settings,
-    revision=2,
-    libraries=["pillow", "fugashi", "unidic-lite", "emoji"],
+    untracked=["tokenizer_file"],
+    revision=3,
+    libraries=["pillow", "fugashi", "unidic-lite", "emoji", "tokenizers"],
     tools=["pyarrow", "numpy", "ada-url", "xxhash", "stringzilla"],
     environment="export",
     needs=Needs(2000, 2, "shard"),
     ledger="export/{recipe}/{split}{format}/{source}_{number}",
     jobs=_jobs,
     results=_results,
+    due_again=lambda plan, wildcards, ledger: lacks_files(ledger),
 )

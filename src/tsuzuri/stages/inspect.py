@@ -55,7 +55,7 @@ def settings(plan: Plan, wildcards: Wildcards) -> Settings:
         "screened_criteria": _screened_criteria(plan),
         "size_criteria": [sizes[key] for key in sorted(sizes)],
         "face_model": plan.models["faces"].checksum if "faces" in plan.models else None,
-        "blur_faces": plan.config.export_options.blur_faces,
+        "blur_faces": any(plan.release(name).options.blur_faces for name in plan.recipes),
         "own_signals": own.reading(plan.lists["signals"], "image"),
         "exclude": plan.images.exclude_stamp,
         "exclude_images": plan.images.exclude,

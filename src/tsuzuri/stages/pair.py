@@ -4,31 +4,47 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, TypedDict
 
-from tsuzuri.core.job import Job
+from tsuzuri.core.job import Job, Wildcards
 from tsuzuri.planning.stage import Stage, joining_the_run, once
 
 if TYPE_CHECKING:
-    pass
+    from tsuzuri.planning.plan import Plan
 
 
 class Settings(TypedDict):
-    pass
+    validation_share: float
+
+
+def settings(plan: Plan, wildcards: Wildcards) -> Settings:
+    return {"validation_share": plan.release(wildcards["recipe"]).options.validation_share}
 
 
 def run(job: Job[Settings]) -> None:
-    from tsuzuri.exports.pairing import choose_pairs
+    from tsuzuri.exports import pairing, whole_run
+    from tsuzuri.storage.schemas.exports import PAIRED
+    from tsuzuri.storage.schemas.verdicts import PICTURE_USES
     from tsuzuri.storage.scratch import scratch_database
 
-    tables = job.inputs["picture_uses"]
-    with scratch_database(job, 0) as db:
-        choose_pairs(db, job.progress(tables, "shards", len(tables)), job.outputs["paired"], job.ledger)
+    tables, share = job.inputs["picture_uses"], job.settings["validation_share"]
+    rows = whole_run.rows_in(PICTURE_USES, tables)
+    uses = (
+        use
+        for shard, table in enumerate(job.progress(tables, "shards", len(tables)))
+        for use in pairing.uses_of(table, shard, share)
+    )
+    with scratch_database(job, rows * whole_run.ROW_BYTES) as db:
+        outcomes = pairing.choose_pairs(db, whole_run.batched(uses, pairing.USES), rows)
+        counts = whole_run.write_outcomes(db, outcomes, PAIRED, job.outputs["paired"], [path.stem for path in tables])
+    whole_run.count_steps(job.ledger, "pairs", pairing.steps_of(share), counts)
+    job.ledger.tally("kept", "pairs", counts[None])
+    job.ledger.check_error_budget("pairs", "pair_text", job.runtime["error_share"])
 
 
 STAGE = Stage(
     run=run,
-    settings=lambda plan, wildcards: Settings(),
-    revision=1,
-    tools=["pyarrow", "numpy", "duckdb", "xxhash", "stringzilla"],
+    settings=settings,
+    revision=2,
+    tools=["pyarrow", "numpy", "duckdb", "xxhash", "ada-url", "stringzilla"],
     environment="tables",
     needs=joining_the_run(0.005),
     ledger="pair/{recipe}",

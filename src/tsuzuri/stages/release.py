@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 from tsuzuri.core.job import Job, Wildcards
 from tsuzuri.core.provenance import Provenance
 from tsuzuri.exports.contents import Contents, contents_of
-from tsuzuri.exports.export import Release
+from tsuzuri.exports.output import lacks_files
 from tsuzuri.planning.stage import Needs, Stage, once
+from tsuzuri.storage import written
 from tsuzuri.storage.atomic import write_text
 from tsuzuri.storage.checksums import fingerprint, sha256_of_file
 from tsuzuri.storage.ledgers import read_record
@@ -33,7 +34,7 @@ def settings(plan: Plan, wildcards: Wildcards) -> Settings:
         **provenance(plan, recipe),
         "recipe": recipe,
         "takedown": fingerprint(plan.lists["takedown"]),
-        "contents": contents_of(Release(plan.config.exports, plan.config.export_options, recipe)),
+        "contents": contents_of(plan.release(recipe["name"])),
     }
 
 
@@ -42,21 +43,35 @@ def run(job: Job[Settings]) -> None:
 
     from tsuzuri.exports import card, release_files
     from tsuzuri.judging.funnel import funnel
+    from tsuzuri.net.opt_outs import unchecked_notices
 
     folder, settings = job.outputs["checksums"].parent, job.settings
     totals = release_files.add_up(map(read_record, job.inputs["ledgers"]), folder)
-    release_files.remove_stale(folder, set(totals.checksums))
-    for name in settings["contents"]["folders"]:
-        (folder / name).mkdir(parents=True, exist_ok=True)
+    release_files.move(totals, release_files.places_for(totals.checksums, set(job.inputs["files"])))
+    sizes = release_files.sizes_files(totals, folder)
+    job.extra_outputs += sizes
+    for path in written.remove_stale(folder, {*totals.checksums, *sizes, *job.outputs.values()}):
+        job.say(f"{path} is no longer part of this release. It stays, as it was changed after a run wrote it.")
+    release_files.make_folders(folder, settings["contents"])
     rows = list(funnel(settings["recipe"], totals.ledger))
-    write_text(job.outputs["funnel"], release_files.funnel_table(rows))
-    write_text(job.outputs["card"], card.render(settings, settings["recipe"], settings["contents"], totals, rows))
+    texts = sizes | {
+        job.outputs["funnel"]: release_files.funnel_table(rows),
+        job.outputs["card"]: card.render(folder, settings, settings["recipe"], settings["contents"], totals, rows),
+    }
+    for path, text in texts.items():
+        write_text(path, text)
+    checksums = totals.checksums | {path: sha256_of_file(path) for path in texts}
     write_text(job.outputs["config"], yaml.safe_dump(settings["config"], allow_unicode=True, sort_keys=False))
-    checksums = totals.checksums | {job.outputs[name]: sha256_of_file(job.outputs[name]) for name in ("funnel", "card")}
-    lines = (f"{checksums[path]}  {path.relative_to(folder)}\n" for path in sorted(checksums))
-    write_text(job.outputs["checksums"], "".join(lines))
+    write_text(job.outputs["checksums"], release_files.checksums_file(checksums, folder))
+    for crowded in sorted(release_files.crowded_folders(checksums)):
+        job.say(f"{crowded} holds more files than the Hub takes in a folder. Use fewer, larger shards.")
+    for notice in unchecked_notices(totals.ledger):
+        job.say(notice)
     job.facts["takedown"] = settings["takedown"]
     # So that a report can set recipes side by side without reading all their ledgers.
+    job.facts["exported"] = [
+        {"format": name, "split": split, **part.counts} for (name, split), part in sorted(totals.parts.items())
+    ]
     job.ledger.steps = totals.ledger.steps
     job.ledger.tallies = {name: totals.ledger.tallies.get(name, Counter()) for name in ("kept", "image_fetches")}
 
@@ -64,10 +79,11 @@ def run(job: Job[Settings]) -> None:
 STAGE = Stage(
     run=run,
     settings=settings,
-    revision=2,
+    revision=3,
     tools=["pyyaml", "jinja2"],
     environment="export",
     needs=Needs(1000, 0.0002, "run"),
     ledger="release/{recipe}",
     jobs=once,
+    due_again=lambda plan, wildcards, ledger: lacks_files(ledger),
 )

@@ -30,7 +30,7 @@ def settings(plan: Plan, wildcards: Wildcards) -> Settings:
     return {
         **recipe_settings({**recipe, "images": earlier, "interleaved": []}, plan.lists),
         "model": plan.models["similarity"].checksum,
-        "all_sentences": "vila" in plan.config.exports,
+        "all_sentences": any(name.startswith("vila") for name in plan.config_of(wildcards["recipe"]).exports),
     }
 
 

@@ -10,6 +10,7 @@ from typing import Any
 import duckdb
 import pyarrow as pa
 
+from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.core.job import Job
 from tsuzuri.storage.tables import RowWriter, TableFormat
 
@@ -68,5 +69,10 @@ def scratch_database(job: Job[Any], input_bytes: int) -> Iterator[Scratch]:
         with duckdb.connect(config=settings) as connection:
             connection.execute("SET enable_progress_bar = false")
             yield Scratch(connection, folder, memory_mb, input_bytes)
+    except (duckdb.OutOfMemoryException, MemoryError):
+        raise TsuzuriError(
+            f"its {memory_mb:,} MB of memory ran out. Finished work is safe: run the same command with "
+            f"`--set-resources {job.name.split()[0]}:mem_mb={2 * memory_mb}`."
+        ) from None
     finally:
         shutil.rmtree(folder, ignore_errors=True)

@@ -70,6 +70,8 @@ class TableFormat:
     group_rows: int = 1000
     upgrades: Mapping[int, Callable[[pa.Table], pa.Table]] = field(default_factory=dict)
     """For each earlier version, what makes its rows those of the next."""
+    with_statistics: bool = True
+    """`between` needs them. For large values in small row groups, they would swell the footer."""
     published: bool = False
     """Users read it, so the file has its columns under their `public_names`."""
 
@@ -88,7 +90,12 @@ class TableFormat:
         with (
             atomic_path(path) as partial,
             pq.ParquetWriter(
-                partial, stored, compression="zstd", use_dictionary=False, write_page_checksum=True
+                partial,
+                stored,
+                compression="zstd",
+                use_dictionary=False,
+                write_page_checksum=True,
+                write_statistics=self.with_statistics,
             ) as writer,
         ):
             rows = RowWriter(writer, schema, self.group_rows)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import TypedDict
 
-from tsuzuri.core.final_documents import FinalDocument
+from tsuzuri.core.final_documents import FinalDocument, FinalImage
 from tsuzuri.exports.export import Export, Release, Target, TextFormat
 from tsuzuri.exports.interleaving import Passage, Picture, images_by_url, pieces_of
 from tsuzuri.exports.writing import TextSettings, text_settings, write_jsonl
@@ -37,16 +37,17 @@ class MomijiRecord(_Head, Content):
     date: str | None
 
 
-def listed_images(document: FinalDocument) -> dict[str, ListedImage]:
+def listed_image(number: int, image: FinalImage) -> ListedImage:
     return {
-        url: {
-            "placeholder": f"<image{number:03d}>",
-            "url": url,
-            "original_width": image["width"],
-            "original_height": image["height"],
-        }
-        for number, (url, image) in enumerate(images_by_url(document).items(), 1)
+        "placeholder": f"<image{number:03d}>",
+        "url": image["url"],
+        "original_width": image["width"],
+        "original_height": image["height"],
     }
+
+
+def listed_images(document: FinalDocument) -> dict[str, ListedImage]:
+    return {url: listed_image(number, image) for number, (url, image) in enumerate(images_by_url(document).items(), 1)}
 
 
 def record(document: FinalDocument, text_format: TextFormat = "plain") -> MomijiRecord:
@@ -76,7 +77,7 @@ def content(pieces: list[Passage | Picture], listed: Mapping[str, ListedImage]) 
 
 
 def write(target: Target[TextSettings], documents: Iterable[FinalDocument]) -> None:
-    write_jsonl(target, (record(document, target.settings["text_format"]) for document in documents))
+    write_jsonl(target, target.records(documents, lambda document: record(document, target.settings["text_format"])))
 
 
 def how_to_get_images(release: Release) -> str:

@@ -53,7 +53,7 @@ def _characters(row: ObelicsRecord) -> int:
 
 
 def write(target: Target[TextSettings], documents: Iterable[FinalDocument]) -> None:
-    records = (record(document, target.settings["text_format"]) for document in documents)
+    records = target.records(documents, lambda document: record(document, target.settings["text_format"]))
     write_parquet(target, "obelics", 1, ObelicsRecord, records, _characters)
 
 

@@ -1,9 +1,11 @@
 """The `pairs` export: a picture and its own text, in tar files as OpenCLIP reads them."""
 
-from collections.abc import Iterable
+import shlex
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from typing import TypedDict
 
+from tsuzuri.exports.braces import brace_ranges
 from tsuzuri.exports.export import Export, Target
 from tsuzuri.exports.pair_texts import Pair, key_of
 from tsuzuri.exports.tars import TarSeries, TarSettings, tar_settings
@@ -52,18 +54,36 @@ def _facts(pair: Pair) -> _Facts:
     }
 
 
+def with_members(pair: Pair, max_side: int | None) -> tuple[dict[str, object], dict[str, bytes]]:
+    facts, scores = _facts(pair), pair.use["signals"]
+    files = {
+        "jpg": jpeg_of(pair.use, max_side),
+        "txt": pair.text.encode(),
+        "json": to_json({**facts, "scores": scores}).encode(),
+    }
+    copy = {**facts, "scores": [{"name": name, "value": value} for name, value in scores.items()]}
+    return copy, {f"{facts['key']}.{suffix}": data for suffix, data in files.items()}
+
+
 def write(target: Target[TarSettings], pairs: Iterable[Pair]) -> None:
     with ExitStack() as open_file:
         tars = TarSeries(target, target.settings["tar_bytes"], open_file)
-        for pair in pairs:
-            facts, scores = _facts(pair), pair.use["signals"]
-            files = {
-                "jpg": jpeg_of(pair.use, target.settings["jpeg_max_side"]),
-                "txt": pair.text.encode(),
-                "json": to_json({**facts, "scores": scores}).encode(),
-            }
-            tar = tars.add(facts["key"], {f"{facts['key']}.{suffix}": data for suffix, data in files.items()})
-            target.copy({**facts, "scores": [{"name": name, "value": scores[name]} for name in scores], "tar": tar})
+        for copy, members in target.records(pairs, lambda pair: with_members(pair, target.settings["jpeg_max_side"])):
+            target.copy({**copy, "tar": tars.add(members)})
+
+
+def command(files: Mapping[str, int]) -> str:
+    """OpenCLIP deals whole files to its workers, and each needs enough for a batch."""
+    data = shlex.quote("::".join(brace_ranges(files)))
+    sizes = sorted(files.values())
+    batch_size = min(256, max(2, sum(sizes) // 8))
+    workers = max((count for count in (2, 4) if sum(sizes[: len(sizes) // count]) >= batch_size), default=1)
+    return f"""OpenCLIP trains on `pairs` with this command.
+
+```sh
+python -m open_clip_train.main --model ViT-B-32 --dataset-type webdataset --train-data {data} \\
+  --batch-size {batch_size} --workers {workers}
+```"""
 
 
 EXPORT = Export(
@@ -76,4 +96,7 @@ EXPORT = Export(
         "A sample of `pairs` is `<key>.jpg`, `<key>.txt` and `<key>.json`. Its text is the picture's caption, or "
         "else its alt text. The table counts its pairs as documents."
     ),
+    command=command,
+    writes_empty_files=False,
+    with_sizes=True,
 )

@@ -30,7 +30,7 @@ def record(document: FinalDocument, text_format: TextFormat) -> TextRecord:
 
 
 def write(target: Target[TextSettings], documents: Iterable[FinalDocument]) -> None:
-    records = (record(document, target.settings["text_format"]) for document in documents)
+    records = target.records(documents, lambda document: record(document, target.settings["text_format"]))
     write_parquet(target, "text", 2, TextRecord, records, lambda row: len(row["content"]))
 
 

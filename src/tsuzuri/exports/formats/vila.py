@@ -1,29 +1,14 @@
-"""The `vila` export: gzip JSONL in mmc4's style, and the pickles that VILA's LazyMMC4Dataset reads."""
+"""The `vila` export: gzip JSONL in mmc4's style."""
 
-import base64
-import pickle
-from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice
-from pathlib import Path
+from collections.abc import Iterable
 from typing import TypedDict
 
 from tsuzuri.core.final_documents import FinalDocument
-from tsuzuri.exports.export import Export, Release, Target, TextFormat
+from tsuzuri.exports.export import Export, Target, TextFormat
 from tsuzuri.exports.formats.momiji import how_to_get_images
 from tsuzuri.exports.interleaving import Passage, Sentence, image_name, images_by_url, pieces_of
-from tsuzuri.exports.writing import TextSettings, jpeg_of, jsonl_writer, text_settings, write_jsonl
+from tsuzuri.exports.writing import TextSettings, text_settings, write_jsonl
 from tsuzuri.images.similarities import MAX_MATRIX_CELLS
-from tsuzuri.storage.atomic import atomic_path, write_text
-
-PICKLES = "vila_pickles"
-PICKLE_DOCUMENTS = 200
-"""For each WARC file of the shard. The loader deals out whole files, so a small run needs small ones; it reads one
-folder, so a whole crawl must not have many."""
-
-
-class Settings(TextSettings):
-    vila_pickles: bool
-    jpeg_max_side: int | None
 
 
 class ImageInfo(TypedDict):
@@ -80,71 +65,15 @@ def _row(measured: list[float] | None, match: int, sentences: list[Sentence]) ->
     return measured and [max((measured[index] for index in each.covers), default=0.0) for each in sentences]
 
 
-def settings(release: Release) -> Settings:
-    pickles = release.options.vila_pickles
-    max_side = release.options.jpeg_max_side if pickles else None
-    return {**text_settings(release), "vila_pickles": pickles, "jpeg_max_side": max_side}
-
-
-def write(target: Target[Settings], documents: Iterable[FinalDocument]) -> None:
-    text_format = target.settings["text_format"]
-    if not target.settings["vila_pickles"]:
-        write_jsonl(target, (record(document, text_format) for document in documents))
-        return
-    add: Callable[[VilaRecord], VilaRecord]
-    with jsonl_writer(target.first_file) as add:
-        max_side = target.settings["jpeg_max_side"]
-        samples = (_with_image_bytes(add(record(each, text_format)), each, max_side) for each in documents)
-        # No empty pickle: a GPU that was dealt only such files would make the whole dataset's length zero.
-        for part, first in enumerate(samples):
-            name = f"{PICKLES}/{target.shard}-{part:04d}"
-            rest = islice(samples, PICKLE_DOCUMENTS * target.input_files - 1)
-            count = _write_pickle(target.file(f"{name}.pkl"), chain([first], rest))
-            write_text(target.file(f"{name}.count"), str(count))
-
-
-class _StreamedList:
-    """Unpickles as a plain list, but is written without all its items being in memory."""
-
-    def __init__(self, items: Iterable[object]) -> None:
-        self._items, self.length = items, 0
-
-    def _counted(self) -> Iterator[object]:
-        for item in self._items:
-            self.length += 1
-            yield item
-
-    def __reduce__(self) -> tuple[type, tuple[()], None, Iterator[object]]:
-        return list, (), None, self._counted()
-
-
-def _write_pickle(path: Path, samples: Iterable[object]) -> int:
-    with atomic_path(path) as partial, partial.open("wb") as stream:
-        pickler, listed = pickle.Pickler(stream, protocol=4), _StreamedList(samples)
-        pickler.fast = True  # No memo, which would hold every image and make the bytes depend on object identity.
-        pickler.dump(listed)
-    return listed.length
-
-
-def _with_image_bytes(sample: VilaRecord, document: FinalDocument, max_side: int | None) -> dict[str, object]:
-    images = images_by_url(document)
-    image_info = [
-        {**each, "image_base64": base64.b64encode(jpeg_of(images[each["raw_url"]], max_side)).decode()}
-        for each in sample["image_info"]
-    ]
-    return {**sample, "image_info": image_info}
-
-
-def card(release: Release) -> str:
-    pickles = f"`{PICKLES}/` is the `data_path` for VILA's `LazyMMC4Dataset`." if release.options.vila_pickles else ""
-    return f"{how_to_get_images(release)}\n\n{pickles}"
+def write(target: Target[TextSettings], documents: Iterable[FinalDocument]) -> None:
+    write_jsonl(target, target.records(documents, lambda document: record(document, target.settings["text_format"])))
 
 
 EXPORT = Export(
     file="vila/{source}_{number}.jsonl.gz",
     record=VilaRecord,
-    settings=settings,
+    settings=text_settings,
     write=write,
-    card=card,
-    other_folders=[PICKLES],
+    card=how_to_get_images,
+    brings=lambda release: ["vila_pickles"] if release.options.vila_pickles else [],
 )

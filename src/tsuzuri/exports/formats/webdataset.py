@@ -6,7 +6,7 @@ from typing import TypedDict
 
 from tsuzuri.core.final_documents import FinalDocument
 from tsuzuri.exports.export import Export, Release, Target, TextFormat
-from tsuzuri.exports.interleaving import Picture, image_name, images_by_url, pieces_of, texts_of
+from tsuzuri.exports.interleaving import Picture, image_name, images_by_url, pieces_of, tar_key, texts_of
 from tsuzuri.exports.tars import TarSeries, TarSettings, tar_settings
 from tsuzuri.exports.writing import TextSettings, jpeg_of, text_settings, to_json
 
@@ -49,16 +49,25 @@ def settings(release: Release) -> Settings:
     return {**tar_settings(release), **text_settings(release)}
 
 
+def with_members(document: FinalDocument, settings: Settings) -> tuple[Sample, dict[str, bytes]]:
+    sample = record(document, settings["text_format"])
+    jpegs = {url: jpeg_of(image, settings["jpeg_max_side"]) for url, image in images_by_url(document).items()}
+    named = zip(sample["images"], sample["image_urls"], strict=True)
+    members = {f"{tar_key(document)}.json": to_json(sample).encode()}
+    return sample, members | {name: jpegs[url] for name, url in named if name and url}
+
+
 def write(target: Target[Settings], documents: Iterable[FinalDocument]) -> None:
     with ExitStack() as open_file:
         tars = TarSeries(target, target.settings["tar_bytes"], open_file)
-        for document in documents:
-            sample, max_side = record(document, target.settings["text_format"]), target.settings["jpeg_max_side"]
-            jpegs = {url: jpeg_of(image, max_side) for url, image in images_by_url(document).items()}
-            named = zip(sample["images"], sample["image_urls"], strict=True)
-            members = {f"{sample['sample_id']}.json": to_json(sample).encode()}
-            members |= {name: jpegs[url] for name, url in named if name and url}
-            target.copy({**sample, "tar": tars.add(sample["sample_id"], members)})
+        for sample, members in target.records(documents, lambda document: with_members(document, target.settings)):
+            target.copy({**sample, "tar": tars.add(members)})
 
 
-EXPORT = Export(file="webdataset/{source}_{number}-0000.tar", record=CopiedSample, settings=settings, write=write)
+EXPORT = Export(
+    file="webdataset/{source}_{number}-0000.tar",
+    record=CopiedSample,
+    settings=settings,
+    write=write,
+    writes_empty_files=False,
+)

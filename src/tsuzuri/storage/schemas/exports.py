@@ -1,13 +1,18 @@
-"""The tables that say what goes into the exports."""
+"""The tables that say what goes into the exports, and in which order."""
 
-from tsuzuri.storage.schemas.columns import TEXT, WHOLE
+import pyarrow as pa
+
+from tsuzuri.storage.schemas.columns import HASH, TEXT, WHOLE
 from tsuzuri.storage.tables import TableFormat
 
 TOKENS = TableFormat("tokens", 1, [("tokens", WHOLE)], 100_000)
 """A row for each row of the final documents."""
 
-DRAWN = TableFormat("drawn", 1, [("shard", TEXT), ("row", WHOLE)], 20_000)
-"""The final documents that make a training subset, sorted."""
+DRAWN = TableFormat("drawn", 2, [("shard", TEXT), ("row", WHOLE), ("rejected_by", TEXT)], 100_000)
+"""Each final document or pair, sorted, with the step that keeps it out of the training subset, if one does."""
 
-PAIRED = TableFormat("paired", 1, [("shard", TEXT), ("row", WHOLE), ("source", TEXT)], 20_000)
-"""The picture uses that make a pair, sorted, each with the text that it takes."""
+PAIRED = TableFormat("paired", 2, [("shard", TEXT), ("row", WHOLE), ("source", TEXT), ("rejected_by", TEXT)], 100_000)
+"""Each picture use, sorted, with the text that it takes and the step that keeps it from making a pair, if one does."""
+
+SHUFFLED = TableFormat("shuffled", 1, [("key", HASH), ("sample", pa.binary())], with_statistics=False)
+"""A shard's pickled samples. Each row group is sorted by `key`."""

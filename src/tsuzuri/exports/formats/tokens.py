@@ -1,0 +1,80 @@
+"""The `tokens` export: the text corpus as Megatron's indexed dataset, a .bin of token ids and its .idx."""
+
+import struct
+from collections.abc import Iterable, Mapping
+from itertools import chain
+
+from tsuzuri.core.final_documents import FinalDocument
+from tsuzuri.exports.braces import brace_ranges
+from tsuzuri.exports.export import Export, Release, Target
+from tsuzuri.exports.interleaving import text_of
+from tsuzuri.exports.writing import TextSettings, text_settings
+from tsuzuri.storage.atomic import atomic_path, write_bytes
+
+_MAGIC, _VERSION = b"MMIDIDX\x00\x00", 1
+_TYPE_CODES = {"<u2": 8, "<i4": 4}
+_SMALL_VOCABULARY = 65_500
+"""Below it, Megatron stores a token in two bytes."""
+
+
+class Settings(TextSettings):
+    end_token: str | None
+
+
+def settings(release: Release) -> Settings:
+    return {**text_settings(release), "end_token": release.options.end_token}
+
+
+def write(target: Target[Settings], documents: Iterable[FinalDocument]) -> None:
+    import numpy as np
+
+    from tsuzuri.exports.tokenizer import encoded, end_ids, load_tokenizer
+
+    assert target.tokenizer, "the planner asks for one"
+    tokenizer, text_format = load_tokenizer(target.tokenizer), target.settings["text_format"]
+    end = end_ids(tokenizer, target.settings["end_token"])
+    id_type = "<u2" if tokenizer.get_vocab_size() < _SMALL_VOCABULARY else "<i4"
+    texts = target.records(documents, lambda document: text_of(document["segments"], text_format))
+    # Megatron cannot map an empty file into memory.
+    if (first := next(texts, None)) is None:
+        return
+    lengths = []
+    with atomic_path(target.first_file) as partial, partial.open("wb") as ids:
+        for encoding in encoded(tokenizer, chain([first], texts)):
+            lengths.append(len(encoding) + len(end))
+            ids.write(np.array(encoding.ids + end, id_type).tobytes())
+    index = target.file(str(target.first_file.with_suffix(".idx").relative_to(target.folder)))
+    write_bytes(index, _index(lengths, id_type))
+
+
+def _index(lengths: list[int], id_type: str) -> bytes:
+    """Each document is one sequence. After the head come their lengths, their offsets, and each document's first."""
+    import numpy as np
+
+    head = _MAGIC + struct.pack("<QBQQ", _VERSION, _TYPE_CODES[id_type], len(lengths), len(lengths) + 1)
+    offsets = np.cumsum([0, *lengths[:-1]], dtype="<i8") * np.dtype(id_type).itemsize
+    return b"".join([head, np.array(lengths, "<i4"), offsets, np.arange(len(lengths) + 1, dtype="<i8")])
+
+
+def command(files: Mapping[str, int]) -> str:
+    prefixes = brace_ranges(name.removesuffix(".bin") for name in files)
+    return f"""Megatron-LM's `pretrain_gpt.py` reads `tokens` with these arguments, beside those of your model.
+
+```sh
+--tokenizer-type HuggingFaceTokenizer --tokenizer-model TOKENIZER --data-path {" ".join(prefixes)}
+```"""
+
+
+EXPORT = Export(
+    file="tokens/{source}_{number}.bin",
+    takes="text",
+    record=None,
+    settings=settings,
+    write=write,
+    card=lambda release: (
+        "`tokens` holds the documents of the text corpus as token ids. Each ends with the tokenizer's end-of-text "
+        "token, if it has one, which the table does not count."
+    ),
+    command=command,
+    writes_empty_files=False,
+)
