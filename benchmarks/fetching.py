@@ -60,7 +60,7 @@ def run_stage(folder: Path, network: dict[str, object]) -> None:
     os.chdir(folder)
     settings = {"source": "download", "path": None, "bucket": 0, "buckets": 1, "retry": 0, "host_budget": 500_000}
     files = {"wanted": [Path("wanted.parquet")]}, {"fetched": Path("fetched.parquet")}
-    fetch.run(Job(settings, *files, runtime={"network": network}))
+    fetch.run(Job(settings, *files, runtime={"network": network, "error_share": 0.0}))
 
 
 def timed(run: Callable[[], object]) -> dict[str, float]:

@@ -203,6 +203,7 @@ def test_a_corrupt_member_is_named_by_its_offset_and_salvage_goes_on_behind_it()
     ("data", "words"),
     [
         (b"", "empty"),
+        (members([record("response", b"").replace(b"Length: 0", b"Length: " + b"9" * 5000)]), "Content-Length"),
         (gzip.compress(b""), "empty"),
         (b"<html>403 Forbidden</html>", "not a WARC"),
         (gzip.compress(b"crawl-data/CC-MAIN-2024-10/a.warc.gz\n"), "not a WARC"),

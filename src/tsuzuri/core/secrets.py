@@ -46,7 +46,7 @@ def public_locations(urls: Iterable[str]) -> dict[str, str]:
     alike = defaultdict(list)
     for url in urls:
         alike[public_location(url)].append(url)
-    found = {}
+    found: dict[str, str] = {}
     for location, group in alike.items():
         are_several = len({tuple(_query(url)) for url in group if not _is_signed(url)}) > 1
         found |= {_named_by(url, _query(url)) if are_several else location: url for url in group}

@@ -90,8 +90,8 @@ class Pack:
     def append(
         self, url: str, outcome: str, conditions: dict[str, float], image: bytes = b"", final_url: str = ""
     ) -> Entry:
-        place = (hashlib.sha256(image).hexdigest(), self._size, len(image)) if image else (None, 0, 0)
-        entry = Entry(url, outcome, conditions, *place, final_url)
+        sha256, offset = (hashlib.sha256(image).hexdigest(), self._size) if image else (None, 0)
+        entry = Entry(url, outcome, conditions, sha256, offset, len(image), final_url)
         text = json.dumps(entry).encode()
         with _disk_errors_named(self.path):
             _write_all(self._data, image)

@@ -106,7 +106,7 @@ def _sole_record(member: Piece) -> tuple[WarcRecord, Rest] | None:
 
 def _stated_length(record: WarcRecord) -> int | None:
     stated = (record.headers.get("Content-Length") or "").strip()
-    return int(stated) if stated.isdecimal() else None
+    return int(stated) if stated.isdecimal() and len(stated) < 20 else None
 
 
 def _read_rest(record: WarcRecord, limit: int) -> bytes | None:
