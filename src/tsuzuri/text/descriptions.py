@@ -7,13 +7,14 @@ from tsuzuri.text.normalisation import folded
 LONGEST = 300
 _JAPANESE = re.compile("[ぁ-ゖァ-ヺー々一-鿿]")
 _ADDRESS = re.compile(r"\.(jpe?g|png|gif|webp|avif|heic|bmp)\b|https?://|f:id:|\[(email|phone)\]")
-# Words that only say that there is a picture, where on the page it stands, or what part of the site it leads to.
+# Words that only say that there is a picture, where it stands, or what part of a site or a task it belongs to.
 _FILLER = re.compile(
     "画像|写真|イメージ|イラスト|フォト|図|サムネイル|サムネ|アイキャッチ|スクリーンショット|スクショ|キャプチャ|"
     "スライダー|スライド|メイン|トップ|ヘッダー|ビジュアル|背景|ギャラリー|サンプル|ダミー|無題|名称未設定|"
     "ダウンロード|参考|説明|記事|商品|紹介|プロフィール|ピックアップ|おすすめ|お知らせ|ご?あいさつ|ご?挨拶|ご?案内|"
     "アクセス|コンセプト|ポイント|ステップ|拡大|クリック|タップ|できます|します|すると|して|その|枚目?|全|準備中|"
     "ブログ|カテゴリー?|イベント|キーワード|公式|サイト|ホーム|ページ|サービス|サポート|企業|会社|概要|情報|一覧|"
+    "準備|完成|完了|結果|様子|作業|手順|確認|設定|追加|機能|変更|比較|特徴|全体|詳細|続き|おまけ|まとめ|こんな|感じ|"
     "内容|資料|予約|相談|必須|価格|料金|電話|再生|閉じる|限定|人気|新着|各種|なし|無し|あり|ません|です|の|で|が"
 )
 # A link's label, an advertisement or a credit.
