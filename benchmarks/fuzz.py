@@ -17,13 +17,15 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from tsuzuri.cleaning.junk import junk_lines
 from tsuzuri.core.documents import Segment, plain_text
 from tsuzuri.core.errors import ItemError
 from tsuzuri.extraction.meta_tags import meta_tags_in
 from tsuzuri.extraction.page import parse_page
 from tsuzuri.extraction.time_limit import time_limit
 from tsuzuri.storage.schemas.documents import SEGMENTS
-from tsuzuri.text.editing import masked
+from tsuzuri.text.debris import without_debris
+from tsuzuri.text.editing import line_hash, masked, without_lines
 from tsuzuri.text.markdown import to_markdown
 from tsuzuri.text.sentences import split_sentences
 from tsuzuri.warc.kana import decode_page
@@ -149,7 +151,8 @@ def check(sources: Sequence[str], seed: int) -> None:
 
 
 def _check_segments(extracted: list[Segment]) -> None:
-    final = masked(extracted)
+    junk = set(map(line_hash, junk_lines(extracted)))
+    final = masked(without_lines(without_debris(extracted), junk))
     for segments in (extracted, final):
         pa.array([segments], SEGMENTS)
         assert all(segment["url"] or segment["text"].strip() for segment in segments), "a segment is empty"

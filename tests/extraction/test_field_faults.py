@@ -392,3 +392,18 @@ def test_the_copy_inside_an_amp_image_is_no_second_picture():
 )
 def test_a_phone_number_does_not_run_into_the_digits_beside_it(markup, expected):
     assert paragraphs(masked(fast(article(f"<p>ご用の方は{markup}です。</p>"))))[1] == f"ご用の方は{expected}です。"
+
+
+@pytest.mark.parametrize(
+    "graphic",
+    [
+        '<img src="img/button19.jpg">',
+        '<img src="img/shopQRCode.jpg">',
+        '<img src="img/top_ttl02.png">',
+        '<div class="sec-title"><img src="img/a.png"></div>',
+        '<div class="deco-left"><img src="img/b.png"></div>',
+    ],
+)
+def test_a_companys_buttons_headings_and_ornaments_are_no_pictures(graphic):
+    sections = f'<section>{graphic}<p>{OPENING}</p><img src="img/shop.jpg"><p>{CLOSING}</p>{graphic}</section>'
+    assert names(fast(f"<body>{MENU}<main>{sections}</main>{FOOTER}")) == ["shop.jpg"]

@@ -63,8 +63,8 @@ def extract(
 
     texts = {block: block for block in compress(outline.blocks, kept.tolist())}
     for index in discussion.heads if discussion.thread else ():
-        if kept[index]:
-            texts[outline.blocks[index]] = without_head(outline.blocks[index])
+        if kept[index] and (words := without_head(outline.blocks[index])).size:
+            texts[outline.blocks[index]] = words
     if paywall := find_paywall(outline, kept):
         texts = before_paywall(texts, outline, *paywall)
         kept &= [block in texts for block in outline.blocks]

@@ -6,7 +6,7 @@ from itertools import islice
 
 from lxml.html import HtmlElement
 
-from tsuzuri.extraction.image_sources import declared_size, is_lazy
+from tsuzuri.extraction.image_sources import declared_size, is_lazy, written_source
 from tsuzuri.extraction.visibility import LONGEST_NAME
 
 _LARGEST_ORNAMENT = 32
@@ -21,6 +21,31 @@ _FACE = re.compile("icon|avatar|(?<![a-z])face")
 _PERSON = re.compile("person|user|speaker")
 _BALLOON_REACH = 3
 _FOR_PHONES = re.compile(r"(?<!\S)(?:(?:u|is|only|for|show|view|visible)[-_]?)?(?:sp|Sp|SP)(?:[-_]?[oO]nly)?(?!\S)")
+
+_CONTROL_FILE = re.compile(r"[lr]ogo|button|btn|bnr|banner|qr-?code|(?<![a-z])(?:qr|bt|bn)(?![a-z])")
+_GRAPHIC_NAME = re.compile(
+    r"""qrcode | btn | bnr | hover | (?<![a-z])(?:
+        deco(?:ration)? | logo |
+        ttl | tit | (?:sub)?title | h | heading | midashi | border | shadow | scroll | arrow | arw
+    )(?![a-z])""",
+    re.VERBOSE,
+)
+_PHOTOGRAPH_FILE = re.compile(r"\.(?:jpe?g|webp)")
+_UPLOADED = re.compile("upload|fotolife|/media/|/files/")
+
+
+def is_design_graphic(image: HtmlElement) -> bool:
+    """A button, a logo, a drawn heading or an ornament of the site's design. What an author uploads is none."""
+    source = written_source(image)[-LONGEST_NAME:].lower()
+    if _UPLOADED.search(source):
+        return False
+    file = source.partition("?")[0].rstrip("/").rpartition("/")[2]
+    if _CONTROL_FILE.search(file):
+        return True
+    if _PHOTOGRAPH_FILE.search(file):
+        return False
+    names = [element.get("class", "")[:LONGEST_NAME] for element in (image, *islice(image.iterancestors(), 2))]
+    return _GRAPHIC_NAME.search(" ".join([file, *names]).lower()) is not None
 
 
 def is_false_picture(image: HtmlElement) -> bool:

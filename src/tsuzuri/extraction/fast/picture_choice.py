@@ -5,14 +5,14 @@ from itertools import compress, filterfalse
 from lxml.html import HtmlElement
 
 from tsuzuri.extraction.captions import Captions
-from tsuzuri.extraction.fast.false_pictures import is_false_picture
+from tsuzuri.extraction.fast.false_pictures import is_design_graphic, is_false_picture
 from tsuzuri.extraction.fast.network import Floats, Network
 from tsuzuri.extraction.fast.outline import Flags, Outline
 from tsuzuri.extraction.fast.picture_features import Candidates, Clue, picture_features
 from tsuzuri.extraction.names import FURNITURE, Name
 
-_THRESHOLD = 0.4
-_THRESHOLD_IN_SHOWCASE = 0.2
+_THRESHOLD = 0.5
+_THRESHOLD_IN_SHOWCASE = 0.3
 _SUSPECT_NAMES = FURNITURE | int(Name.ICON | Name.LOGO | Name.BUTTON | Name.CONTACT | Name.HIDDEN | Name.MOBILE)
 _SUSPECT_CLUES = int(Clue.LOGO | Clue.ICON | Clue.BUTTON | Clue.BANNER | Clue.BADGE | Clue.LETTERING) | int(
     Clue.ORNAMENT | Clue.PORTRAIT | Clue.MOBILE | Clue.SMALL | Clue.WIDE
@@ -27,6 +27,8 @@ def choose_pictures(outline: Outline, kept: Flags, captions: Captions, network: 
     if not kept.any() or not (found := picture_features(outline, kept)):
         return set()
     pictures = set(compress(found.images, _is_kept(found, network.probabilities(found.features))))
+    outside_a_body = compress(found.images, found.names & Name.BODY.value == 0)
+    pictures -= set(filter(is_design_graphic, pictures.intersection(outside_a_body)))
     unbarred = set(compress(found.images, found.names & Name.BOILERPLATE.value == 0))
     pictures.update(*map(unbarred.intersection, captions.values()))
     return set(filterfalse(is_false_picture, pictures))
