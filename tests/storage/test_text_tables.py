@@ -75,6 +75,7 @@ def test_long_texts_are_stored_in_smaller_groups(tmp_path, monkeypatch):
         LINES.encode(),
         LINES.replace("\n{", "\r\n\r\n\ufeff{").encode("utf-8-sig"),
         LINES.encode("utf-16"),
+        f"// 2024\n{LINES}".encode(),
         LINES.encode("cp932"),
         "\n".join(map(json.dumps, ROWS)).encode(),
         ("[\n" + LINES.replace("\n{", ",\n{") + "]").encode(),

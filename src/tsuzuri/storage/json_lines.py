@@ -20,7 +20,7 @@ _DECODER = json.JSONDecoder(strict=False)
 
 
 def read_objects(path: Path) -> Iterator[tuple[int, int, dict[str, object] | ItemError]]:
-    """For each line that is not blank: its number, its length, and its object or why it has none."""
+    """For each line that is not blank or a comment: its number, its length, and its object or why it has none."""
     try:
         with _open(path) as stream:
             encoding = _encoding(stream.read(_SAMPLE_BYTES))
@@ -29,7 +29,7 @@ def read_objects(path: Path) -> Iterator[tuple[int, int, dict[str, object] | Ite
             for number, line in enumerate(_lines(lines), 1):
                 if line is None:
                     yield number, 0, ItemError("too_large")
-                elif line not in ("", "[", "]"):
+                elif line not in ("", "[", "]") and not line.startswith(("#", "//", "```")):
                     yield number, len(line), _parsed(line)
     except (OSError, UnicodeError, zlib.error, pa.ArrowException) as error:
         raise TsuzuriError(f"{path} cannot be read as JSONL: {error}") from None
