@@ -191,7 +191,9 @@ limits:
 
 ## For the cluster profiles. A partition is a queue on PBS and Grid Engine. Null leaves it to the scheduler.
 cluster:
-  ## The account to charge.
+  ## A machine whose `qsub` takes options of its own, such as the one for `account`.
+  # machine: null
+  ## The account or group to charge.
   # account: null
   ## The partition for all jobs.
   # partition: null
@@ -201,6 +203,10 @@ cluster:
   # gpus: 1
   ## The partition for those jobs. Null means `partition`.
   # gpu_partition: null
+  ## On Grid Engine, the type to ask for in place of memory. On TSUBAME, null takes the smallest that fits.
+  # resource_type: null
+  ## The same for a job with a GPU. On TSUBAME, null means `gpu_1`.
+  # gpu_resource_type: null
 
 ## Time the main phases of each stage, for the report.
 # profile: false

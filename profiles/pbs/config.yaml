@@ -2,10 +2,9 @@
 # options of qsub in the variable TSUZURI_QSUB; see docs/clusters.md.
 executor: cluster-generic
 cluster-generic-submit-cmd: >-
-  mkdir -p logs/cluster; queue={resources.queue:q} account={resources.account:q} gpus={resources.gpu}; gpus=${{gpus#0}};
-  qsub -V -S /bin/sh -N {name} -j oe -o logs/cluster/ ${{queue:+-q "$queue"}} ${{account:+-P "$account"}}
-  -l select=1:ncpus={threads}:mem={resources.mem_mb}mb${{gpus:+:ngpus=$gpus}} -l walltime=$(({resources.runtime} * 60))
-  $TSUZURI_QSUB
+  sh "$TSUZURI_SCRIPTS/submit_job.sh" pbs name={name} threads={threads} memory_mb={resources.mem_mb}
+  minutes={resources.runtime} gpus={resources.gpu} queue={resources.queue:q} account={resources.account:q}
+  machine={resources.machine:q}
 cluster-generic-status-cmd: sh "$TSUZURI_SCRIPTS/job_status.sh" pbs
 cluster-generic-cancel-cmd: qdel
 jobscript: ../jobscript.sh

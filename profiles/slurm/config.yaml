@@ -7,10 +7,8 @@ __definitions__:
 executor: ?"slurm" if has_accounting else "cluster-generic"
 slurm-status-command: sacct
 cluster-generic-submit-cmd: >-
-  mkdir -p logs/cluster; queue={resources.queue:q} account={resources.account:q} gpus={resources.gpu}; gpus=${{gpus#0}};
-  submit() {{ id=$(sbatch --parsable "$@") && echo "${{id%;*}}"; }};
-  submit --job-name {name} --output logs/cluster/%j.out ${{queue:+--partition "$queue"}} ${{account:+--account "$account"}}
-  --cpus-per-task {threads} --mem {resources.mem_mb} --time {resources.runtime} ${{gpus:+--gpus $gpus}}
+  sh "$TSUZURI_SCRIPTS/submit_job.sh" slurm name={name} threads={threads} memory_mb={resources.mem_mb}
+  minutes={resources.runtime} gpus={resources.gpu} queue={resources.queue:q} account={resources.account:q}
 cluster-generic-status-cmd: sh "$TSUZURI_SCRIPTS/job_status.sh" slurm
 cluster-generic-cancel-cmd: scancel
 jobscript: ../jobscript.sh

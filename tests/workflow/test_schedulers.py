@@ -11,16 +11,15 @@ import sys
 import time
 from functools import partial
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 import yaml
 from snakemake.profiles import ProfileConfigFileParser
-from snakemake.utils import format as filled
 
 from tests.archives import article, members, prose, response
 from tests.servers import Server, endless, in_turn
 from tests.workflow.running import OFFLINE, PROJECT, read_checksums, read_momiji, run_workflow
+from tests.workflow.stand_ins import fake_program
 
 ONE_SHARD = {"input": {"shard_size": 100}, "exports": ["momiji", "text"]}
 """The sample in few jobs, since each starts Snakemake anew on its node."""
@@ -80,47 +79,6 @@ def test_a_job_that_left_the_queue_without_a_word_has_failed(cluster, tmp_path):
     assert [status(job, 60), status(job, 0), status(987654, 0)] == ["running", "failed", "failed"]
 
 
-def fake_program(folder, name, script):
-    (folder / name).write_text(f"#!/bin/sh\n{script}\n")
-    (folder / name).chmod(0o755)
-    return os.environ | {"PATH": f"{folder}:{Path(sys.executable).parent}:{os.environ['PATH']}"}
-
-
-@pytest.mark.parametrize(
-    ("answer", "exit_status", "expected"),
-    [
-        ("Job Id: 7.pbs1 job_state = R", None, "running"),
-        ("Connection refused", None, "running"),
-        ("Job Id: 7.pbs1 job_state = E", 0, "success"),
-        ("qstat: Unknown Job Id 7.pbs1", 1, "failed"),
-        ("qstat: Unknown Job Id 7.pbs1", None, "failed"),
-        ("qstat: 7.pbs1 Job has finished, use -x or -H to obtain historical job information", None, "failed"),
-        ("comment = job held, too many failed attempts to run", None, "failed"),
-    ],
-)
-def test_what_pbs_answers(answer, exit_status, expected, tmp_path):
-    (tmp_path / "logs/cluster").mkdir(parents=True)
-    if exit_status is not None:
-        (tmp_path / "logs/cluster/7.exit").write_text(f"{exit_status}\n")
-    fake_program(tmp_path, "qdel", "touch deleted")
-    environment = fake_program(tmp_path, "qstat", f"echo '{answer}'") | {"TSUZURI_LATENCY_WAIT": "0"}
-    said = subprocess.check_output(["sh", STATUS, "pbs", "7.pbs1"], cwd=tmp_path, env=environment, text=True)
-    assert (said, (tmp_path / "deleted").exists()) == (f"{expected}\n", "held" in answer)
-
-
-def test_the_command_that_pbs_is_given(tmp_path):
-    template = yaml.safe_load((PROJECT / "profiles/pbs/config.yaml").read_text())["cluster-generic-submit-cmd"]
-    environment = fake_program(tmp_path, "qsub", 'echo "$@"') | {"TSUZURI_QSUB": "-W group_list=g"}
-
-    def command(**resources):
-        line = filled(template, name="score", threads=2, resources=SimpleNamespace(mem_mb=9, runtime=75, **resources))
-        return subprocess.check_output(line, shell=True, cwd=tmp_path, env=environment, text=True).strip()
-
-    start, end = "-V -S /bin/sh -N score -j oe -o logs/cluster/", "-l walltime=4500 -W group_list=g"
-    assert command(queue="", account="", gpu=0) == f"{start} -l select=1:ncpus=2:mem=9mb {end}"
-    assert command(queue="q", account="a", gpu=1) == f"{start} -q q -P a -l select=1:ncpus=2:mem=9mb:ngpus=1 {end}"
-
-
 @pytest.mark.parametrize(("storage", "executor"), [("slurmdbd", "slurm"), ("none", "cluster-generic")])
 def test_slurm_uses_accounting_where_there_is_one(storage, executor, tmp_path, monkeypatch):
     said = f"echo AccountingStorageType = accounting_storage/{storage}"
@@ -144,7 +102,7 @@ def test_a_whole_node_job_stops_in_time_and_the_next_one_finishes(tmp_path):
         # The script's clock: eleven hours are over when the test says so, and the grace at once.
         waiting = "until [ -e late ]; do /bin/sleep 0.1; done"
         fake_program(tmp_path, "sleep", f"case $1 in 11h) {waiting} ;; 50m) /bin/sleep 1 ;; *) /bin/sleep $1 ;; esac")
-        environment = fake_program(tmp_path, "qsub", 'echo "$@" >>submitted')
+        environment = fake_program(tmp_path, "qsub", 'echo "$@" >>submitted') | {"TSUZURI_QSUB": "-g lab"}
         script = ["bash", PROJECT / "profiles/whole-node.sh"]
         # A test run that was started in the background would hand on its deafness to SIGINT.
         hear = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
@@ -152,12 +110,12 @@ def test_a_whole_node_job_stops_in_time_and_the_next_one_finishes(tmp_path):
             while "/1.gz" not in server.paths() and first.poll() is None:
                 time.sleep(0.1)
             (tmp_path / "late").touch()
-        assert (first.returncode, (tmp_path / "submitted").read_text()) == (0, "whole-node.sh\n")
+        assert (first.returncode, (tmp_path / "submitted").read_text()) == (0, "-g lab whole-node.sh\n")
         assert "Traceback" not in (tmp_path / "logs/harvest/warcs_0000.log").read_text()
         assert not list(tmp_path.rglob("*.partial"))
 
         (tmp_path / "late").unlink()
         assert subprocess.run(script, cwd=tmp_path, env=environment, timeout=600).returncode == 0
         assert server.paths() == ["/0.gz", "/1.gz", "/1.gz"]
-    assert (tmp_path / "submitted").read_text() == "whole-node.sh\n"
+    assert (tmp_path / "submitted").read_text() == "-g lab whole-node.sh\n"
     assert len(read_momiji(tmp_path, "momiji")) == 2

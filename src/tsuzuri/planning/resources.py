@@ -10,6 +10,10 @@ from tsuzuri.planning.stage import Needs, shard_of
 LONGEST_MINUTES = 24 * 60
 """Many partitions allow no more, and the long stages resume where they were stopped."""
 
+_TSUBAME_CORES = (4, 8, 16, 40, 80, 160)
+"""Of its resource types without a GPU."""
+_TSUBAME_MB_PER_CORE = 2300
+
 Resource = Callable[[Wildcards, int], int | str | None]
 """Of a job's wildcards and its attempt."""
 
@@ -31,6 +35,13 @@ def resources(plan: Plan, needs: Needs) -> dict[str, Resource]:
             return cluster.gpu_partition or cluster.partition
         return (needs.online(plan, wildcards) and cluster.network_partition) or cluster.partition
 
+    def resource_type(wildcards: Wildcards, attempt: int) -> str:
+        chosen = cluster.gpu_resource_type if gpus else cluster.resource_type
+        if chosen or cluster.machine != "tsubame":
+            return chosen or ""
+        fitting = (cores for cores in _TSUBAME_CORES if cores * _TSUBAME_MB_PER_CORE >= memory_mb(wildcards, attempt))
+        return "gpu_1" if gpus else f"cpu_{next(fitting, _TSUBAME_CORES[-1])}"
+
     found: dict[str, Resource] = {
         "mem_mb": memory_mb,
         "runtime": minutes,
@@ -40,6 +51,8 @@ def resources(plan: Plan, needs: Needs) -> dict[str, Resource]:
         # For the submit commands in profiles/, which cannot ask whether a resource is there.
         "queue": lambda wildcards, attempt: partition(wildcards, attempt) or "",
         "account": lambda wildcards, attempt: cluster.account or "",
+        "machine": lambda wildcards, attempt: cluster.machine or "",
+        "resource_type": resource_type,
     }
     if cluster.account:
         found["slurm_account"] = lambda wildcards, attempt: cluster.account
