@@ -1,6 +1,8 @@
 """The texts from which the junk-line model learns, each with a label for every line. See labels/README.md."""
 
+import json
 import random
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from hashlib import sha256
@@ -8,11 +10,12 @@ from pathlib import Path
 
 from benchmarks.extraction_labels import URL, folded, labelled_pages, read_lines
 from tsuzuri.cleaning.lines import Line, lines_of
-from tsuzuri.core.documents import Segment, plain_text, text_segment
+from tsuzuri.core.documents import Role, Segment, plain_text, text_segment
 from tsuzuri.extraction.layout import unmarked
 from tsuzuri.extraction.page import parse_page
 
 LABELS = Path(__file__).parent / "labels"
+ROLE_MARKS: dict[str, Role] = {"# ": "heading", "- ": "list_item"}
 
 
 @dataclass
@@ -63,6 +66,7 @@ def crawl_texts(folder: Path) -> Iterator[Example]:
 
 def pages(folder: Path) -> Iterator[Example]:
     """Each labelled page twice: its main content as extracted, and all its text. What its label leaves out is junk."""
+    corrections = {key: set(hashes) for key, hashes in json.loads((LABELS / "junk_page_lines.json").read_text()).items()}
     for page in labelled_pages(folder):
         if page.group == "listing":
             continue
@@ -73,7 +77,9 @@ def pages(folder: Path) -> Iterator[Example]:
             letters = {line.text.strip(): folded(line.words) for line in lines_of(segments)}
             junk = {line for line, own in letters.items() if own not in wanted}
             unsure = {line for line, own in letters.items() if len(own) < 8 and own not in wanted_lines} - junk
-            yield Example(source, page.site, segments, junk, unsure)
+            unsure |= {line for line in letters if short_hash(line) in corrections["unsure"]}
+            corrected = {line for line in letters if short_hash(line) in corrections["junk"]}
+            yield Example(source, page.site, segments, (junk - unsure) | corrected, unsure - corrected)
 
 
 def passages() -> list[list[tuple[bool, str]]]:
@@ -83,19 +89,40 @@ def passages() -> list[list[tuple[bool, str]]]:
 
 
 def with_passages(hosts: list[Example], copies: int) -> Iterator[Example]:
-    """Each passage set into a few clean texts: at the start, in the middle or at the end, as a page or as bare text."""
+    """Each passage set into a few clean texts, as a page or as bare text.
+
+    Junk also comes between all the lines of a text, as in a thread, so that a line is not lost for its company.
+    """
     choice = random.Random(0)
     texts = [[line.text for line in host.lines if line.text.strip() not in host.junk | host.unsure] for host in hosts]
-    texts = [lines for lines in texts if sum("。" in line for line in lines[:8]) >= 5]
+    texts = [lines for lines in texts if sum("。" in line for line in lines[:8]) >= 3]
     for number, passage in enumerate(passages()):
-        for _ in range(copies):
-            lines = choice.choice(texts)[: choice.randint(4, 10)]
-            at = choice.choice([0, 1, choice.randrange(len(lines)), len(lines) // 2, len(lines), len(lines)])
-            whole = [*lines[:at], *(line for _, line in passage), *lines[at:]]
-            junk = {line for is_junk, line in passage if is_junk}
-            if choice.random() < 0.5:
-                segments = [text_segment("\n".join(whole))]
+        junk = {line for is_junk, line in passage if is_junk}
+        written = [line for _, line in passage]
+        for copy in range(copies if junk else 2 * copies):
+            lines = choice.choice(texts)[: choice.randint(3, 12)]
+            if copy == 0 and len(written) == len(junk) == 1:
+                whole = [each for line in lines for each in (_renumbered(written[0], choice), line)]
+                whole = whole[:: choice.choice([1, -1])]
             else:
-                is_linked = choice.random() < 0.5
-                segments = [text_segment(line, linked=len(line) * (is_linked and line in junk)) for line in whole]
-            yield Example("passage", f"passage {number}", segments, junk, set(map(str.strip, lines)) - junk)
+                at = choice.choice([0, 1, choice.randrange(len(lines)), len(lines) // 2, len(lines), len(lines)])
+                whole = [*lines[:at], *written, *lines[at:]]
+            marked = [(line, line in junk or line not in (*lines, *written)) for line in whole]
+            yield _rendered(marked, f"passage {number}", choice)
+
+
+def _renumbered(line: str, choice: random.Random) -> str:
+    return re.sub("[1-9]", lambda _: str(choice.randint(1, 9)), line)
+
+
+def _rendered(lines: list[tuple[str, bool]], site: str, choice: random.Random) -> Example:
+    """`# ` marks a heading and `- ` a list item. Bare text keeps the second mark only."""
+    is_page, junk_is_linked = choice.random() < 0.5, choice.random() < 0.3
+    segments, junk = [], set()
+    for line, is_junk in lines:
+        role = ROLE_MARKS.get(line[:2], "paragraph")
+        text = line[2:] if role == "heading" or (is_page and role == "list_item") else line
+        is_linked = is_junk and junk_is_linked and role != "heading"
+        segments.append(text_segment(text, role=role, linked=len(text) * is_linked))
+        junk |= {text.strip()} if is_junk else set()
+    return Example("passage", site, segments if is_page else [text_segment(plain_text(segments))], junk, set())

@@ -26,6 +26,8 @@ FOLDS = 5
 WORDING_FOLDS = 3
 SOURCE_WEIGHTS = {"marked": 1.3, "hplt3": 1, "page": 0.7, "page, bare": 0.3, "edited": 0.3, "passage": 0.5}
 OTHER_WEIGHT = 0.6
+LENGTH_WORTH = (0.6, 3)
+RIDGE = 1.0
 UNITS, STEPS, TEXTS_PER_STEP, DROPOUT, DECAY = 32, 1200, 24, 0.15, 0.1
 BIAS = 0.0
 """Added to every score. A higher one removes more junk, and more of the authors' lines."""
@@ -43,7 +45,7 @@ class Lesson:
         known = np.array([(text not in example.unsure) / repeats[text] ** 0.5 for text in texts])
         # A text with a long menu counts for less than its lines would. Losing a long line is worse than a short one.
         lengths = np.array([len(text) for text in texts])
-        worth = np.where(self.junk, min(1, (12 / max(self.junk.sum(), 1)) ** 0.5), (lengths / 20).clip(0.6, 3))
+        worth = np.where(self.junk, min(1, (12 / max(self.junk.sum(), 1)) ** 0.5), (lengths / 20).clip(*LENGTH_WORTH))
         self.weights = known * worth * SOURCE_WEIGHTS.get(example.source, OTHER_WEIGHT) * min(1, 150 / len(texts))
 
     def fold(self, folds: int) -> int:
@@ -63,14 +65,13 @@ def fit_wording(lessons: list[Lesson]) -> Floats:
         spread = values[line_of]
         return sum(np.bincount(row, spread, len(used)) for row in compact)
 
-    ridge = 1.0
-    step = 1 / (by_gram(weights * scale**2) * 2.5 + 4 * ridge)
+    step = 1 / (by_gram(weights * scale**2) * 2.5 + 4 * RIDGE)
     found, velocity = np.zeros(len(used)), np.zeros(len(used))
     for _ in range(30):
         ahead = found + 0.85 * velocity
         scores = np.add.reduceat(ahead[compact].sum(axis=0), starts) * scale
         errors = (0.5 + 0.5 * np.tanh(scores / 2) - junk) * weights
-        velocity = 0.85 * velocity - step * (by_gram(errors * scale) + ridge * ahead)
+        velocity = 0.85 * velocity - step * (by_gram(errors * scale) + RIDGE * ahead)
         found += velocity
     table = np.zeros(1 << GRAM_BITS, np.float32)
     table[used] = found
@@ -83,22 +84,32 @@ def fit_both_wordings(lessons: list[Lesson]) -> Floats:
     return np.stack([fit_wording(marked), fit_wording(whole)])
 
 
-def train(lessons: list[Lesson], seed: int = 0) -> JunkModel:
+def train(lessons: list[Lesson]) -> JunkModel:
     """The network learns from wording scores of sites that those scores have not seen, as they will be in use."""
-    texts = []
-    tables = [
-        fit_both_wordings([each for each in lessons if each.fold(WORDING_FOLDS) != k]) for k in range(WORDING_FOLDS)
+    tables = wording_tables(lessons)
+    return JunkModel(np.mean(tables, axis=0), fit_network(network_texts(lessons, tables), seed=0))
+
+
+def wording_tables(lessons: list[Lesson]) -> list[Floats]:
+    return [
+        fit_both_wordings([lesson for lesson in lessons if lesson.fold(WORDING_FOLDS) != fold])
+        for fold in range(WORDING_FOLDS)
     ]
+
+
+def network_texts(lessons: list[Lesson], tables: list[Floats]) -> list[tuple]:
+    """Of each text: its inputs, its neighbours, its labels and their weights."""
+    texts = []
     for lesson in lessons:
         if lesson.example.source == "whole page":
             continue
-        wording = wording_scores(lesson.described, tables[lesson.fold(WORDING_FOLDS)])
-        alone = np.concatenate([lesson.described.own, wording], axis=1)
-        texts.append((*in_context(alone), lesson.junk, lesson.weights))
+        described, own = lesson.described, ~lesson.junk
+        wording = wording_scores(described, tables[lesson.fold(WORDING_FOLDS)])
+        texts.append((*in_context(described, wording, np.ones_like(own)), lesson.junk, lesson.weights))
         # The cleaned text teaches that its new first and last lines stay.
-        if lesson.junk.any() and (own := ~lesson.junk).any() and lesson.example.source != "passage":
-            texts.append((*in_context(alone[own]), lesson.junk[own], lesson.weights[own] * 0.3))
-    return JunkModel(np.mean(tables, axis=0), fit_network(texts, seed))
+        if own.any() and not own.all() and lesson.example.source != "passage":
+            texts.append((*in_context(described, wording, own), lesson.junk[own], lesson.weights[own] * 0.3))
+    return texts
 
 
 def fit_network(texts: list[tuple], seed: int) -> list[Floats]:
@@ -117,8 +128,11 @@ def fit_network(texts: list[tuple], seed: int) -> list[Floats]:
     def dropped(values: torch.Tensor, pool: torch.Tensor) -> torch.Tensor:
         return values * pool[torch.randint(len(pool), (len(values),))]
 
-    for _ in range(STEPS):
-        batch = [texts[index] for index in random.integers(len(texts), size=TEXTS_PER_STEP)]
+    # A text is drawn as often as its lines weigh.
+    worth = np.array([text[3].mean() for text in texts]) + 1e-9
+    texts = [(*text[:3], text[3] / mean) for text, mean in zip(texts, worth, strict=True)]
+    for drawn in random.choice(len(texts), (STEPS, TEXTS_PER_STEP), p=worth / worth.sum()):
+        batch = [texts[index] for index in drawn]
         offsets = np.cumsum([0, *(len(text[0]) for text in batch)])
         inputs, _, junk, weights = (np.concatenate(column) for column in zip(*batch, strict=True))
         neighbours = torch.from_numpy(np.concatenate([text[1] + at for text, at in zip(batch, offsets, strict=False)]))

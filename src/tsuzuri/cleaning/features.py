@@ -49,6 +49,7 @@ _KINDS = {
     "dash": r"\-‐-―─━=_~〜",
     "other": "\0-\uffff",
 }
+_IS_TERM_LETTER = np.array([kind in ("kanji", "katakana", "latin") for kind in _KINDS])
 _ROLES = ("heading", "list_item", "quotation", "caption", "table_row", "code", "formula")
 _ROLE_FLAGS = {role: [float(role == other) for other in _ROLES] for role in ("paragraph", *_ROLES)}
 
@@ -62,12 +63,14 @@ WORDING = ("wording", "strongest_wording", "page_wording", "strongest_page_wordi
 PLACE = (
     *("prose_before", "prose_after", "since_prose", "until_prose", "is_prose", "is_first", "is_last"),
     *("run_wording", "run_page_wording", "run_links", "under_others", "since_others", "like_previous"),
+    *("on_topic", "run_on_topic", "list_length", "list_wording", "list_dates", "list_ends_text", "text_wording"),
 )
 INPUTS = (*OWN, *WORDING, *PLACE)
 NEIGHBOURS = ("itself", "previous", "next", "second_previous", "second_next", "list_heading")
 
 _AT = {name: column for column, name in enumerate(INPUTS)}
 _PROSE_HIRAGANA = 12
+_TERM_BITS = 14
 
 
 @dataclass
@@ -81,6 +84,10 @@ class Described:
     starts: Indices
     """Each line's first column in `grams`."""
     sizes: Indices
+    terms: Indices
+    """The hashes of the pairs of kanji, katakana or Latin letters, which tell what a line is about."""
+    term_lines: Indices
+    """The line of each."""
 
 
 def describe(lines: list[Line]) -> Described:
@@ -117,7 +124,9 @@ def describe(lines: list[Line]) -> Described:
 
     hashes = [window_hashes(padded, width)[width < 3 :][: len(codes)] for width in GRAM_WIDTHS]
     grams = (np.stack(hashes) >> np.uint64(64 - GRAM_BITS)).astype(np.intp)
-    return Described(own, grams, starts, sizes)
+    is_letter = _IS_TERM_LETTER[kinds]
+    in_term = np.flatnonzero(is_letter[:-1] & is_letter[1:])
+    return Described(own, grams, starts, sizes, grams[1, in_term], line_of[in_term])
 
 
 def wording_scores(described: Described, weights: Floats) -> Floats:
@@ -130,11 +139,12 @@ def wording_scores(described: Described, weights: Floats) -> Floats:
     return np.stack(columns, axis=1, dtype=np.float32)
 
 
-def in_context(alone: Floats) -> tuple[Floats, Indices]:
-    """From the columns of `OWN` and `WORDING`, those of `INPUTS`, and each line's `NEIGHBOURS` by row.
+def in_context(described: Described, wording_columns: Floats, stays: NDArray[np.bool_]) -> tuple[Floats, Indices]:
+    """The columns of `INPUTS` and the rows of the `NEIGHBOURS` of the lines that stay, as if there were no others.
 
     A run is the lines between two lines of prose. A line at the document's edge is its own neighbour there.
     """
+    alone = np.concatenate([described.own, wording_columns], axis=1)[stays]
     count = len(alone)
     rows = np.arange(count)
     wording, is_item = alone[:, _AT["wording"]], alone[:, _AT["role_list_item"]] > 0
@@ -150,6 +160,12 @@ def in_context(alone: Floats) -> tuple[Floats, Indices]:
     neighbours = (rows[:, None] + np.array([0, -1, 1, -2, 2, 0])).clip(0, count - 1)
     neighbours[:, -1] = np.where(is_item, _last_row_of(~is_item).clip(0), rows)
     shape = alone[:, _AT["share_edge"] : _AT["first_edge"]]
+    in_list = 2 * neighbours[:, -1] + is_item
+    list_size = np.bincount(in_list)[in_list]
+    list_wording, list_dates = (
+        np.bincount(in_list, alone[:, _AT[name]])[in_list] / list_size * is_item for name in ("wording", "cue_date")
+    )
+    on_topic = _on_topic(described, stays, is_prose)
     place = [
         *np.log1p([prose / 20, (prose[-1] - prose) / 20, rows - last_prose, next_prose - rows]),
         *(is_prose, rows == 0, rows == count - 1),
@@ -157,8 +173,20 @@ def in_context(alone: Floats) -> tuple[Floats, Indices]:
         last_others > last_prose,
         (last_others >= 0) / np.sqrt(1 + rows - last_others),
         np.abs(shape - shape[neighbours[:, 1]]).sum(axis=1),
+        *(on_topic, np.bincount(run, on_topic)[run] / run_size),
+        *(np.log(list_size), list_wording, list_dates, is_item & (next_prose == count), np.full(count, wording.mean())),
     ]
     return np.concatenate([alone, np.array(place, np.float32).T], axis=1), neighbours
+
+
+def _on_topic(described: Described, stays: NDArray[np.bool_], is_prose: NDArray[np.bool_]) -> Floats:
+    """The share of each line's terms that stand in other lines of prose. A heading has many, another article few."""
+    count, lines = len(stays), described.term_lines
+    in_prose = np.zeros(count)
+    in_prose[stays] = is_prose
+    terms = described.terms >> (GRAM_BITS - _TERM_BITS)
+    is_shared = np.bincount(terms, in_prose[lines])[terms] > in_prose[lines]
+    return ((np.bincount(lines, is_shared, count) + 0.3) / (np.bincount(lines, minlength=count) + 1))[stays]
 
 
 def _last_row_of(flags: NDArray[np.bool_]) -> Indices:

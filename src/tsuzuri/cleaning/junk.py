@@ -18,14 +18,14 @@ def junk_lines(segments: list[Segment], model: JunkModel | None = None) -> set[s
         return set()
     model = model or trained_model()
     described = describe(lines)
-    alone = np.concatenate([described.own, wording_scores(described, model.wording)], axis=1)
+    wording = wording_scores(described, model.wording)
     numbers: dict[str, int] = {}
     group = np.array([numbers.setdefault(line.text.strip(), len(numbers)) for line in lines])
     may_go = np.bincount(group, [line.role in _ALWAYS_KEPT for line in lines]) == 0
     stays = np.ones(len(lines), bool)
     # What is left is judged again among its new neighbours, so that cleaning a cleaned text changes nothing.
     for _ in range(_MOST_PASSES):
-        scores = model.scores(*in_context(alone[stays]))
+        scores = model.scores(*in_context(described, wording, stays))
         goes = may_go & (np.bincount(group[stays], scores, len(numbers)) > 0)
         stays &= ~goes[group]
         if not goes.any() or not stays.any():
