@@ -66,7 +66,9 @@ def crawl_texts(folder: Path) -> Iterator[Example]:
 
 def pages(folder: Path) -> Iterator[Example]:
     """Each labelled page twice: its main content as extracted, and all its text. What its label leaves out is junk."""
-    corrections = {key: set(hashes) for key, hashes in json.loads((LABELS / "junk_page_lines.json").read_text()).items()}
+    corrections = {
+        key: set(hashes) for key, hashes in json.loads((LABELS / "junk_page_lines.json").read_text()).items()
+    }
     for page in labelled_pages(folder):
         if page.group == "listing":
             continue

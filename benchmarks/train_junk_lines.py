@@ -24,12 +24,12 @@ from tsuzuri.cleaning.model import WEIGHTS, JunkModel
 
 FOLDS = 5
 WORDING_FOLDS = 3
-SOURCE_WEIGHTS = {"marked": 1.3, "hplt3": 1, "page": 0.7, "page, bare": 0.3, "edited": 0.3, "passage": 0.5}
+SOURCE_WEIGHTS = {"marked": 3, "hplt3": 1.4, "page": 0.9, "page, bare": 0.3, "edited": 0.3, "passage": 0.5}
 OTHER_WEIGHT = 0.6
 LENGTH_WORTH = (0.6, 3)
-RIDGE = 1.0
-UNITS, STEPS, TEXTS_PER_STEP, DROPOUT, DECAY = 32, 1200, 24, 0.15, 0.1
-BIAS = 0.0
+RIDGE = 0.6
+UNITS, STEPS, TEXTS_PER_STEP, DROPOUT, DECAY = 32, 1500, 24, 0.15, 0.1
+BIAS = 0.9
 """Added to every score. A higher one removes more junk, and more of the authors' lines."""
 
 

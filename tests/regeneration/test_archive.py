@@ -15,7 +15,7 @@ import pytest
 from tests.exports.readers import jsonl
 from tests.servers import Server, in_turn, reply, static
 from tsuzuri.regeneration import spans
-from tsuzuri.text.masking import EMAIL_MASK
+from tsuzuri.text.private.contacts import EMAIL_MASK
 
 pytestmark = pytest.mark.slow
 

@@ -108,7 +108,7 @@ def describe(lines: list[Line]) -> Described:
         repeats[line.words] = repeats.get(line.words, 0) + 1
     own[:, : _AT["share_edge"]] = [
         (len(words), 0, repeats[words], link_share, continues, has_markup, *_ROLE_FLAGS[role])
-        for _, words, role, link_share, continues, has_markup in lines
+        for _, words, role, link_share, continues, has_markup, _ in lines
     ]
     shares = np.bincount(line_of * len(_KINDS) + kinds, minlength=count * len(_KINDS)).reshape(count, -1)
     shares = shares / sizes[:, None]

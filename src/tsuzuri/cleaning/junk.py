@@ -1,13 +1,17 @@
 """Which lines of a document are the site's furniture and not the author's words."""
 
+import re
+
 import numpy as np
 
 from tsuzuri.cleaning.features import describe, in_context, wording_scores
-from tsuzuri.cleaning.lines import lines_of
+from tsuzuri.cleaning.lines import Line, lines_of
 from tsuzuri.cleaning.model import JunkModel, trained_model
 from tsuzuri.core.documents import Segment
 
 _ALWAYS_KEPT = frozenset({"code", "formula", "table_row", "caption"})
+_LONGEST_JUNK = 140
+_HIRAGANA = re.compile("[ぁ-ゖ]")
 _MOST_PASSES = 12
 
 
@@ -21,7 +25,7 @@ def junk_lines(segments: list[Segment], model: JunkModel | None = None) -> set[s
     wording = wording_scores(described, model.wording)
     numbers: dict[str, int] = {}
     group = np.array([numbers.setdefault(line.text.strip(), len(numbers)) for line in lines])
-    may_go = np.bincount(group, [line.role in _ALWAYS_KEPT for line in lines]) == 0
+    may_go = np.bincount(group, list(map(_must_stay, lines))) == 0
     stays = np.ones(len(lines), bool)
     # What is left is judged again among its new neighbours, so that cleaning a cleaned text changes nothing.
     for _ in range(_MOST_PASSES):
@@ -31,3 +35,9 @@ def junk_lines(segments: list[Segment], model: JunkModel | None = None) -> set[s
         if not goes.any() or not stays.any():
             break
     return {line.text for line, kept in zip(lines, stays.tolist(), strict=True) if not kept}
+
+
+def _must_stay(line: Line) -> bool:
+    """The model reads only the ends of a long line, and furniture there does not make the prose between them junk."""
+    is_long_prose = len(line.words) > _LONGEST_JUNK and _HIRAGANA.search(line.words) is not None
+    return is_long_prose or line.role in _ALWAYS_KEPT or line.is_headline

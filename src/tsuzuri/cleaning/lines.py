@@ -21,6 +21,7 @@ class Line(NamedTuple):
     """It follows a line break inside a paragraph of a page."""
     has_markup: bool
     """Its document came from a page, so the lack of a link or a role means something."""
+    is_headline: bool
 
 
 def lines_of(segments: list[Segment]) -> list[Line]:
@@ -35,6 +36,7 @@ def lines_of(segments: list[Segment]) -> list[Line]:
     lines = []
     for block in blocks:
         link_share = min(block["linked"] / max(len(block["text"]), 1), 1.0)
+        is_headline = block["role"] == "heading" and block["level"] == 1
         is_plain, in_fence, continues = block["role"] == "paragraph", False, False
         for text in block["text"].split("\n"):
             if not (words := text.strip()):
@@ -49,6 +51,6 @@ def lines_of(segments: list[Segment]) -> list[Line]:
                     role = "table_row"
                 elif words[0] in "-*#|" and (mark := _MARKDOWN_MARK.match(words)):
                     role, words = _MARKDOWN_ROLES[mark.lastgroup], words[mark.end() :]
-            lines.append(Line(text, words, role, link_share, continues, has_markup))
+            lines.append(Line(text, words, role, link_share, continues, has_markup, is_headline))
             continues = has_markup
     return lines

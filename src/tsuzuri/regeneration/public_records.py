@@ -31,6 +31,8 @@ class Replay(BaseModel):
     tables: bool = False
     first_use_only: bool = False
     mask_contacts: bool = False
+    mask_private: bool = False
+    """Keys, cards, accounts and homes were masked too. Up to 0.2.0 they were not."""
     drop_captions: bool = False
     text_format: Literal["plain", "markdown"] = "plain"
     removed_lines: list[Annotated[str, StringConstraints(pattern="^[0-9a-f]{16}$")]] = []

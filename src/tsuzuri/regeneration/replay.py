@@ -1,6 +1,7 @@
 """From a page to its record's text, by the steps that the workflow took. These run in worker processes."""
 
 from collections.abc import Iterator
+from functools import partial
 from io import BytesIO
 
 from tsuzuri import __version__
@@ -18,7 +19,8 @@ from tsuzuri.judging.cleaning import sentences_of
 from tsuzuri.regeneration.outcome import Outcome
 from tsuzuri.regeneration.public_records import Entry, Replay
 from tsuzuri.text import editing
-from tsuzuri.text.masking import mask_contacts
+from tsuzuri.text.masking import mask_paragraphs
+from tsuzuri.text.private.contacts import mask_emails_and_phones
 from tsuzuri.warc.kana import decode_page
 from tsuzuri.warc.members import Readable
 from tsuzuri.warc.reader import WarcReader
@@ -61,7 +63,7 @@ def _rebuild(entry: Entry, html: str, url: str, limits: Limits, is_live: bool, t
     listed = _listed_on_page(entry, image_urls(segments))
     segments = editing.without_lines(segments, {int(line, 16) for line in replay.removed_lines})
     segments = editing.with_images(segments, listed, replay.first_use_only, replay.drop_captions)
-    segments = editing.masked(segments) if replay.mask_contacts else segments
+    segments = editing.masked(segments, partial(_masked, replay))
     if not plain_text(segments).strip():
         return Outcome("gone", f"no_text{advice}")
     if not record.replay:
@@ -69,8 +71,7 @@ def _rebuild(entry: Entry, html: str, url: str, limits: Limits, is_live: bool, t
     content = momiji.content(interleave(segments, sentences_of(segments), replay.text_format), listed)
     rebuilt = ({"docId": record.doc_id, "url": record.url} if record.replay else entry.written) | content
     if record.replay and "date" in entry.written:
-        title = mask_contacts(page.title) if replay.mask_contacts else page.title
-        rebuilt |= {"title": title, "date": entry.written["date"]}
+        rebuilt |= {"title": _masked(replay, [page.title])[0], "date": entry.written["date"]}
     if missing := len({image.url for image in record.image_info}) - len(listed):
         return Outcome("changed", f"{missing} of its {missing + len(listed)} images not found{advice}", rebuilt)
     if not record.text_sha256:
@@ -78,6 +79,12 @@ def _rebuild(entry: Entry, html: str, url: str, limits: Limits, is_live: bool, t
     if public.text_sha256(content["text"]) != record.text_sha256:
         return Outcome("changed", f"the text differs{advice}", rebuilt)
     return Outcome("exact", record=rebuilt)
+
+
+def _masked(replay: Replay, texts: list[str]) -> list[str]:
+    if replay.mask_private:
+        return mask_paragraphs(texts)
+    return list(map(mask_emails_and_phones, texts)) if replay.mask_contacts else texts
 
 
 def _advice(replay: Replay | None) -> str:

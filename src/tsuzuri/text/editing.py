@@ -1,12 +1,12 @@
 """The changes between an extracted document and its exported form. `regenerate` replays them."""
 
-from collections.abc import Container
+from collections.abc import Callable, Container
 from itertools import accumulate
 
 from xxhash import xxh3_64_intdigest
 
 from tsuzuri.core.documents import Segment, by_paragraph, joined, plain_text
-from tsuzuri.text.masking import mask_contacts
+from tsuzuri.text.masking import mask_paragraphs
 
 
 def line_hash(line: str) -> int:
@@ -64,8 +64,12 @@ def with_images(
     return list(map(joined, runs))
 
 
-def masked(segments: list[Segment]) -> list[Segment]:
+def masked(segments: list[Segment], mask: Callable[[list[str]], list[str]] = mask_paragraphs) -> list[Segment]:
+    """The images' alt texts are masked apart, so that an image does not part a label from its value."""
+    texts = {
+        kind: iter(mask([each["text"] for each in segments if each["kind"] == kind])) for kind in ("text", "image")
+    }
     return [
-        segment if (text := mask_contacts(segment["text"])) == segment["text"] else {**segment, "text": text}
+        segment if (text := next(texts[segment["kind"]])) == segment["text"] else {**segment, "text": text}
         for segment in segments
     ]

@@ -21,6 +21,7 @@ class Settings(TypedDict):
     first_use_only: bool
     drop_captions: bool
     mask_contacts: bool
+    mask_private: bool
     text_format: TextFormat
 
 
@@ -50,6 +51,7 @@ def settings(release: Release) -> Settings:
         "first_use_only": recipe["first_use_only"],
         "drop_captions": recipe["drop_captions"],
         "mask_contacts": recipe["mask_contacts"],
+        "mask_private": recipe["mask_contacts"],
         "text_format": release.options.text_format,
     }
 
