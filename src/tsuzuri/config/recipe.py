@@ -86,7 +86,7 @@ class Recipe(Section):
     drop_captions: bool = False
     """Remove a caption when its picture is not exported with it."""
     mask_contacts: bool = False
-    """Mask e-mail addresses and phone numbers in text and alt text."""
+    """Mask e-mail addresses, phone numbers, keys, card numbers, bank accounts and home addresses."""
     perplexity_average: Literal["geometric", "arithmetic", "sentences"] = "geometric"
     """Which average the `text` export's `perplexity` column holds."""
     exports: Annotated[Many[ExportName], Field(min_length=1)] | None = None
