@@ -8,8 +8,7 @@ from pathlib import Path
 
 from warcio.archiveiterator import ArchiveIterator
 
-from tsuzuri.config.settings import Config
-from tsuzuri.explaining.saved_pages import PageExplainer
+from tsuzuri import Pipeline
 from tsuzuri.judging.criteria import failed_criteria
 from tsuzuri.signals.page_kinds import INPUTS
 
@@ -21,13 +20,13 @@ NAMED_FAULTS = {"language", "gambling", "legal_text", "error_page", "dummy_text"
 
 @cache
 def learned_criteria():
-    return [each for each in PageExplainer(Config(), "default-0.2").recipe["documents"] if each["signal"] in INPUTS]
+    return [each for each in Pipeline("default-0.2").recipe["documents"] if each["signal"] in INPUTS]
 
 
 @cache
 def rules_alone():
     left_out = ["perplexity", *(criterion["name"] for criterion in learned_criteria())]
-    return PageExplainer(Config(recipes=[{"name": "rules", "extends": "default-0.2", "remove": left_out}]), "rules")
+    return Pipeline({"extends": "default-0.2", "remove": left_out})
 
 
 @dataclass
@@ -47,8 +46,8 @@ class Page:
 
 def kept_by(recipe, labelled_pages):
     """Each labelled page with the verdict of a recipe that has learned nothing from the labels."""
-    explainer = PageExplainer(Config(), recipe)
-    pages = (measured(explainer, "labelled-pages", *page) for page in decided(labelled_pages))
+    pipeline = Pipeline(recipe)
+    pages = (measured(pipeline, "labelled-pages", *page) for page in decided(labelled_pages))
     return [(page, page.passes_rules) for page in pages]
 
 
@@ -57,9 +56,9 @@ def judged_pages(*folders):
 
 
 def documents_with_labels(*folders):
-    explainer = rules_alone()
+    pipeline = rules_alone()
     for source, label, body in bodies_with_labels(*folders):
-        yield source, label, explainer._maker.make(explainer._page(body, URL))
+        yield source, label, pipeline.extract(body, URL)
 
 
 def bodies_with_labels(labelled_pages, web_sample, sites):
@@ -74,8 +73,8 @@ def decided(folder):
             yield label | {"listing": label["type"] == "listing"}, (folder / label["file"]).read_bytes()
 
 
-def measured(explainer, source, label, body):
-    found = explainer.explain(body, URL)
+def measured(pipeline, source, label, body):
+    found = pipeline.page(body, URL).as_dict()
     good, passes = label["use"].startswith("good"), found["in_text"] or found["in_interleaved"]
     outright = not NAMED_FAULTS.isdisjoint(found["rejected_by"])
     return Page(source, label["site"], good, label["listing"], found["signals"], passes, outright)

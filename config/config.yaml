@@ -102,6 +102,8 @@ images:
 dedup:
   ## False turns off duplicate and recurring-line removal in every recipe.
   # enabled: true
+  ## Releases (`results/<recipe>`), their `fingerprints`, or Parquet and JSONL corpora. Their texts are rejected.
+  # against: []
 
 ## Each value is a list, or the path of a file with one entry a line. They apply to every recipe.
 words:

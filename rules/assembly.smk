@@ -21,12 +21,12 @@ use rule stage as gather with:
     log:
         "logs/gather/{recipe}.log",
     params:
-        **settings("gather", "size_criteria"),
+        **settings("gather", "size_criteria", "validation_share"),
 
 
 use rule stage as choose with:
     input:
-        **reads("choose", contenders=CONTENDERS, image_facts=IMAGE_FACTS, similarities=similarities),
+        **reads("choose", group_members=GROUP_MEMBERS, image_facts=IMAGE_FACTS, similarities=similarities),
     output:
         chosen=CHOSEN,
         ledger=ledger("choose"),
@@ -41,8 +41,7 @@ use rule stage as assemble with:
         **reads(
             "assemble",
             **MEASURED_PAGES,
-            findings=only_if("with_index", FINDINGS),
-            duplicates=only_if("with_index", DUPLICATES),
+            findings=FINDINGS,
             chosen=only_if("with_choice", CHOSEN),
             image_facts=only_if("with_images", IMAGE_FACTS),
             similarities=similarities,
@@ -61,7 +60,7 @@ use rule stage as assemble with:
 
 use rule stage as assemble_text with:
     input:
-        **reads("assemble_text", **MEASURED_PAGES, findings=FINDINGS, duplicates=DUPLICATES),
+        **reads("assemble_text", **MEASURED_PAGES, findings=FINDINGS),
     output:
         final=FINAL_TEXT,
         ledger=ledger("assemble_text"),

@@ -59,6 +59,7 @@ wildcard_constraints:
     recipe="[^/]+",
     shard=r"[^/]+_\d+",
     extraction="[^/]+",
+    cleaning="[^/]+",
     bucket=r"\d+",
 
 

@@ -1,4 +1,4 @@
-# Reads harvested pages. Writes their documents, which recipes with the same extraction share.
+# Reads harvested pages, or files of text. Writes their documents, which recipes with the same extraction share.
 
 DOCUMENTS = "work/documents/{extraction}/{shard}.parquet"
 
@@ -15,3 +15,15 @@ use rule stage as extract with:
         extraction=f"(?!{PARQUET})[^/]+",
     params:
         **settings("extract", "engine", "tables", "page_seconds", "model", "weights"),
+
+
+use rule stage as ingest with:
+    input:
+        **reads("ingest"),
+    output:
+        documents=f"work/documents/{PARQUET}/{{shard}}.parquet",
+        ledger=ledger("ingest"),
+    log:
+        "logs/ingest/{shard}.log",
+    params:
+        **settings("ingest", "sources", "columns"),

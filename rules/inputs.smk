@@ -1,15 +1,33 @@
 # The inputs that depend on a job's recipe or on the config. The templates are those of the other rule files.
 
-from tsuzuri.planning.stage import shard_of
+from operator import itemgetter
+
+from tsuzuri.cleaning.settings import removes_lines
 
 
-def from_extraction(template, needed_if=None):
-    """The template's file for the extraction that the job's recipe uses."""
+def shard_file(template, recipe, shard):
+    names = {"extraction": plan.extraction(recipe, shard), "cleaning": plan.cleaning(recipe, shard)}
+    return template.format(recipe=recipe, shard=shard, **names)
+
+
+def for_recipe(template, switch=None):
+    """The template's file for a job's recipe and shard, or for all shards if the job has none."""
 
     def find(wildcards):
-        if needed_if and not plan.recipes[wildcards.recipe][needed_if]:
+        if switch and not plan.recipes[wildcards.recipe][switch]:
             return []
-        return template.format(extraction=plan.extraction(wildcards.recipe, wildcards.shard), shard=wildcards.shard)
+        shards = [wildcards.shard] if wildcards.get("shard") else plan.shards
+        return [shard_file(template, wildcards.recipe, shard) for shard in shards]
+
+    return find
+
+
+def for_cleaning(template, is_needed=lambda recipe: True):
+    """The template's file for the recipes that share a job's cleaned texts."""
+
+    def find(wildcards):
+        recipe = plan.recipes_cleaning(dict(wildcards.items()))[0]
+        return shard_file(template, recipe["name"], wildcards.shard) if is_needed(recipe) else []
 
     return find
 
@@ -32,22 +50,3 @@ def similarities(wildcards):
 
 def of_all_shards(template, wildcards):
     return [template.format(shard=shard, **wildcards) for shard in plan.shards]
-
-
-def export_inputs(wildcards):
-    population = EXPORTS[wildcards.format].takes
-    if population == "pairs":
-        templates = {"source": PICTURE_USES, "chosen": PAIRED, "tokens": None}
-    else:
-        templates = {
-            "source": final_documents(wildcards.recipe, population),
-            # Validation is never cut down, so that subsets of any size are judged on the same documents.
-            "chosen": plan.config.export_options.is_drawn and not wildcards.split and DRAWN,
-            "tokens": "tokenizer" in plan.models and TOKENS,
-        }
-    names = {"recipe": wildcards.recipe, "population": population, "shard": shard_of(dict(wildcards.items()))}
-    return {name: template.format(**names) if template else [] for name, template in templates.items()}
-
-
-def export_input(name):
-    return lambda wildcards: export_inputs(wildcards)[name]

@@ -1,15 +1,16 @@
-# Reads documents and signals. Writes what only the whole run shows: copies, recurring lines, and the image URLs to fetch.
+# Reads documents and signals. Writes what only the whole run shows: copies, the reach of withdrawals, and the image URLs to fetch.
+
+from tsuzuri.planning import corpora
 
 CANDIDATES = "work/candidates/{recipe}/{shard}.parquet"
 FINDINGS = "work/index/{recipe}/findings.parquet"
-CONTENDERS = "work/index/{recipe}/contenders.parquet"
-DUPLICATES = "work/index/{recipe}/duplicates.parquet"
+GROUP_MEMBERS = "work/index/{recipe}/group_members.parquet"
 IMAGE_USES = "work/index/{recipe}/image_uses.parquet"
 WANTED = "work/index/{recipe}/wanted.parquet"
 MEASURED_PAGES = {
-    "documents": from_extraction(DOCUMENTS),
-    "signals": from_extraction(SIGNALS, "with_signals"),
-    "perplexities": from_extraction(PERPLEXITIES, "with_perplexity"),
+    "documents": for_recipe(DOCUMENTS),
+    "signals": for_recipe(SIGNALS, "with_signals"),
+    "perplexities": for_recipe(PERPLEXITIES, "with_perplexity"),
 }
 
 
@@ -25,17 +26,33 @@ use rule stage as select with:
         **settings("select", "recipe", "words", "block_hosts", "takedown"),
 
 
+use rule stage as fingerprint with:
+    input:
+        **reads("fingerprint"),
+    output:
+        fingerprints=corpora.MADE,
+        ledger=ledger("fingerprint"),
+    log:
+        "logs/fingerprint/{corpus}/{file}.log",
+    params:
+        **settings("fingerprint", "path"),
+
+
 use rule stage as index with:
     input:
-        **reads("index", candidates=expand(CANDIDATES, shard=wiring.shards, allow_missing=True)),
+        **reads(
+            "index",
+            documents=for_recipe(DOCUMENTS),
+            candidates=for_recipe(CANDIDATES, "with_select"),
+            corpora=lambda _: [file for each in plan.corpora.values() for file in corpora.fingerprint_files(each)],
+        ),
     output:
         findings=FINDINGS,
-        contenders=CONTENDERS,
-        duplicates=DUPLICATES,
+        group_members=GROUP_MEMBERS,
         image_uses=IMAGE_USES,
         wanted=WANTED,
         ledger=ledger("index"),
     log:
         "logs/index/{recipe}.log",
     params:
-        **settings("index", "finds_copies", "duplicates", "populations", "least_characters", "url_criteria"),
+        **settings("index", "finds_copies", "duplicates", "corpora", "corpora_stamp", "with_images", "url_criteria"),

@@ -1,40 +1,28 @@
-# Reads documents, or Parquet files of text. Writes what is measured on them, which every recipe shares.
+# Reads documents and the lines that they lose. Writes what is measured on the cleaned texts.
 
-SIGNALS = "work/signals/{extraction}/{shard}.parquet"
-PERPLEXITIES = "work/perplexities/{extraction}/{shard}.parquet"
-
-
-use rule stage as ingest with:
-    input:
-        **reads("ingest"),
-    output:
-        documents=f"work/documents/{PARQUET}/{{shard}}.parquet",
-        ledger=ledger("ingest"),
-    log:
-        "logs/ingest/{shard}.log",
-    params:
-        **settings("ingest", "sources", "columns"),
+SIGNALS = "work/signals/{cleaning}/{shard}.parquet"
+PERPLEXITIES = "work/perplexities/{cleaning}/{shard}.parquet"
 
 
 use rule stage as measure with:
     input:
-        **reads("measure", documents=DOCUMENTS),
+        **reads("measure", **CLEANED_PAGES),
     output:
         signals=SIGNALS,
         ledger=ledger("measure"),
     log:
-        "logs/measure/{extraction}/{shard}.log",
+        "logs/measure/{cleaning}/{shard}.log",
     params:
-        **settings("measure", "built_in", "hashes", "words", "signals", "quality", "benchmarks"),
+        **settings("measure", "built_in", "cleaning", "fingerprints", "words", "signals", "quality", "benchmarks"),
 
 
 use rule stage as score with:
     input:
-        **reads("score", documents=DOCUMENTS, model=lambda _: wiring.model_files("perplexity")),
+        **reads("score", **CLEANED_PAGES, model=lambda _: wiring.model_files("perplexity")),
     output:
         perplexities=PERPLEXITIES,
         ledger=ledger("score"),
     log:
-        "logs/score/{extraction}/{shard}.log",
+        "logs/score/{cleaning}/{shard}.log",
     params:
-        **settings("score", "model", "tokens", "built_in"),
+        **settings("score", "model", "tokens", "cleaning", "built_in"),

@@ -24,7 +24,6 @@ use rule stage as similarity with:
             "similarity",
             **MEASURED_PAGES,
             findings=FINDINGS,
-            duplicates=DUPLICATES,
             image_facts=lambda wildcards: IMAGE_FACTS.format(recipe=wildcards.recipe),
             model=lambda _: wiring.model_files("similarity"),
         ),

@@ -69,6 +69,7 @@ interleaved:
   - {name: pictures_lost, signal: lost_step_share, reject_if: ">", threshold: 0.5}
 pairs_despite:
   [too_short, prices_or_hours, listing, little_prose, short_sentences, long_sentences, special_share, fragments, catalogue]
+drop_junk_lines: true
 drop_captions: true
 duplicates: {urls: true, texts: true, near: 0.75, recurring_line_pages: 5}
 mask_contacts: true

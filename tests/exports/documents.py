@@ -8,7 +8,7 @@ from PIL import Image
 
 from tsuzuri.core.documents import image_urls
 from tsuzuri.exports.export import Target, export_named
-from tsuzuri.judging.cleaning import sentences_of
+from tsuzuri.judging.exported_forms import sentences_of
 
 SETTINGS = {"vila_pickles": True, "text_format": "plain", "jpeg_max_side": None, "tar_bytes": 10**9}
 

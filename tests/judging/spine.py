@@ -9,6 +9,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 from PIL import Image
+from tsuzuri.signals.hashes import hashes_of
 
 from tsuzuri.config.settings import Config
 from tsuzuri.core.documents import image_segment, plain_text, text_segment
@@ -20,7 +21,6 @@ from tsuzuri.planning.recipes import flat_recipes, for_run
 from tsuzuri.planning.stage import stage_named
 from tsuzuri.planning.stamps import Stamps
 from tsuzuri.signals import catalogue
-from tsuzuri.signals.hashes import hashes_of
 from tsuzuri.storage.schemas import verdicts as tables
 from tsuzuri.storage.schemas.columns import number_columns
 from tsuzuri.storage.schemas.documents import DOCUMENTS

@@ -2,8 +2,7 @@
 
 from functools import cache
 
-from tsuzuri.config.settings import Config
-from tsuzuri.explaining.saved_pages import PageExplainer
+from tsuzuri import Pipeline
 
 SENTENCES = [
     "先月の終わりに、祖父の使っていた古い自転車を物置から引っぱり出しました。",
@@ -40,13 +39,11 @@ def page(body, title="祖父の自転車を直す", head="", body_class="", side
     )
 
 
-@cache
-def _explainer(recipe):
-    return PageExplainer(Config(), recipe)
+_pipeline = cache(Pipeline)
 
 
 def explained(html, url="https://example.jp/a/b.html", recipe="default"):
-    return _explainer(recipe).explain(html.encode(), url)
+    return _pipeline(recipe).page(html.encode(), url).as_dict()
 
 
 def rejected_by(html, **options):

@@ -35,7 +35,7 @@ def _explain_pages(names: list[str], arguments: argparse.Namespace) -> None:
     from tsuzuri.config.validation import validate
     from tsuzuri.core import urls
     from tsuzuri.explaining import wording
-    from tsuzuri.explaining.saved_pages import PageExplainer, read_page
+    from tsuzuri.pipeline import Pipeline
     from tsuzuri.planning.config_files import read_over_base
 
     if arguments.url and not urls.normalise(arguments.url):
@@ -44,10 +44,20 @@ def _explain_pages(names: list[str], arguments: argparse.Namespace) -> None:
     recipe = arguments.recipe
     recipe = str(Path(recipe).resolve()) if recipe and Path(recipe).is_file() else recipe
     with chdir(arguments.directory):
-        explainer = PageExplainer(config, recipe)
+        pipeline = Pipeline(recipe, config)
     for name in names:
-        verdict = explainer.explain(read_page(Path(name)), arguments.url)
-        _show({"file": name, **verdict}, wording.saved_page(name, verdict, explainer.recipe), arguments.json)
+        result = pipeline.page(_read_page(Path(name)), arguments.url)
+        _show(result.as_dict() | {"file": name}, wording.saved_page(name, result, pipeline.recipe), arguments.json)
+
+
+def _read_page(path: Path) -> bytes:
+    try:
+        body = path.read_bytes()
+    except OSError as error:
+        raise TsuzuriError(f"{path}: {error.strerror}. Give a saved HTML page, or a URL with its http(s)://.") from None
+    if body.startswith((b"WARC/", b"\x1f\x8b")):
+        raise TsuzuriError(f"{path} is an archive, not a saved page. Run the workflow on it, then explain a URL.")
+    return body
 
 
 def _explain_url(url: str, arguments: argparse.Namespace) -> bool:

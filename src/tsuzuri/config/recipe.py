@@ -49,7 +49,7 @@ class Duplicates(Section):
     near: float | None = Field(default=None, ge=0.7, le=1)
     """Remove a document whose estimated Jaccard similarity to a preferred one is at least this."""
     recurring_line_pages: int | None = Field(default=None, ge=2)
-    """Remove a line that is on at least this many pages of one host..."""
+    """Remove a line that is on at least this many articles of one host..."""
     recurring_line_share: float = Field(default=0.05, ge=0, le=1)
     """...and on at least this share of that host's pages."""
 
@@ -83,6 +83,8 @@ class Recipe(Section):
     """Let a quick copy of the five-class model clear the pictures that are far from every threshold."""
     extraction: Extraction = Extraction()
     duplicates: Duplicates = Duplicates()
+    drop_junk_lines: bool = False
+    """Remove the lines that are a site's furniture, such as navigation, bylines and appeals to share."""
     drop_captions: bool = False
     """Remove a caption when its picture is not exported with it."""
     mask_contacts: bool = False

@@ -21,6 +21,8 @@ RecipeEntry = Annotated[Text | Annotated[Recipe, Tag("(other)")], FORM]
 class Dedup(Section):
     enabled: bool = True
     """False turns off duplicate and recurring-line removal in every recipe."""
+    against: Many[str] = []
+    """Releases (`results/<recipe>`), their `fingerprints`, or Parquet and JSONL corpora. Their texts are rejected."""
 
 
 class Limits(Section):

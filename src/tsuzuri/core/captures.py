@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from typing import TypedDict, cast
+from typing import TypedDict
 
 UNCHECKED = "unchecked_opt_outs"
 """A ledger's tally of the "pages", "texts" and "images" whose opt-outs could not all be read."""
@@ -65,5 +65,21 @@ def header_map(headers: Iterable[tuple[str, str]]) -> dict[str, str]:
     return found
 
 
+def record_id(doc_id: str) -> str:
+    """A document's id in its input. Where two inputs give theirs the same, the later one has a suffix.
+
+    >>> record_id("5f0e-77_0123456789ab"), record_id("5f0e-77")
+    ('5f0e-77', '5f0e-77')
+    """
+    return re.sub(r"_[0-9a-f]{12}$", "", doc_id)
+
+
 def capture_of(record: Capture) -> Capture:
-    return cast(Capture, {key: record[key] for key in Capture.__annotations__})  # type: ignore[literal-required]
+    return {
+        "doc_id": record["doc_id"],
+        "url": record["url"],
+        "date": record["date"],
+        "warc_filename": record["warc_filename"],
+        "warc_offset": record["warc_offset"],
+        "warc_length": record["warc_length"],
+    }

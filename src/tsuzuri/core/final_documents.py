@@ -37,14 +37,19 @@ class PictureUse(FinalImage):
     title: str
     host: str
     date: str | None
+    warc_filename: str | None
+    warc_offset: int | None
+    warc_length: int | None
     alt: str
+    split_key: int
+    removed_lines: list[int]
 
 
 class FinalDocument(Capture):
     """A document that at least one export takes: cleaned, with only its accepted images among `segments`.
 
     `sentences` runs parallel to `segments` (empty for an image), and `images` lists each image URL once.
-    `removed_lines` holds the hashes of the recurring lines that were taken out.
+    `removed_lines` holds the hashes of the junk lines and recurring lines that were taken out.
     """
 
     title: str
@@ -54,6 +59,12 @@ class FinalDocument(Capture):
     removed_lines: list[int]
     perplexity: float | None
     signals: dict[str, float]
-    """All that were measured, of the text as it was extracted."""
+    """All that were measured, of the cleaned text."""
     in_interleaved: bool
     in_text: bool
+    topic: str | None
+    copies: int
+    """How many documents of the run it stands for, itself among them."""
+    split_key: int
+    """For `splits.side`. All its copies have the same."""
+    carried: str | None

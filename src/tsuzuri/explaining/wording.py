@@ -6,26 +6,27 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from tsuzuri.dedup.likeness import DUPLICATE_STEPS
 from tsuzuri.judging.criteria import ERROR_PREFIX, Criterion
-from tsuzuri.judging.funnel import DUPLICATE_STEPS, criteria_by_unit
+from tsuzuri.judging.funnel import CORPUS_PREFIX, criteria_by_unit
 from tsuzuri.judging.recipe import RunRecipe
 from tsuzuri.net import outcomes
 from tsuzuri.signals import catalogue
 
 if TYPE_CHECKING:
     from tsuzuri.explaining.finished_runs import StoredVerdict
-    from tsuzuri.explaining.saved_pages import ExplainedPage
+    from tsuzuri.pipeline import Result
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _STEPS = {
     "language": "it holds only a few stray kana, and was not parsed",
     "has_image": "no image passed, so it is in no interleaved export",
     "has_text": "no main text was found, or the page has too little Japanese to be extracted",
-    "recurring_lines": "too little text was left once the lines that recur on its host were removed",
     "takedown": "it is on the takedown list, or copies a page that is",
     "opted_out_copy": "another capture or a copy of it opts out of AI training",
-    "mostly_captions": "too little text is left without its captions, which leave with their pictures",
     "blocked_host": "its host is in words.block_hosts",
+    "validation_picture": "a document of the validation split has the same picture",
+    "unexpected": "it brought out a bug; the logs have the traceback",
     "too_large": "it is larger than limits.page_bytes",
     "too_slow": "its extraction took longer than limits.page_seconds",
     "too_many_tags": "it has too many elements",
@@ -43,21 +44,29 @@ def printable(line: str) -> str:
     return _CONTROL.sub("\ufffd", line)
 
 
-def saved_page(name: str, verdict: ExplainedPage, recipe: RunRecipe) -> Iterator[str]:
+def saved_page(name: str, result: Result, recipe: RunRecipe) -> Iterator[str]:
+    verdict: StoredVerdict = {
+        "rejected_by": result.rejected_by,
+        "in_text": result.in_text,
+        "in_interleaved": result.in_interleaved,
+        "signals": result.signals,
+        "evidence": result.evidence,
+    }
     exports = _exports(verdict)
     ending = f"passes the filters for a single page, for {exports}" if exports else "rejected"
     yield f"{name} [{recipe['name']}]: {ending}"
     yield from _reasons(verdict, _page_criteria(recipe), "  ")
-    if not exports and recipe["with_images"] and verdict["signals"].get("pictures") == 0:
+    if not exports and recipe["with_images"] and result.signals.get("pictures") == 0:
         yield f"  has_image: {_STEPS['has_image']}"
-    yield f"  title: {verdict['title']}"
-    yield f"  {len(verdict['text'])} characters, {len(verdict['images'])} images, {verdict['encoding']}"
-    for image in verdict["images"]:
-        yield f"  image {image['url']}" + (
-            f": rejected by {', '.join(image['rejected_by'])}" if image["rejected_by"] else ""
-        )
+    yield f"  title: {result.title}"
+    yield from [f"  topic: {result.topic}"] if result.topic else []
+    yield f"  {len(result.text)} characters, {len(result.images)} images, {result.encoding}"
+    for image in result.images:
+        ending = f": rejected by {', '.join(image['rejected_by'])}" if image["rejected_by"] else ""
+        yield f"  image {image['url']}{ending}"
+    yield from (f"  junk line removed: {line}" for line in result.removed_lines)
     yield ""
-    yield from verdict["text"].split("\n")
+    yield from result.text.split("\n")
 
 
 def run_verdict(verdict: StoredVerdict, recipe: RunRecipe) -> Iterator[str]:
@@ -78,7 +87,7 @@ def run_verdict(verdict: StoredVerdict, recipe: RunRecipe) -> Iterator[str]:
         yield from _reasons(image, image_criteria, "    ")
 
 
-def _exports(verdict: ExplainedPage | StoredVerdict) -> str:
+def _exports(verdict: StoredVerdict) -> str:
     taken = {"the interleaved exports": verdict["in_interleaved"], "the text export": verdict["in_text"]}
     return " and ".join(name for name, is_in in taken.items() if is_in)
 
@@ -91,13 +100,15 @@ def _ending(verdict: StoredVerdict) -> str:
     return f"stopped at {verdict['rejected_by'][0]}" if verdict["rejected_by"] else "kept"
 
 
-def _reasons(verdict: ExplainedPage | StoredVerdict, criteria: list[Criterion], indent: str) -> Iterator[str]:
+def _reasons(verdict: StoredVerdict, criteria: list[Criterion], indent: str) -> Iterator[str]:
     by_name = {criterion["name"]: criterion for criterion in criteria}
     is_page = "in_text" in verdict
     for name in verdict["rejected_by"]:
         criterion, reason = by_name.get(name), name.removeprefix(ERROR_PREFIX)
         if name in DUPLICATE_STEPS.values():
             words = f"it duplicates {verdict.get('duplicate_of_url')} (document {verdict.get('duplicate_of')})"
+        elif name.startswith(CORPUS_PREFIX):
+            words = f"it copies a text of {name.removeprefix(CORPUS_PREFIX)}"
         elif (
             criterion
             and verdict["signals"].get(criterion["signal"]) is not None

@@ -4,6 +4,7 @@ A signal is observed exactly when the criteria on it were applied, so a histogra
 """
 
 import json
+import re
 from collections import Counter
 from functools import lru_cache, partial
 
@@ -13,16 +14,15 @@ from tsuzuri.core import urls
 from tsuzuri.core.documents import Signals, plain_text
 from tsuzuri.core.final_documents import FinalDocument
 from tsuzuri.core.ledger import EDGES, Example, Ledger
+from tsuzuri.dedup.likeness import DUPLICATE_STEPS
 from tsuzuri.judging import examples
 from tsuzuri.judging.final_verdicts import FinalVerdict
 from tsuzuri.judging.funnel import (
-    DUPLICATE_STEPS,
     corpus_steps,
     criteria_by_unit,
     names,
     picture_steps,
     steps_with_document,
-    text_steps,
 )
 from tsuzuri.judging.image_judging import ImageJudge
 from tsuzuri.judging.page_verdicts import PageJudge
@@ -32,6 +32,7 @@ LISTED_HOSTS = 500
 """A ledger names this many of its shard's hosts, so that the report's cost does not grow with the corpus."""
 PAGES_AT_ONCE = 2000
 _host_of = lru_cache(10_000)(urls.host_of)
+_MASK = re.compile(r"\[[A-Z_]{3,}]")
 _LIST_OF_STEP = {"takedown": "takedown", "blocked_host": "block_hosts"}
 
 
@@ -45,7 +46,7 @@ class Accountant:
             "corpus": ("documents", corpus_steps(recipe)),
             "pictures": ("documents", picture_steps(recipe)),
             "in_document": ("images", steps_with_document(recipe)),
-            "texts": ("texts", text_steps(recipe)),
+            "texts": ("texts", names(recipe["texts"])),
         }
         self._passages: Counter[tuple[str, tuple[str, ...], bool]] = Counter()
         """By the key of `_steps`, the steps failed, and whether outright. Most pages share a few of these."""
@@ -56,6 +57,10 @@ class Accountant:
             self._enter_lists(verdict)
         if verdict.page.head["error"]:
             return
+        if error := verdict.page.error:
+            self._ledger.step("documents", "measure").error_reasons[error] += 1
+            return
+        self._ledger.step("documents", "measure").kept += 1
         self._enter_criteria(verdict)
         if verdict.routes:
             self._enter_routes(verdict)
@@ -63,7 +68,7 @@ class Accountant:
         if accepted := sum(not image.rejected_by for image in verdict.images):
             self._passages["in_document", () if verdict.goes_to("interleaved") else ("in_document",), False] += accepted
         if finals:
-            self._enter_kept(finals)
+            self._enter_kept(verdict, finals)
 
     def close(self) -> None:
         self._observe_pages()
@@ -89,8 +94,6 @@ class Accountant:
     def _enter_routes(self, verdict: FinalVerdict) -> None:
         route = next(iter(verdict.routes.values()))
         self._pass("corpus", verdict, route.failed_corpus)
-        if not route.failed_corpus and verdict.removed_lines:
-            self._ledger.tally("edits", "recurring lines removed", len(verdict.removed_lines))
         if verdict.picture_signals:
             self._pass("pictures", verdict, route.failed_later)
             for name, value in verdict.picture_signals.items() if verdict.picture_signals["pictures"] else ():
@@ -99,7 +102,7 @@ class Accountant:
             self._pass("texts", verdict, text.failed_later)
             self._unobserved["texts"].append(verdict.page.signals)
 
-    def _enter_kept(self, finals: list[FinalDocument]) -> None:
+    def _enter_kept(self, verdict: FinalVerdict, finals: list[FinalDocument]) -> None:
         ledger, first = self._ledger, finals[0]
         lengths = [len(plain_text(final["segments"])) for final in finals]
         for final, characters in zip(finals, lengths, strict=True):
@@ -107,6 +110,13 @@ class Accountant:
                 if is_in:
                     ledger.tally("kept", f"{population}_documents")
                     ledger.tally("kept", f"{population}_characters", characters)
+                    if final["topic"]:
+                        ledger.tally(f"topics/{population}", final["topic"])
+        for kind, lines in verdict.page.removed._asdict().items():
+            if lines:
+                ledger.tally("edits", f"{kind} lines removed", len(lines))
+        if self._recipe["mask_contacts"] and any(_MASK.search(segment["text"]) for segment in first["segments"]):
+            ledger.tally("edits", "documents with contacts masked")
         ledger.observe("kept/characters", lengths[0])
         ledger.tally("hosts", _host_of("/".join(first["url"].split("/", 3)[:3])))
         if first["images"]:
@@ -119,6 +129,8 @@ class Accountant:
     def _pass(self, part: str, verdict: FinalVerdict, failed: list[str]) -> None:
         page = verdict.page
         self._passages[part, tuple(failed), not page.extracted] += 1
+        if failed:
+            self._ledger.step(self._steps[part][0], failed[0]).characters += int(page.signals.get("characters") or 0)
         for step in failed if not verdict.withdrawn else ():
             group, rank = f"{self._steps[part][0]}/{step}", examples.rank(page.head, failed, page.has_text)
             self._ledger.offer_example(group, page.head["doc_id"], partial(self._example, verdict, step), rank)
@@ -126,10 +138,8 @@ class Accountant:
     def _example(self, verdict: FinalVerdict, step: str) -> Example:
         page, signal = verdict.page, self._signal_of.get(step, "")
         value: float | str | None = (page.signals | verdict.picture_signals).get(signal)
-        if step in DUPLICATE_STEPS.values() and verdict.duplicate:
+        if step in DUPLICATE_STEPS.values():
             value = verdict.duplicate["duplicate_of_url"]
-        elif step == "recurring_lines":
-            value = len(plain_text(verdict.segments))
         return examples.rejected_document(page.document, value, json.loads(page.evidence or "{}").get(signal, ""))
 
     def _observe_pages(self) -> None:

@@ -1,22 +1,21 @@
-"""The last verdict on a page, once the whole run is known.
+"""The last verdict on a page: its first one, with what the whole run shows of it and with its pictures.
 
-The `text` export and the interleaved exports each judge it for themselves, and may take different copies of it.
+Pictures change nothing of the text's verdict. The interleaved exports may take another copy than `text` does, though.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from tsuzuri.core.documents import Segment, Signals, image_urls
-from tsuzuri.judging.cleaning import removable_lines
-from tsuzuri.judging.criteria import Criterion, failed_criteria
+from tsuzuri.core.documents import Signals, image_urls
+from tsuzuri.core.errors import ItemError, blamed_on
+from tsuzuri.judging.criteria import failed_criteria
 from tsuzuri.judging.image_judging import ImageJudge, ImageVerdict
+from tsuzuri.judging.measured_pages import Inputs, MeasuredPage, read_pages
 from tsuzuri.judging.page_verdicts import PageJudge, PageVerdict
 from tsuzuri.judging.picture_loss import layout, picture_signals
 from tsuzuri.judging.recipe import Population, RunRecipe, populations
-from tsuzuri.judging.run_knowledge import Duplicate, Inputs, Knowledge, knowledge
-from tsuzuri.judging.shortening import length_criteria, too_little_left
-from tsuzuri.judging.stored_pages import StoredPage, read_pages
-from tsuzuri.text import editing
+from tsuzuri.judging.run_findings import NO_COPIES, RunFindings, run_findings
+from tsuzuri.storage.schemas.verdicts import Copies
 
 
 @dataclass
@@ -25,9 +24,9 @@ class Route:
 
     failed_corpus: list[str]
     """Of `funnel.corpus_steps`."""
+    copies: Copies
     failed_later: list[str] = field(default_factory=list)
     """Of that export's own steps, which it meets only if it fails none of those."""
-    duplicate: Duplicate | None = None
 
     @property
     def arrives(self) -> bool:
@@ -36,24 +35,26 @@ class Route:
 
 @dataclass
 class FinalVerdict:
-    page: StoredPage
+    page: MeasuredPage
     first: PageVerdict
     withdrawn: str | None
     """The step by which a takedown or an opt-out, of this page or of one that it copies, keeps it from being shown."""
+    group_split_key: int | None = None
     routes: dict[Population, Route] = field(default_factory=dict)
     """Empty if the page fails `documents`. The document funnel counts the first."""
-    removed_lines: list[int] = field(default_factory=list)
     images: list[ImageVerdict] = field(default_factory=list)
     picture_signals: Signals = field(default_factory=dict)
-    shortened: list[Segment] | None = None
 
     @property
-    def segments(self) -> list[Segment]:
-        """Without `removed_lines`."""
-        return self.page.segments if self.shortened is None else self.shortened
+    def split_key(self) -> int:
+        return self.page.split_key if self.group_split_key is None else self.group_split_key
 
     def goes_to(self, population: Population) -> bool:
         return population in self.routes and self.routes[population].arrives
+
+    def copies(self, *populations: Population) -> int | None:
+        """How many documents it stands for in the first of these that takes it."""
+        return next((self.routes[each].copies["copies"] or 1 for each in populations if self.goes_to(each)), None)
 
     @property
     def rejected_by(self) -> list[str]:
@@ -68,53 +69,57 @@ class FinalVerdict:
         return list(dict.fromkeys(steps))
 
     @property
-    def duplicate(self) -> Duplicate | None:
-        return next((route.duplicate for route in self.routes.values() if route.duplicate), None)
+    def duplicate(self) -> Copies:
+        return next((route.copies for route in self.routes.values() if route.copies["step"]), NO_COPIES)
 
 
 class FinalJudge:
-    def __init__(self, recipe: RunRecipe, pages: PageJudge) -> None:
+    def __init__(self, recipe: RunRecipe, pages: PageJudge, images: ImageJudge | None = None) -> None:
         self._recipe, self._pages = recipe, pages
-        self.images = ImageJudge(recipe, pages.url_signals)
+        self.images = images or ImageJudge(recipe, pages.url_signals)
         self._populations = populations(recipe)
-        self._text_lengths = length_criteria(recipe["texts"])
 
     def each(self, inputs: Inputs, shard: str) -> Iterator[FinalVerdict]:
-        return map(self.judge, read_pages(inputs), knowledge(inputs, shard))
+        return map(self.judge, read_pages(inputs), run_findings(inputs, shard))
 
-    def judge(self, page: StoredPage, known: Knowledge) -> FinalVerdict:
-        findings, duplicates, facts = known
-        recipe, first = self._recipe, self._pages.judge(page)
-        verdict = FinalVerdict(page, first, findings["covered_by"] or first.withdrawn)
-        if verdict.withdrawn and not first.failed:
-            verdict.routes = {population: Route([verdict.withdrawn]) for population in self._populations}
-        if verdict.withdrawn or (first.failed and not (first.gives_pairs and facts)):
-            return verdict
-        if first.failed:
-            verdict.images = self.images.verdicts(filter(facts.__contains__, image_urls(page.segments)), facts)
-            return verdict
-        removed = removable_lines(page.segments, findings["recurring_lines"]) if findings["recurring_lines"] else []
-        if removed:
-            verdict.shortened, verdict.removed_lines = editing.without_lines(page.segments, set(removed)), removed
-        emptied = ["recurring_lines"] if removed and self._too_little_left(verdict, recipe["documents"]) else []
-        for population in self._populations:
-            duplicate = duplicates.get(population)
-            verdict.routes[population] = Route([duplicate["step"]] if duplicate else emptied, [], duplicate)
-        if (route := verdict.routes.get("text")) and not route.failed_corpus:
-            route.failed_later = first.failed_texts or self._failed_without_lines(verdict)
-        if recipe["with_images"] and not (route := verdict.routes["interleaved"]).failed_corpus:
-            verdict.images = self.images.verdicts(image_urls(page.segments), facts)
-            verdict.picture_signals = picture_signals(layout(page.segments), verdict.images)
-            route.failed_later = failed_for_pictures(recipe, verdict.picture_signals)
+    def judge(self, page: MeasuredPage, found: RunFindings) -> FinalVerdict:
+        page.head["doc_id"] = found.indexed["unique_id"] or page.head["doc_id"]
+        first = self._pages.judge(page)
+        verdict = FinalVerdict(
+            page, first, found.indexed["withdrawn_by"] or first.withdrawn, found.indexed["split_key"]
+        )
+        if not first.failed:
+            verdict.routes = {population: self._route(verdict, found, population) for population in self._populations}
+        try:
+            with blamed_on(page.head["url"]):
+                self._attach_pictures(verdict, found)
+        except ItemError as error:
+            return self.failed(verdict, error)
         return verdict
 
-    def _failed_without_lines(self, verdict: FinalVerdict) -> list[str]:
-        shortened = verdict.removed_lines and self._text_lengths
-        return ["recurring_lines"] if shortened and self._too_little_left(verdict, self._text_lengths) else []
+    def failed(self, verdict: FinalVerdict, error: ItemError) -> FinalVerdict:
+        verdict.page.error = error.reason
+        return FinalVerdict(verdict.page, self._pages.judge(verdict.page), verdict.withdrawn)
 
-    @staticmethod
-    def _too_little_left(verdict: FinalVerdict, criteria: list[Criterion]) -> bool:
-        return too_little_left(verdict.segments, criteria, verdict.page.signals)
+    def _route(self, verdict: FinalVerdict, found: RunFindings, population: Population) -> Route:
+        copies = found.chosen if population == "interleaved" and self._recipe["with_choice"] else found.indexed
+        if verdict.withdrawn:
+            return Route([verdict.withdrawn], NO_COPIES)
+        if failed := found.indexed["corpora"] or ([copies["step"]] if copies["step"] else []):
+            return Route(failed, copies)
+        return Route([], copies, verdict.first.failed_texts if population == "text" else [])
+
+    def _attach_pictures(self, verdict: FinalVerdict, found: RunFindings) -> None:
+        page, route = verdict.page, verdict.routes.get("interleaved")
+        if not self._recipe["with_images"] or verdict.withdrawn:
+            return
+        if route and not route.failed_corpus:
+            verdict.images = self.images.verdicts(image_urls(page.segments), found.images)
+            verdict.picture_signals = picture_signals(layout(page.segments), verdict.images)
+            if self._recipe["with_interleaved"]:
+                route.failed_later = failed_for_pictures(self._recipe, verdict.picture_signals)
+        elif verdict.first.failed and verdict.first.gives_pairs and found.images:
+            verdict.images = self.images.verdicts(filter(found.images.__contains__, page.image_urls()), found.images)
 
 
 def failed_for_pictures(recipe: RunRecipe, signals: Signals) -> list[str]:

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from tsuzuri.core import hint_counts
 from tsuzuri.core.ledger import Ledger, Step
+from tsuzuri.dedup.likeness import DUPLICATE_STEPS
 from tsuzuri.judging.criteria import Criterion
 from tsuzuri.judging.recipe import PageRules, RunRecipe
-from tsuzuri.judging.shortening import length_criteria
 
 
 class Unit(NamedTuple):
@@ -30,10 +30,16 @@ UNITS = {
     "pairs": Unit("Pairs", "Each accepted picture of each page, on its way to the `pairs` export."),
     "interleaved_subset": Unit("Interleaved subset", "The interleaved documents, on their way to the training split."),
     "text_subset": Unit("Text subset", "The text documents, on their way to the training split."),
+    "pairs_subset": Unit("Pairs subset", "The pairs, on their way to the training split."),
+    "lines": Unit("Cleaning: lines", "The lines of all extracted pages, before any page is judged."),
+    "characters": Unit("Cleaning: characters", "The characters of those lines."),
 }
-READING = ("response", hint_counts.STEP, "html", "kana", "extract", "read")
+READING = ("response", hint_counts.STEP, "html", "kana", "extract", "read", "measure")
 """The steps before any filter."""
-DUPLICATE_STEPS = {"urls": "duplicate_url", "texts": "duplicate_text", "near": "near_duplicate"}
+_RARE = (hint_counts.STEP, "measure")
+"""Those that a funnel shows only where they lose something."""
+CORPUS_PREFIX = "against:"
+"""Before the name of a corpus of `dedup.against`, in the step that rejects copies of its texts."""
 FIXED_STEPS = {
     "response": "keeps responses",
     hint_counts.STEP: "skips pages that the crawler's reliable guess calls foreign",
@@ -41,6 +47,7 @@ FIXED_STEPS = {
     "kana": "keeps pages that hold kana",
     "extract": "parses pages",
     "read": "reads rows of Parquet files",
+    "measure": "cleans and measures each page",
     "has_text": "rejects pages with no main text",
     "blocked_host": "rejects hosts in words.block_hosts",
     "contaminated": "rejects what shares text with a benchmark in `decontaminate`",
@@ -49,8 +56,8 @@ FIXED_STEPS = {
     "duplicate_url": "keeps one capture of each URL",
     "duplicate_text": "keeps one document of each text",
     "near_duplicate": "keeps one of each set of similar texts",
-    "recurring_lines": "rejects what is too short without them",
-    "mostly_captions": "rejects what is too short without its captions",
+    "junk_lines": "removes the lines that are a site's furniture",
+    "recurring_lines": "removes the lines that belong to a site or to another of its articles",
     "has_image": "rejects documents with no image left",
     "fetch": "rejects what a site or the network rules refuse",
     "decode": "reads the bytes as a picture",
@@ -60,6 +67,8 @@ FIXED_STEPS = {
     "pair_text": "keeps pictures with a caption or a meaningful alt text",
     "repeated_text": "rejects texts that a site gives to several pictures",
     "duplicate_pair": "keeps one of equal pairs",
+    "validation_picture": "keeps a picture that validation has out of training",
+    "mix": "rejects the topics that export_options.mix gives no share",
     "validation": "sets the validation split apart",
     "max_per_host": "keeps at most that many documents of a host",
     "subset": "cuts to the size or the tokens asked for",
@@ -71,6 +80,13 @@ class Row(NamedTuple):
     step: str
     unit: str
     counts: Step
+
+
+def described(step: str) -> str | None:
+    """What a step does that is no criterion of a recipe."""
+    if step.startswith(CORPUS_PREFIX):
+        return f"rejects copies of the texts in {step.removeprefix(CORPUS_PREFIX)}"
+    return FIXED_STEPS.get(step)
 
 
 def names(criteria: Iterable[Criterion]) -> list[str]:
@@ -91,27 +107,18 @@ def opt_out_criteria(recipe: PageRules) -> list[Criterion]:
 
 def corpus_steps(recipe: RunRecipe) -> list[str]:
     """What a document meets after its recipe's criteria, whichever export it is bound for."""
-    duplicates = recipe["duplicates"]
     present = {
         "takedown": recipe["takedown"],
         "opted_out_copy": recipe["finds_copies"] and opt_out_criteria(recipe),
-        "duplicate_url": duplicates["urls"],
-        "duplicate_text": duplicates["texts"],
-        "near_duplicate": duplicates["near"],
-        "recurring_lines": duplicates["recurring_line_pages"],
+        **dict.fromkeys(recipe["corpora"], True),
+        **{step: recipe["duplicates"].get(kind) for kind, step in DUPLICATE_STEPS.items()},
     }
     return [step for step, is_present in present.items() if is_present]
 
 
-def text_steps(recipe: RunRecipe) -> list[str]:
-    """A text that is long enough to go with pictures may be too short to stand alone without its recurring lines."""
-    shortens = recipe["duplicates"]["recurring_line_pages"] and length_criteria(recipe["texts"])
-    return [*names(recipe["texts"]), *(["recurring_lines"] if shortens else [])]
-
-
 def picture_steps(recipe: RunRecipe) -> list[str]:
     """What a document meets once its images are judged."""
-    return ["has_image", *names(recipe["interleaved"])] if recipe["with_images"] else []
+    return ["has_image", *names(recipe["interleaved"])] if recipe["with_images"] and recipe["with_interleaved"] else []
 
 
 def image_steps(recipe: RunRecipe) -> list[str]:
@@ -126,11 +133,11 @@ def steps_with_document(recipe: RunRecipe) -> list[str]:
 def funnel(recipe: RunRecipe, ledger: Ledger) -> Iterator[Row]:
     """Within a unit, each step takes in what the one before kept. `texts` are the documents before `has_image`."""
     counted = ledger.steps.get("documents", {})
-    sources = [name for name in READING if name in counted and (name != hint_counts.STEP or counted[name].rejected)]
+    sources = [name for name in READING if name in counted and (name not in _RARE or counted[name].lost)]
     order = {
         "records": ["response"] if "records" in ledger.steps else [],
         "documents": [*sources, *names(recipe["documents"]), *corpus_steps(recipe), *picture_steps(recipe)],
-        "texts": text_steps(recipe),
+        "texts": names(recipe["texts"]),
         "images": [*image_steps(recipe), *steps_with_document(recipe)] if recipe["with_images"] else [],
     }
     for unit in UNITS:

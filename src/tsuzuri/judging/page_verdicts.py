@@ -7,12 +7,10 @@ from tsuzuri.core.documents import Signals
 from tsuzuri.judging.blocklist import Blocklist
 from tsuzuri.judging.criteria import ERROR_PREFIX, failed_criteria
 from tsuzuri.judging.funnel import names, opt_out_criteria
+from tsuzuri.judging.measured_pages import MeasuredPage
 from tsuzuri.judging.recipe import PageRules, UserLists
-from tsuzuri.judging.shortening import length_criteria, too_little_left
-from tsuzuri.judging.stored_pages import StoredPage
 from tsuzuri.signals import catalogue
 from tsuzuri.signals.sources import read_terms
-from tsuzuri.text import editing
 
 if TYPE_CHECKING:
     from tsuzuri.signals.image_urls import UrlMeasurer
@@ -33,8 +31,6 @@ class PageJudge:
         """Without `store`, nothing is written to the run folder."""
         self._recipe, self._words = recipe, lists["words"]
         self._opt_outs = opt_out_criteria(recipe)
-        self._for_text = [*recipe["documents"], *recipe["texts"]]
-        self._minds_captions = "mostly_captions" in names(self._for_text)
         every_list = {
             "takedown": Blocklist(lists["takedown"], "takedown", store),
             "block_hosts": Blocklist(lists["block_hosts"], "words.block_hosts", store),
@@ -42,22 +38,18 @@ class PageJudge:
         self.lists = {name: listed for name, listed in every_list.items() if listed}
         self._takedown, self._blocked = self.lists.get("takedown", ()), self.lists.get("block_hosts", ())
 
-    def judge(self, page: StoredPage) -> PageVerdict:
+    def judge(self, page: MeasuredPage) -> PageVerdict:
         url, recipe = page.head["url"], self._recipe
         opts_out = failed_criteria(self._opt_outs, page.signals)
         withdrawn = "takedown" if url in self._takedown else "opted_out_copy" if opts_out else None
-        if error := page.head["error"]:
+        if error := page.head["error"] or page.error:
             return PageVerdict([ERROR_PREFIX + error], [], withdrawn, False)
         if not page.extracted:
             # Too little Japanese to extract. A recipe with no language criterion rejects it for having no text.
             step = "language" if "language" in names(recipe["documents"]) else "has_text"
             return PageVerdict([step], [], withdrawn, False)
-        flags = {"has_text": page.has_text, "blocked_host": url in self._blocked, "mostly_captions": None}
-        signals = page.signals | flags
+        signals = page.signals | {"has_text": page.has_text, "blocked_host": url in self._blocked}
         failed = failed_criteria(recipe["documents"], signals)
-        if not failed and self._minds_captions and self._is_mostly_captions(page):
-            signals["mostly_captions"] = 1
-            failed = failed_criteria(recipe["documents"], signals)
         gives_pairs = recipe["with_pairs"] and {*failed} <= {"has_text", *recipe["pairs_despite"]}
         return PageVerdict(failed, failed_criteria(recipe["texts"], signals), withdrawn, gives_pairs)
 
@@ -68,15 +60,6 @@ class PageJudge:
             "blocked_host": float(url in self._blocked),
         }
         return {**self._urls.measure(url), **flags, **dict.fromkeys(catalogue.URL_COUNTS)}
-
-    def _is_mostly_captions(self, page: StoredPage) -> bool:
-        """One that is too short even with them is left to the criterion that says so."""
-        segments = page.segments
-        return (
-            any(segment["pictures"] is not None for segment in segments)
-            and not failed_criteria(length_criteria(self._for_text), page.signals)
-            and too_little_left(editing.with_images(segments, (), False, True), self._for_text, page.signals)
-        )
 
     @cached_property
     def _urls(self) -> "UrlMeasurer":

@@ -45,10 +45,12 @@ def picture_signals(document: Layout, verdicts: list[ImageVerdict]) -> Signals:
             kept.append(step)
         elif NO_LOSS.isdisjoint(verdict.failed_signals):
             lost.append(step)
+    accepted = [verdict for verdict in verdicts if not verdict.rejected_by]
     lost_steps = len({*lost} - {*kept})
     return {
         "pictures": float(len(kept)),
         "characters_per_picture": document["characters"] / len(kept) if kept else None,
+        "lone_title_card": accepted[0].signals.get("title_card") if len(accepted) == 1 else 0.0,
         "lost_picture_share": ratio(len(lost), len(lost) + len(kept)),
         "lost_step_share": lost_steps / len({*lost, *kept}) if lost_steps >= FEWEST_LOST_STEPS else 0.0,
     }

@@ -1,7 +1,9 @@
 """A recipe as jobs apply it: flat, and fitted to the run's exports and models. `planning.recipes.for_run` makes it."""
 
-from typing import Literal, TypedDict, cast
+from typing import Literal, TypedDict
 
+from tsuzuri.cleaning.settings import Cleaning, cleaning_of
+from tsuzuri.dedup.likeness import Likeness
 from tsuzuri.judging.criteria import Criterion
 from tsuzuri.signals.sources import Entries, Words
 
@@ -14,15 +16,7 @@ class Extraction(TypedDict):
     tables: bool
 
 
-class Duplicates(TypedDict):
-    urls: bool
-    texts: bool
-    near: float | None
-    recurring_line_pages: int | None
-    recurring_line_share: float
-
-
-class PageRules(TypedDict):
+class PageRules(Cleaning):
     """What `select` needs. A change to the rest of a recipe reruns later stages only."""
 
     documents: list[Criterion]
@@ -46,22 +40,23 @@ class RunRecipe(PageRules):
     images: list[Criterion]
     extraction: Extraction
     extraction_name: str
-    duplicates: Duplicates
+    duplicates: Likeness
+    corpora: list[str]
+    """A step for each corpus of `dedup.against`."""
     first_use_only: bool
     """Whether a second use of one image URL in a document goes, as a repeated picture would."""
-    drop_captions: bool
-    mask_contacts: bool
     perplexity_average: Literal["geometric", "arithmetic", "sentences"]
     takedown: bool
     finds_copies: bool
-    """Whether `index` groups the pages that copy one another: to remove duplicates, or for a takedown."""
+    """Whether texts are compared: to remove duplicates, with other corpora, or for a takedown."""
     with_interleaved: bool
     with_text: bool
     unused_signals: list[str]
     """The costly ones that it does not ask for. Its verdicts leave them out, even if another has them measured."""
     with_signals: bool
     with_perplexity: bool
-    with_index: bool
+    with_select: bool
+    """Whether `index` needs more of a page than its id."""
 
 
 def populations(recipe: RunRecipe) -> list[Population]:
@@ -74,7 +69,16 @@ def populations(recipe: RunRecipe) -> list[Population]:
 
 
 def page_rules(recipe: RunRecipe) -> PageRules:
-    return cast(PageRules, {key: value for key, value in recipe.items() if key in PageRules.__annotations__})
+    return {
+        **cleaning_of(recipe),
+        "documents": recipe["documents"],
+        "texts": recipe["texts"],
+        "pairs_despite": recipe["pairs_despite"],
+        "image_urls": recipe["image_urls"],
+        "with_pairs": recipe["with_pairs"],
+        "with_images": recipe["with_images"],
+        "with_choice": recipe["with_choice"],
+    }
 
 
 def text_alone(recipe: RunRecipe) -> RunRecipe:
@@ -108,6 +112,22 @@ class PageSettings(UserLists):
 
 class RecipeSettings(UserLists):
     recipe: RunRecipe
+
+
+class Fingerprinted(TypedDict):
+    """A corpus of `dedup.against`."""
+
+    step: str
+    files: list[str]
+
+
+class IndexSettings(TypedDict):
+    finds_copies: bool
+    duplicates: Likeness
+    corpora: list[Fingerprinted]
+    corpora_stamp: str
+    with_images: bool
+    url_criteria: list[Criterion]
 
 
 def user_lists(lists: UserLists) -> UserLists:

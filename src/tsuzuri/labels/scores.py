@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from tsuzuri.core.intervals import wilson_interval
-from tsuzuri.judging.funnel import DUPLICATE_STEPS
+from tsuzuri.dedup.likeness import DUPLICATE_STEPS
 from tsuzuri.judging.recipe import Population, RunRecipe
 from tsuzuri.labels.matching import Found, Matches
 from tsuzuri.report.routes import losing_step, steps_off_route

@@ -7,19 +7,23 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from tsuzuri.cleaning.settings import cleaning_name
 from tsuzuri.config.settings import Config
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.core.secrets import public_location
 from tsuzuri.exports.export import Release
 from tsuzuri.judging.recipe import RunRecipe
+from tsuzuri.planning.corpora import Corpus
 from tsuzuri.planning.lists import Lists
 from tsuzuri.planning.models import Model
 from tsuzuri.planning.sources import TABLE_KINDS, Source
 from tsuzuri.storage.atomic import write_text
 
 PLAN = Path("work/plan.jsonl")
-FORMAT = "plan/2"
+FORMAT = "plan/3"
 """A line with all but the input files, then a line for each shard, so that a job reads only its own files."""
+_SECOND_FORMAT = "plan/2"
+"""The same, with recipes that lack the newer switches."""
 FIRST_PLAN = Path("work/plan.json")
 """Where plan/1 lies, which is one JSON object."""
 PARQUET = "parquet"
@@ -72,6 +76,8 @@ class Plan:
     """The same for every shard that this run or an earlier one has begun."""
     crawl_sizes: dict[str, int] = field(default_factory=dict)
     images: ImageInputs = field(default_factory=ImageInputs)
+    corpora: dict[str, Corpus] = field(default_factory=dict)
+    """Those of `dedup.against`, by their steps."""
 
     @cached_property
     def size(self) -> int:
@@ -112,6 +118,18 @@ class Plan:
     def extraction(self, recipe: str, shard: str) -> str:
         return PARQUET if self.shards[shard].is_table else self.recipes[recipe]["extraction_name"]
 
+    def cleaning(self, recipe: str, shard: str | None = None) -> str:
+        """The name of the shard's cleaned texts. Recurring lines make them depend on the other shards' extraction."""
+        rules = self.recipes[recipe]
+        if shard is None or rules["recurring_lines"]:
+            return cleaning_name(rules["extraction_name"], rules)
+        return cleaning_name(self.extraction(recipe, shard), rules)
+
+    def recipes_cleaning(self, wildcards: Mapping[str, str]) -> list[RunRecipe]:
+        """Those that share a job's cleaned texts."""
+        shard = wildcards.get("shard")
+        return [each for name, each in self.recipes.items() if self.cleaning(name, shard) == wildcards["cleaning"]]
+
     def save(self) -> None:
         head = {
             "format": FORMAT,
@@ -120,6 +138,7 @@ class Plan:
             "shards": {name: asdict(shard) for name, shard in self.shards.items()},
             "images": asdict(self.images),
             **{key: getattr(self, key) for key in ("is_sample", "recipes", "lists", "config_files", "crawl_sizes")},
+            "corpora": self.corpora,
         }
         shards = ([key, *item] for key in ("sources", "remembered") for item in getattr(self, key).items())
         write_text(PLAN, "".join(json.dumps(line) + "\n" for line in (head, *shards)))
@@ -129,8 +148,8 @@ class Plan:
     def load(cls, folder: Path = Path()) -> "Plan":
         path = folder / PLAN
         if not path.exists() and (folder / FIRST_PLAN).exists():
-            return _upgraded(_head(folder / FIRST_PLAN, "plan/1"))
-        head = _head(path, FORMAT)
+            return _upgraded(_head(folder / FIRST_PLAN, "plan/1")[1])
+        version, head = _head(path, FORMAT, _SECOND_FORMAT)
         typed: dict[str, Any] = {
             "config": Config.model_validate(head["config"]),
             "models": {name: Model(**model) for name, model in head["models"].items()},
@@ -138,6 +157,8 @@ class Plan:
             "images": ImageInputs(**head["images"]),
             **{key: _StoredShards(path, key) for key in ("sources", "remembered")},
         }
+        if version == _SECOND_FORMAT:
+            typed["recipes"] = _recipes_of(typed["config"], head["is_sample"])
         return cls(**head | typed)
 
     @classmethod
@@ -150,7 +171,7 @@ def tokenizer_key(choice: str | None) -> str:
     return f"tokenizer {choice}"
 
 
-def _head(path: Path, expected: str) -> dict[str, Any]:
+def _head(path: Path, *expected: str) -> tuple[str, dict[str, Any]]:
     try:
         with path.open(encoding="utf-8") as lines:
             head = json.loads(lines.readline())
@@ -158,9 +179,9 @@ def _head(path: Path, expected: str) -> dict[str, Any]:
         raise TsuzuriError(f"{path.resolve().parents[1]} is not a run folder: it has no {PLAN}.") from None
     except ValueError:
         raise TsuzuriError(f"{path} is damaged. Delete it and run again with the same config.") from None
-    if (found := head.pop("format", None)) != expected:
+    if (found := head.pop("format", None)) not in expected:
         raise TsuzuriError(f"{path} holds {found}, but this Tsuzuri reads {FORMAT}.")
-    return head
+    return found, head
 
 
 class _StoredShards(Mapping[str, list[Source]]):
@@ -191,9 +212,13 @@ class _StoredShards(Mapping[str, list[Source]]):
         return len(self._offsets)
 
 
-def _upgraded(first: dict[str, Any]) -> Plan:
+def _recipes_of(config: Config, is_sample: bool) -> dict[str, RunRecipe]:
     from tsuzuri.planning.recipes import flat_recipes, for_run
 
+    return {recipe.name: for_run(recipe, config, is_sample=is_sample) for recipe in flat_recipes(config)}
+
+
+def _upgraded(first: dict[str, Any]) -> Plan:
     config = Config.model_validate(first["config"])
     for members in (*first["shards"].values(), *first["remembered_shards"].values()):
         for source in members:
@@ -203,7 +228,7 @@ def _upgraded(first: dict[str, Any]) -> Plan:
     return Plan(
         config,
         first["is_sample"],
-        {recipe.name: for_run(recipe, config) for recipe in flat_recipes(config)},
+        _recipes_of(config, first["is_sample"]),
         first["lists"],
         models={name: Model(**model) for name, model in first["models"].items()},
         shards={name: Shard.of(members) for name, members in first["shards"].items()},

@@ -9,6 +9,7 @@ from tsuzuri.core.secrets import lend_secrets
 from tsuzuri.core.urls import without_secrets
 from tsuzuri.planning import crawls, models, shards, sources
 from tsuzuri.planning.config_files import Written
+from tsuzuri.planning.corpora import find_corpora
 from tsuzuri.planning.exports import check_exports
 from tsuzuri.planning.lists import stamp_lists
 from tsuzuri.planning.plan import ImageInputs, Plan, Shard, tokenizer_key
@@ -56,6 +57,7 @@ def make_plan(written: Written, *, dry: bool = False) -> Plan:
     if config.models.similarity and plan.with_images:
         plan.models["similarity"] = locate_similarity(config.models.similarity, stamps)
     plan.images = _image_inputs(config, stamps) if plan.with_images else ImageInputs()
+    plan.corpora = find_corpora(config.dedup.against)
     _check_network(plan, inputs)
 
     named = {source["location"] for source in inputs}

@@ -3,19 +3,21 @@
 from collections import Counter
 from collections.abc import Collection
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
+from tsuzuri.cleaning.settings import Cleaning, removes_lines
 from tsuzuri.config.recipe import CRITERIA_LISTS, Duplicates, Recipe
 from tsuzuri.config.recipe import Criterion as WrittenCriterion
 from tsuzuri.config.settings import Config
 from tsuzuri.config.validation import suggestion, validate
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.core.locations import workflow_folder
+from tsuzuri.dedup.likeness import Likeness, removes_duplicates
 from tsuzuri.exports.export import export_named
-from tsuzuri.judging import recipe as run_recipe
 from tsuzuri.judging.criteria import Criterion, failed_criteria
 from tsuzuri.judging.funnel import FIXED_STEPS, names
 from tsuzuri.judging.recipe import RunRecipe
+from tsuzuri.planning.corpora import corpus_steps
 from tsuzuri.planning.own_names import OwnNames, beside_own_steps
 from tsuzuri.signals import catalogue, pictures
 from tsuzuri.storage.paths import existing
@@ -145,7 +147,6 @@ def for_run(recipe: Recipe, config: Config, with_images: bool | None = None, is_
         with_images = wants_images(config) and config.input.has_html
     blocking = [_flag("blocked_host")] if config.words.block_hosts else []
     written, alone, images = (_enabled(each) for each in (recipe.documents, recipe.without_pictures, recipe.images))
-    alone += [_flag("mostly_captions")] if recipe.drop_captions else []
     # The interleaved exports ask every document for a picture. In a run without images, all text stands alone.
     documents = [
         *(criterion for criterion in written if criterion["name"] == "language"),
@@ -158,25 +159,28 @@ def for_run(recipe: Recipe, config: Config, with_images: bool | None = None, is_
     texts = [*(alone if with_images else []), *_enabled(recipe.texts)] if with_text else []
     image_urls = [*([_flag("takedown")] if config.takedown else []), *blocking, *_enabled(recipe.image_urls)]
     duplicates = recipe.duplicates if config.dedup.enabled else Duplicates()
-    deduplicates = any((duplicates.urls, duplicates.texts, duplicates.near))
-    finds_copies = deduplicates or bool(duplicates.recurring_line_pages or config.takedown)
+    likeness: Likeness = {"urls": duplicates.urls, "texts": duplicates.texts, "near": duplicates.near}
+    deduplicates, cleaning = removes_duplicates(likeness), _cleaning(recipe, duplicates)
+    finds_copies = deduplicates or bool(duplicates.recurring_line_pages or config.takedown or config.dedup.against)
+    held_out = [_flag("validation_picture")] if deduplicates and config.export_options.validation_share else []
     used = {criterion["signal"] for criterion in documents + texts} | {config.export_options.subset_signal}
+    measures_text = config.models.quality or used & {*catalogue.TEXT, *config.signals}
     return {
+        **cleaning,
         "name": recipe.name,
         "description": recipe.description,
         "documents": documents,
         "texts": texts,
-        "interleaved": _enabled(recipe.interleaved) if with_images else [],
+        "interleaved": _enabled(recipe.interleaved) if with_images and interleaved else [],
         "pairs_despite": list(recipe.pairs_despite) if with_pairs else [],
         "image_urls": image_urls if with_images else [],
         "image_sizes": [each for each in images if each["signal"] in pictures.HEADER.signals] if with_images else [],
-        "images": _pixel_criteria(recipe.name, images, config) if with_images else [],
-        "extraction": cast(run_recipe.Extraction, recipe.extraction.model_dump()),
+        "images": [*_pixel_criteria(recipe.name, images, config), *held_out] if with_images else [],
+        "extraction": {"engine": recipe.extraction.engine, "tables": recipe.extraction.tables},
         "extraction_name": recipe.extraction.name,
-        "duplicates": cast(run_recipe.Duplicates, duplicates.model_dump()),
+        "duplicates": likeness,
+        "corpora": list(corpus_steps(config.dedup.against)),
         "first_use_only": with_images and _rejects_repeats(images),
-        "drop_captions": recipe.drop_captions,
-        "mask_contacts": recipe.mask_contacts,
         "perplexity_average": recipe.perplexity_average,
         "takedown": bool(config.takedown),
         "finds_copies": finds_copies,
@@ -185,10 +189,20 @@ def for_run(recipe: Recipe, config: Config, with_images: bool | None = None, is_
         "with_text": with_text,
         "with_images": with_images,
         "unused_signals": _unused_signals(used, recipe.perplexity_average if with_text else None, config),
-        "with_signals": finds_copies or bool(config.models.quality or used & {*catalogue.TEXT, *config.signals}),
-        "with_perplexity": with_text or bool(used & {*catalogue.PERPLEXITY}),
-        "with_index": finds_copies or with_images,
+        "with_signals": finds_copies or removes_lines(cleaning) or bool(measures_text),
+        "with_perplexity": "text" in config.exports or bool(used & {*catalogue.PERPLEXITY}),
+        "with_select": finds_copies or with_images,
         "with_choice": deduplicates and with_images,
+    }
+
+
+def _cleaning(recipe: Recipe, duplicates: Duplicates) -> Cleaning:
+    pages, share = duplicates.recurring_line_pages, duplicates.recurring_line_share
+    return {
+        "junk_lines": recipe.drop_junk_lines,
+        "recurring_lines": {"pages": pages, "share": share} if pages else None,
+        "drop_captions": recipe.drop_captions,
+        "mask_contacts": recipe.mask_contacts,
     }
 
 
@@ -208,7 +222,11 @@ def _unused_signals(judged: Collection[str | None], average: str | None, config:
 
 
 def _enabled(criteria: list[WrittenCriterion]) -> list[Criterion]:
-    return [cast(Criterion, criterion.model_dump(exclude={"enabled"})) for criterion in criteria if criterion.enabled]
+    return [
+        {"signal": each.signal, "reject_if": each.reject_if, "threshold": each.threshold, "name": each.name}
+        for each in criteria
+        if each.enabled
+    ]
 
 
 def _rejects_repeats(criteria: list[Criterion]) -> bool:

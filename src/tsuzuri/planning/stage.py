@@ -99,6 +99,10 @@ def each_extracted_shard(plan: Plan, recipe: RunRecipe) -> list[Wildcards]:
     return [{"extraction": plan.extraction(recipe["name"], shard), "shard": shard} for shard in plan.shards]
 
 
+def each_cleaned_shard(plan: Plan, recipe: RunRecipe) -> list[Wildcards]:
+    return [{"cleaning": plan.cleaning(recipe["name"], shard), "shard": shard} for shard in plan.shards]
+
+
 def each_bucket(plan: Plan, recipe: RunRecipe) -> list[Wildcards]:
     return [{"bucket": bucket} for bucket in plan.buckets] if recipe["with_images"] else []
 

@@ -1,16 +1,11 @@
 """Which signals a run has a use for."""
 
 from tsuzuri.judging.recipe import RunRecipe
-from tsuzuri.planning.plan import PARQUET, Plan
+from tsuzuri.planning.plan import Plan
 
 
-def recipes_sharing(plan: Plan, extraction: str) -> list[RunRecipe]:
-    return [recipe for recipe in plan.recipes.values() if extraction in (PARQUET, recipe["extraction_name"])]
-
-
-def used_signals(plan: Plan, extraction: str) -> set[str]:
+def used_signals(plan: Plan, recipes: list[RunRecipe]) -> set[str]:
     """Those that these recipes judge, export or rank by. No threshold bears on it."""
-    recipes = recipes_sharing(plan, extraction)
     used = {criterion["signal"] for recipe in recipes for criterion in recipe["documents"] + recipe["texts"]}
     for recipe in recipes:
         if ranked_by := plan.config_of(recipe["name"]).export_options.subset_signal:

@@ -7,7 +7,7 @@ from io import BytesIO
 from tsuzuri import __version__
 from tsuzuri.config.settings import Limits
 from tsuzuri.core import urls
-from tsuzuri.core.captures import Page
+from tsuzuri.core.captures import Page, record_id
 from tsuzuri.core.documents import Segment, image_urls, plain_text
 from tsuzuri.core.errors import ItemError
 from tsuzuri.core.ledger import Ledger
@@ -15,7 +15,7 @@ from tsuzuri.exports.formats import momiji, public
 from tsuzuri.exports.interleaving import interleave
 from tsuzuri.extraction.page import parse_page
 from tsuzuri.extraction.time_limit import time_limit
-from tsuzuri.judging.cleaning import sentences_of
+from tsuzuri.judging.exported_forms import sentences_of
 from tsuzuri.regeneration.outcome import Outcome
 from tsuzuri.regeneration.public_records import Entry, Replay
 from tsuzuri.text import editing
@@ -34,7 +34,7 @@ def pages_in(warc: Readable, limits: Limits) -> Iterator[Page]:
 
 def from_warc_record(entry: Entry, data: bytes, limits: Limits) -> Outcome:
     page = next(pages_in(BytesIO(data), limits), None)
-    if page is None or page["doc_id"] != entry.record.doc_id:
+    if page is None or page["doc_id"] != record_id(str(entry.record.doc_id)):
         return Outcome("failed", f"{entry.record.warc_filename} has other bytes at the record's offset")
     return from_page(entry, page, limits)
 

@@ -3,7 +3,7 @@
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
-from tsuzuri.judging.funnel import READING, UNITS, Row, criteria_by_unit, picture_steps, text_steps
+from tsuzuri.judging.funnel import READING, UNITS, Row, criteria_by_unit, names, picture_steps
 from tsuzuri.judging.recipe import Population, RunRecipe
 
 _NOUNS = {"records": "record", "images": "image", "pairs": "picture"}
@@ -40,7 +40,9 @@ def noun_of(unit: str) -> str:
 
 def steps_off_route(recipe: RunRecipe, population: Population | None) -> set[str]:
     """Those that do not decide whether this kind of export has a document. None means the text export, if any."""
-    return set(text_steps(recipe) if population == "interleaved" or not recipe["with_text"] else picture_steps(recipe))
+    return set(
+        names(recipe["texts"]) if population == "interleaved" or not recipe["with_text"] else picture_steps(recipe)
+    )
 
 
 def losing_step(rejected_by: Sequence[str], off_route: Container[str]) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from tsuzuri.core.ledger import Example, Ledger, Step
 from tsuzuri.judging.criteria import Criterion
-from tsuzuri.judging.funnel import FIXED_STEPS, READING, UNITS, criteria_by_unit, funnel
+from tsuzuri.judging.funnel import FIXED_STEPS, READING, UNITS, criteria_by_unit, described, funnel
 from tsuzuri.judging.recipe import RunRecipe
 from tsuzuri.net import outcomes
 from tsuzuri.report.routes import noun_of
@@ -39,7 +39,7 @@ class ShownStep:
     @property
     def action(self) -> str:
         """What the step does, to be read after its name."""
-        return FIXED_STEPS.get(self.name) or f"rejects {self.noun}s with {self.rule}"
+        return described(self.name) or f"rejects {self.noun}s with {self.rule}"
 
     @property
     def explanation(self) -> str:
@@ -63,8 +63,6 @@ class ShownStep:
             return value if self.unit == "images" else f"copy of {value}"
         if value is None:
             return ""
-        if self.name == "recurring_lines":
-            return f"{shown(value)} characters left"
         if self.criterion and self.name not in FIXED_STEPS:
             return f"{self.criterion['signal']} = {shown(value)}"
         return ""

@@ -8,7 +8,7 @@ from tsuzuri.judging.funnel import Row
 _OF_DOCUMENTS = {
     "Not Japanese": "language",
     "Opt-outs and takedowns": "opted_out opted_out_copy takedown blocked_host",
-    "Too little text": "has_text too_short little_prose short_text thin_text mostly_captions recurring_lines",
+    "Too little text": "has_text too_short little_prose short_text thin_text",
     "Adult or harmful": "gambling scams sexual words_adult words_adult_ja words_adult_en words_discrimination "
     "words_violence",
     "Spam": "spam sales_pitch templates keyword_stuffing keyword_lists",

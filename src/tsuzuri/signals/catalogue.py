@@ -8,12 +8,12 @@ from importlib import import_module
 from tsuzuri import signals as package
 from tsuzuri.signals.family import Family, Subject
 
-_USERS_OF_THE_CATALOGUE = ("catalogue", "measuring")
+_WITHOUT_FAMILIES = ("catalogue", "measuring", "cleaned_texts", "fingerprints")
 
 
 def _declared() -> list[Family]:
     names = (module.name for module in pkgutil.iter_modules(package.__path__))
-    modules = (import_module(f"{package.__name__}.{name}") for name in names if name not in _USERS_OF_THE_CATALOGUE)
+    modules = (import_module(f"{package.__name__}.{name}") for name in names if name not in _WITHOUT_FAMILIES)
     return list({value: None for module in modules for value in vars(module).values() if isinstance(value, Family)})
 
 

@@ -21,6 +21,7 @@ def _prepare(setup: Setup) -> Measure:
 
 FAMILY = Family(
     on="document",
+    reads_captions=True,
     signals={"contaminated": "1 when the document shares a run of text with an item in `decontaminate`, else 0"},
     prepare=_prepare,
     libraries=("stringzilla",),

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from tsuzuri.core.documents import Document, Signals, text_segment
+from tsuzuri.core.documents import Document, Segment, Signals, text_segment
 from tsuzuri.signals import catalogue, own
 from tsuzuri.signals.family import Reading, Setup
 from tsuzuri.signals.own import OwnMeasurer, OwnSignal
@@ -13,6 +13,7 @@ from tsuzuri.signals.page import page_signals
 class Measured(NamedTuple):
     signals: Signals
     evidence: dict[str, str]
+    topic: str | None
 
 
 class Measurer:
@@ -20,23 +21,27 @@ class Measurer:
 
     def __init__(self, setup: Setup, used: Collection[str], own_signals: Mapping[str, OwnSignal] = {}) -> None:
         families = catalogue.document_families(used)
-        self._measures = [family.prepare(setup) for family in families if family.prepare]
+        self._measures = [(family.prepare(setup), family.reads_captions) for family in families if family.prepare]
         self._own_on_text = OwnMeasurer(own.reading(own_signals, "text"))
         self._own_on_document = OwnMeasurer(own.reading(own_signals, "document"))
         self.names = [name for family in families for name in family.signals]
         self.names += own.reading(own_signals, "text", "document")
 
-    def measure(self, document: Document) -> Measured:
-        reading = Reading(document, page_signals(document))
-        for measure in self._measures:
-            reading.signals |= measure(reading)
+    def measure(self, document: Document, with_captions: list[Segment] | None = None) -> Measured:
+        """`with_captions` are its segments before it lost its captions."""
+        reading = captioned = Reading(document, page_signals(document))
+        if with_captions and len(with_captions) > len(document["segments"] or []):
+            captioned = Reading({**document, "segments": with_captions}, reading.signals)
+        for measure, reads_captions in self._measures:
+            reading.signals |= measure(captioned if reads_captions else reading)
         reading.signals |= self._own_on_text.measure(lambda: reading.text, document["url"])
-        reading.signals |= self._own_on_document.measure(lambda: _for_users(reading), document["url"])
-        return Measured({name: reading.signals[name] for name in self.names}, reading.evidence)
+        reading.signals |= self._own_on_document.measure(lambda: _for_users(reading, captioned), document["url"])
+        signals = {name: reading.signals[name] for name in self.names}
+        return Measured(signals, reading.evidence | captioned.evidence, reading.topic or captioned.topic)
 
 
-def _for_users(reading: Reading) -> dict[str, object]:
-    document = reading.document
+def _for_users(reading: Reading, captioned: Reading) -> dict[str, object]:
+    document = captioned.document
     segments = [dict(segment) for segment in document["segments"] or []]
     return {"url": document["url"], "title": document["title"], "text": reading.text, "segments": segments}
 

@@ -18,6 +18,7 @@ FLAGS = Family(
     signals={
         "has_text": "1 when main text was found, else 0",
         "blocked_host": "1 when the host is in words.block_hosts, else 0",
+        "validation_picture": "1 when a training document has a picture that a validation document has too",
         "takedown": "1 when the URL or its host is on the takedown list, else 0",
     },
 )

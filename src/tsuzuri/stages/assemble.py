@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tsuzuri.core.job import Job, Wildcards
-from tsuzuri.judging.recipe import RecipeSettings, recipe_settings
+from tsuzuri.judging.recipe import RecipeSettings, RunRecipe, recipe_settings
 from tsuzuri.planning.stage import Needs, Stage, each_shard
 from tsuzuri.signals import catalogue
+from tsuzuri.storage import written
 
 if TYPE_CHECKING:
     from tsuzuri.planning.plan import Plan
@@ -20,13 +22,26 @@ def settings(plan: Plan, wildcards: Wildcards) -> RecipeSettings:
 def run(job: Job[RecipeSettings]) -> None:
     from tsuzuri.judging.assembly import assemble
 
-    assemble(job)
+    fingerprints = _fingerprints(job.settings["recipe"], job.wildcards["shard"])
+    written.note(job.name, fingerprints)
+    assemble(job, next(iter(fingerprints), None))
+    job.extra_outputs += fingerprints
+
+
+def _fingerprints(recipe: RunRecipe, shard: str) -> list[Path]:
+    """No output of the rule, as only a recipe that compares texts has the file."""
+    return [Path("results", recipe["name"], "fingerprints", f"{shard}.parquet")] if recipe["finds_copies"] else []
+
+
+def due_again(plan: Plan, wildcards: Wildcards, ledger: Path) -> bool:
+    return not all(map(Path.exists, _fingerprints(plan.recipes[wildcards["recipe"]], wildcards["shard"])))
 
 
 STAGE = Stage(
     run=run,
     settings=settings,
-    revision=2,
+    due_again=due_again,
+    revision=3,
     measures=["page", "flag", "url", "url_counts", "placed_image", "document_pictures"],
     libraries=[*catalogue.libraries_on("url"), "ada-url", "fugashi", "unidic-lite", "emoji", "pillow"],
     tools=["pyarrow", "numpy", "xxhash", "ahocorasick-rs", "stringzilla", "charset-normalizer"],

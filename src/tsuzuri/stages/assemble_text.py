@@ -25,7 +25,8 @@ def run(job: Job[RecipeSettings]) -> None:
 STAGE = Stage(
     run=run,
     settings=settings,
-    revision=1,
+    revision=2,
+    measures=["page", "flag"],
     libraries=["ada-url"],
     tools=["pyarrow", "numpy", "xxhash", "pillow", "ahocorasick-rs", "stringzilla", "charset-normalizer"],
     environment="judge",

@@ -26,7 +26,7 @@ def run(job: Job[RecipeSettings]) -> None:
 STAGE = Stage(
     run=run,
     settings=settings,
-    revision=1,
+    revision=2,
     measures=["page", "flag", "url", "url_counts", "placed_image", "document_pictures"],
     libraries=[*catalogue.libraries_on("url"), "ada-url", "pillow"],
     tools=["pyarrow", "numpy", "xxhash", "ahocorasick-rs", "stringzilla", "charset-normalizer", "duckdb"],

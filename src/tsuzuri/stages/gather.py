@@ -14,10 +14,13 @@ if TYPE_CHECKING:
 
 class Settings(TypedDict):
     size_criteria: list[Criterion]
+    validation_share: float
 
 
 def settings(plan: Plan, wildcards: Wildcards) -> Settings:
-    return {"size_criteria": plan.recipes[wildcards["recipe"]]["image_sizes"]}
+    name = wildcards["recipe"]
+    share = plan.release(name).options.validation_share
+    return {"size_criteria": plan.recipes[name]["image_sizes"], "validation_share": share}
 
 
 def run(job: Job[Settings]) -> None:
@@ -33,13 +36,14 @@ def run(job: Job[Settings]) -> None:
     with scratch_database(job, sum(unpacked_bytes(table, job.inputs[name]) for name, table in formats.items())) as db:
         uses, fetched, inspected = (Slices(db, name, table, job.inputs[name]) for name, table in formats.items())
         signals, sizes = signal_columns(INSPECTED, job.inputs["inspected"][0]), job.settings["size_criteria"]
-        write_image_facts(db, uses, fetched, inspected, signals, sizes, job.outputs["image_facts"])
+        share = job.settings["validation_share"]
+        write_image_facts(db, uses, fetched, inspected, signals, sizes, share, job.outputs["image_facts"])
 
 
 STAGE = Stage(
     run=run,
     settings=settings,
-    revision=3,
+    revision=4,
     tools=["ada-url", "stringzilla", "pyarrow", "numpy", "duckdb"],
     environment="tables",
     needs=joining_the_run(0.005),

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict
 
+from tsuzuri.cleaning.settings import Cleaning, cleaning_of
 from tsuzuri.core.job import Job, Wildcards
-from tsuzuri.planning.stage import Needs, Stage, each_extracted_shard
+from tsuzuri.planning.stage import Needs, Stage, each_cleaned_shard
 from tsuzuri.signals import catalogue
 from tsuzuri.signals.perplexity import PerplexityScorer, Tokens
 
@@ -14,11 +16,13 @@ if TYPE_CHECKING:
     from tsuzuri.planning.plan import Plan
 
 PUBLISHED_MODEL_MB = 3500
+_BATCH_DOCUMENTS = 200
 
 
 class Settings(TypedDict):
     model: str
     tokens: Tokens
+    cleaning: Cleaning
     built_in: dict[str, int]
     """The signals to measure, each with its family's revision."""
 
@@ -26,28 +30,30 @@ class Settings(TypedDict):
 def settings(plan: Plan, wildcards: Wildcards) -> Settings:
     from tsuzuri.planning.used_signals import used_signals
 
-    families = [
-        catalogue.FAMILY_OF[name] for name in used_signals(plan, wildcards["extraction"]) & {*catalogue.PERPLEXITY}
-    ]
+    recipes = plan.recipes_cleaning(wildcards)
+    families = [catalogue.FAMILY_OF[name] for name in used_signals(plan, recipes) & {*catalogue.PERPLEXITY}]
     return {
         "model": plan.models["perplexity"].checksum,
         "tokens": plan.config.models.perplexity_tokens,
+        "cleaning": cleaning_of(recipes[0]),
         "built_in": dict(sorted((name, family.revision) for family in families for name in family.signals)),
     }
 
 
 def run(job: Job[Settings]) -> None:
+    from tsuzuri.cleaning.stored import with_removed_lines
+    from tsuzuri.signals.cleaned_texts import perplexity_rows
     from tsuzuri.storage.schemas.columns import number_columns
-    from tsuzuri.storage.schemas.documents import DOCUMENTS
     from tsuzuri.storage.schemas.signals import PERPLEXITIES
 
     with job.phase("load model"):
         model = Path(job.runtime["models"]["perplexity"])
         scorer = PerplexityScorer(model, job.settings["tokens"], job.settings["built_in"])
     with job.phase("score"), PERPLEXITIES.write(job.outputs["perplexities"], number_columns(scorer.names)) as table:
-        for batch in DOCUMENTS.batches(job.input("documents"), ["segments"]):
-            for signals in scorer.score_all([segments or [] for segments in batch["segments"].to_pylist()]):
-                table.add(signals)
+        documents = with_removed_lines(job.inputs, ["url", "segments"])
+        while batch := list(islice(documents, _BATCH_DOCUMENTS)):
+            for row in perplexity_rows(scorer, batch, job.settings["cleaning"]):
+                table.add(row)
             job.heartbeat.update("documents", table.count)
 
 
@@ -60,11 +66,11 @@ def _memory_mb(plan: Plan) -> int:
 STAGE = Stage(
     run=run,
     settings=settings,
-    revision=1,
+    revision=2,
     libraries=catalogue.libraries_on("perplexity"),
-    tools=["pyarrow", "numpy"],
+    tools=["pyarrow", "numpy", "xxhash", "stringzilla"],
     environment="measure",
     needs=Needs(_memory_mb, 0.5, "shard"),
-    ledger="score/{extraction}/{shard}",
-    jobs=lambda plan, recipe: each_extracted_shard(plan, recipe) if recipe["with_perplexity"] else [],
+    ledger="score/{cleaning}/{shard}",
+    jobs=lambda plan, recipe: each_cleaned_shard(plan, recipe) if recipe["with_perplexity"] else [],
 )

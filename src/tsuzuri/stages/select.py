@@ -26,12 +26,12 @@ def run(job: Job[PageSettings]) -> None:
 STAGE = Stage(
     run=run,
     settings=settings,
-    revision=2,
+    revision=3,
     measures=["page", "flag", "url"],
     libraries=[*catalogue.libraries_on("url"), "ada-url"],
     tools=["pyarrow", "numpy", "xxhash", "pillow", "ahocorasick-rs", "stringzilla", "charset-normalizer"],
     environment="judge",
     needs=Needs(1000, 0.1, "shard"),
     ledger="select/{recipe}/{shard}",
-    jobs=lambda plan, recipe: each_shard(plan, recipe) if recipe["with_index"] else [],
+    jobs=lambda plan, recipe: each_shard(plan, recipe) if recipe["with_select"] else [],
 )

@@ -54,7 +54,7 @@ def run(job: Job[Settings]) -> None:
 def _illustrated_documents(job: Job[Settings]) -> Iterator[Illustrated]:
     """As they would be exported if similarity rejected nothing."""
     from tsuzuri.images.text_matching import illustrated
-    from tsuzuri.judging.cleaning import cleaned, sentences_of
+    from tsuzuri.judging.exported_forms import accepted_pictures, sentences_of, with_pictures
     from tsuzuri.judging.final_verdicts import FinalJudge
     from tsuzuri.judging.page_verdicts import PageJudge
     from tsuzuri.storage.schemas.documents import DOCUMENTS
@@ -64,8 +64,8 @@ def _illustrated_documents(job: Job[Settings]) -> Iterator[Illustrated]:
     recipe = job.settings["recipe"]
     verdicts = FinalJudge(recipe, PageJudge(recipe, job.settings)).each(job.inputs, job.wildcards["shard"])
     for row, verdict in enumerate(job.progress(verdicts, "documents", total)):
-        if accepted := {image.url: image.facts for image in verdict.images if not image.rejected_by}:
-            segments = cleaned(verdict.segments, accepted, recipe)
+        if pictures := accepted_pictures(verdict):
+            segments, accepted = with_pictures(verdict, pictures, recipe), {each.url: each.facts for each in pictures}
             all_sentences = job.settings["all_sentences"] and verdict.goes_to("interleaved")
             place = verdict.page.head["warc_filename"] or "", row
             yield illustrated(*place, segments, sentences_of(segments), accepted, all_sentences)
@@ -74,7 +74,7 @@ def _illustrated_documents(job: Job[Settings]) -> Iterator[Illustrated]:
 STAGE = Stage(
     run=run,
     settings=settings,
-    revision=1,
+    revision=2,
     measures=["page", "flag", "url", "url_counts", "placed_image", "document_pictures"],
     libraries=[
         *catalogue.libraries_on("url"),

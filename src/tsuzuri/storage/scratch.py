@@ -40,12 +40,24 @@ class Scratch:
         for batch in self.batches(sql, table_format.group_rows):
             table.add_batch(batch)
 
-    @contextmanager
-    def naming(self, name: str, table: pa.Table) -> Iterator[None]:
-        """Let the block's queries read the table."""
+    def table(self, sql: str) -> pa.Table:
+        return self.batches(sql).read_all()
+
+    def register(self, name: str, table: pa.Table) -> None:
+        """Let all further queries read the table."""
         self._connection.register(name, table)
-        yield
-        self._connection.unregister(name)
+
+    @contextmanager
+    def naming(self, name: str, rows: pa.Table | pa.RecordBatchReader) -> Iterator[None]:
+        """Let the block's queries read the rows. A stream is copied into the database, which can keep it on disk."""
+        if isinstance(rows, pa.Table):
+            self._connection.register(name, rows)
+            yield
+            self._connection.unregister(name)
+        else:
+            self._connection.from_arrow(rows).create(name)
+            yield
+            self.run(f"DROP TABLE {name}")
 
     def by_hash(self, key: str) -> str:
         """The SQL for a part that all rows with the same key share."""

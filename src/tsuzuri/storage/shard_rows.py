@@ -9,14 +9,14 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tsuzuri.storage.tables import TableFormat
+from tsuzuri.storage.tables import Row, TableFormat
 
 ROWS_AT_ONCE = 2000
 
 
 def by_document(
-    table_format: TableFormat, paths: Iterable[Path], shard: str, rows: Collection[int] | None = None
-) -> Iterator[list[Any]]:
+    table_format: TableFormat[Row], paths: Iterable[Path], shard: str, rows: Collection[int] | None = None
+) -> Iterator[list[Row]]:
     """For each document of the shard in turn, its rows; none if `rows` leaves it out. It never ends."""
     position = 0
     for number, group in groupby(_of_shard(table_format, paths, shard, rows), itemgetter("row")):

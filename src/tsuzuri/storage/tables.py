@@ -2,12 +2,12 @@
 
 import json
 from bisect import bisect_right
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import accumulate
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -15,6 +15,14 @@ import pyarrow.parquet as pq
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.core.signal_names import public_names
 from tsuzuri.storage.atomic import atomic_path
+
+if TYPE_CHECKING:
+    import typing_extensions
+
+    Row = typing_extensions.TypeVar("Row", default=Any)
+    """The TypedDict of a table whose rows Python reads. Python 3.11 has no defaults for these."""
+else:
+    Row = TypeVar("Row")
 
 FORMAT_KEY = b"tsuzuri.format"
 _RENAMED_KEY = b"tsuzuri.renamed"
@@ -61,7 +69,7 @@ class RowWriter:
 
 
 @dataclass(frozen=True)
-class TableFormat:
+class TableFormat(Generic[Row]):
     """A kind of table. Raise `version` when its columns change their meaning, and add to `upgrades`."""
 
     name: str
@@ -110,6 +118,19 @@ class TableFormat:
             raise TsuzuriError(f"{path} holds {found.decode()}, but this Tsuzuri reads {self.tag.decode()}.")
         return file
 
+    def is_kind_of(self, path: Path) -> bool:
+        """Whether a Parquet file says that it is such a table, of whatever version."""
+        with suppress(pa.ArrowInvalid, OSError):
+            return (pq.read_schema(path).metadata or {}).get(FORMAT_KEY, b"").startswith(f"{self.name}/".encode())
+        return False
+
+    def count(self, paths: Iterable[Path]) -> int:
+        rows = 0
+        for path in paths:
+            with self.open(path) as file:
+                rows += file.metadata.num_rows
+        return rows
+
     def batches(
         self,
         path: Path,
@@ -134,7 +155,7 @@ class TableFormat:
                         rows = upgrade(rows)
                     yield rows.select(columns) if upgrades and columns else rows
 
-    def take(self, path: Path, rows: Collection[int]) -> dict[int, Any]:
+    def take(self, path: Path, rows: Collection[int]) -> dict[int, Row]:
         """Rows by their numbers. Only the row groups that hold them are read."""
         with self.open(path) as file:
             sizes = (file.metadata.row_group(group).num_rows for group in range(file.num_row_groups))
@@ -149,14 +170,14 @@ class TableFormat:
 
     def read(
         self, path: Path, columns: Sequence[str] | None = None, where: tuple[str, object] | None = None
-    ) -> Iterator[Any]:
+    ) -> Iterator[Row]:
         """Rows as dictionaries. `where=(column, value)` is quick on a table that is sorted by that column."""
         for batch in self.batches(path, columns, where and (*where, where[1])):
             rows = _rows_of(batch)
             yield from rows if where is None else (row for row in rows if row[where[0]] == where[1])
 
 
-def _rows_of(batch: pa.Table) -> list[dict[str, Any]]:
+def _rows_of(batch: pa.Table) -> list[Any]:
     """Column by column, as asking for maps as dictionaries makes Arrow five times as slow."""
     columns = [
         column.to_pylist(maps_as_pydicts="strict" if "map<" in str(column.type) else None) for column in batch.columns

@@ -1,1 +1,1 @@
-"""What can be known only over the whole run: copies, recurring lines, and how common an image is."""
+"""What can be known only over the whole run: which copies stay, and how common an image is."""

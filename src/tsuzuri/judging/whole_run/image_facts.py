@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from tsuzuri.core.splits import validation_keys
 from tsuzuri.judging.criteria import Criterion, sql_rejecting
 from tsuzuri.signals import catalogue
 from tsuzuri.storage.parts import Slices, Spill, each_part
@@ -38,6 +39,7 @@ def write_image_facts(
     inspected: Slices,
     signals: Sequence[str],
     sizes: list[Criterion],
+    validation_share: float,
     path: Path,
 ) -> None:
     """`signals` are the number columns of `inspected`, and `sizes` the criteria that a picture passes to be counted."""
@@ -48,9 +50,10 @@ def write_image_facts(
         seen.add("SELECT * EXCLUDE (id) FROM inspected")
     known, sightings = Spill(db, "known", by_place), Spill(db, "sightings", db.by_hash("picture"))
     for _ in each_part(db, found, seen):
-        known.add("SELECT * EXCLUDE (page) FROM found LEFT JOIN seen USING (sha256)")
+        known.add("SELECT * EXCLUDE (page, split_key) FROM found LEFT JOIN seen USING (sha256)")
         sightings.add(f"""
-            SELECT id, place, page, picture FROM found JOIN seen USING (sha256)
+            SELECT id, place, page, picture, split_key < {validation_keys(validation_share)} AS is_held_out
+            FROM found JOIN seen USING (sha256)
             WHERE picture NOT NULL AND NOT {sql_rejecting(sizes)}
         """)
     found.delete()
@@ -58,15 +61,18 @@ def write_image_facts(
     common = Spill(db, "common", by_place)
     for _ in each_part(db, sightings):
         common.add("""
-            SELECT id, place, pages FROM sightings
-            JOIN (SELECT picture, count(DISTINCT page) AS pages FROM sightings GROUP BY ALL HAVING pages > 1)
-            USING (picture)
+            SELECT id, place, pages, held_out AND NOT is_held_out AS leaks FROM sightings JOIN (
+                SELECT picture, count(DISTINCT page) AS pages, bool_or(is_held_out) AS held_out
+                FROM sightings GROUP BY ALL HAVING pages > 1 OR held_out
+            ) USING (picture)
         """)
     sightings.delete()
-    with IMAGE_FACTS.write(path, number_columns([*catalogue.URL_COUNTS, *signals, "picture_documents"])) as table:
+    columns = number_columns([*catalogue.URL_COUNTS, *signals, "picture_documents", "validation_picture"])
+    with IMAGE_FACTS.write(path, columns) as table:
         for _ in each_part(db, known, common):
             rows = """
-                SELECT known.*, CASE WHEN picture NOT NULL THEN coalesce(pages, 1) END AS picture_documents
+                SELECT known.*, CASE WHEN picture NOT NULL THEN greatest(pages, 1) END AS picture_documents,
+                       CASE WHEN leaks THEN 1 END AS validation_picture
                 FROM known LEFT JOIN common USING (id) ORDER BY known.place, url
             """
             db.store(rows, IMAGE_FACTS, table)

@@ -6,7 +6,10 @@ import pyarrow as pa
 
 TEXT, WHOLE, NUMBER, FLAG = pa.string(), pa.int64(), pa.float64(), pa.bool_()
 
-NAMES, HASH = pa.list_(TEXT), pa.uint64()
+NAMES, HASH, HASHES = pa.list_(TEXT), pa.uint64(), pa.list_(pa.uint64())
+
+PLACE = [("shard", TEXT), ("row", WHOLE)]
+"""In a table of the whole run, the document that a row is about."""
 
 CAPTURE = [
     ("doc_id", TEXT),

@@ -2,7 +2,7 @@
 
 import pyarrow as pa
 
-from tsuzuri.core.documents import text_segment
+from tsuzuri.core.documents import Document, text_segment
 from tsuzuri.storage.schemas.columns import CAPTURE, FLAG, NAMES, NUMBER, TEXT, WHOLE
 from tsuzuri.storage.tables import TableFormat
 
@@ -37,7 +37,7 @@ def _with_new_columns(rows: pa.Table) -> pa.Table:
     return rows
 
 
-DOCUMENTS: TableFormat = TableFormat(
+DOCUMENTS: TableFormat[Document] = TableFormat(
     "documents",
     3,
     [

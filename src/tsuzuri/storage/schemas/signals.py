@@ -1,4 +1,4 @@
-"""The tables of what was measured on documents.
+"""The tables of what was measured on cleaned documents.
 
 Each has a row for each row of the documents, and a number column for each signal that the run measured. A null there
 says that the document has no such value; a signal that was not measured has no column.
@@ -6,18 +6,22 @@ says that the document has no such value; a signal that was not measured has no 
 
 import pyarrow as pa
 
-from tsuzuri.storage.schemas.columns import HASH, TEXT
+from tsuzuri.storage.schemas.columns import HASH, HASHES, TEXT
 from tsuzuri.storage.tables import TableFormat
 
-HASHES = [
-    ("text_hash", HASH),
-    ("minhash", pa.binary()),
-    ("line_hashes", pa.list_(HASH)),
-    ("line_lengths", pa.list_(pa.int32())),
-]
-"""Those of `signals.hashes`, null where no recipe looks for copies."""
+FINGERPRINT = [("text_hash", HASH), ("extracted_hash", HASH), ("minhash", pa.binary())]
+"""That of `signals.fingerprints`."""
 
-SIGNALS = TableFormat("signals", 2, [*HASHES, ("evidence", TEXT)])
-"""`evidence` is JSON: for some signals, what caused the value. Version 1 is not read, as `measure` replaces it."""
+SIGNALS = TableFormat(
+    "signals",
+    3,
+    [*FINGERPRINT, ("junk", HASHES), ("recurring", HASHES), ("topic", TEXT), ("evidence", TEXT), ("error", TEXT)],
+)
+"""`junk` and `recurring` are the lines that the text has lost. `evidence` is JSON: for some signals, what caused the
+value. The fingerprint is null where no recipe looks for copies. Earlier versions are not read, but made again.
+"""
 
-PERPLEXITIES = TableFormat("perplexities", 1, [])
+PERPLEXITIES = TableFormat("perplexities", 2, [("error", TEXT)])
+
+FINGERPRINTS = TableFormat("fingerprints", 1, FINGERPRINT, 100_000)
+"""A row for each document of a release or a corpus, for `dedup.against`. It holds no text and no address."""

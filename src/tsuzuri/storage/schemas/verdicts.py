@@ -1,32 +1,29 @@
 """The tables on the way from a recipe's first verdict to its final documents."""
 
-from enum import IntEnum
+from typing import TypedDict
 
 import pyarrow as pa
 
-from tsuzuri.storage.schemas.columns import CAPTURE, FLAG, HASH, IMAGE_REF, NAMES, NUMBER, TEXT, WHOLE
+from tsuzuri.core.final_documents import FinalDocument, PictureUse
+from tsuzuri.core.splits import split_key
+from tsuzuri.storage.schemas.columns import CAPTURE, FLAG, HASH, HASHES, IMAGE_REF, NAMES, NUMBER, PLACE, TEXT, WHOLE
 from tsuzuri.storage.schemas.documents import SEGMENTS, with_roles
-from tsuzuri.storage.schemas.signals import SIGNALS
+from tsuzuri.storage.schemas.signals import FINGERPRINT, SIGNALS
 from tsuzuri.storage.tables import TableFormat
 
-_PLACE = [("shard", TEXT), ("row", WHOLE)]
-_COPY = [("url_key", TEXT), ("text_hash", HASH), ("minhash", pa.binary()), ("truncated", FLAG), ("characters", WHOLE)]
+_COMPARED = [*CAPTURE, *FINGERPRINT, ("address", HASH), ("truncated", FLAG), ("characters", WHOLE), ("split_key", HASH)]
+_COPIES = [("step", TEXT), ("duplicate_of", TEXT), ("duplicate_of_url", TEXT), ("copies", WHOLE)]
 _LARGE_GROUP = 100_000
 """Every job that reads a part of a run-wide table reads its whole list of row groups."""
 
 CANDIDATES = TableFormat(
     "candidates",
-    2,
+    3,
     [
-        *_PLACE,
-        *CAPTURE,
-        *_COPY,
-        ("host", TEXT),
+        *_COMPARED,
         ("passed", FLAG),
         ("passes_texts", FLAG),
-        ("covers", TEXT),
-        ("line_hashes", pa.list_(HASH)),
-        ("line_lengths", pa.list_(pa.int32())),
+        ("withdrawal", TEXT),
         (
             "images",
             pa.list_(pa.struct([("url", TEXT), ("occurrences", WHOLE), ("judged", FLAG), ("partition", WHOLE)])),
@@ -35,58 +32,58 @@ CANDIDATES = TableFormat(
     ],
     5000,
 )
-"""What run-wide steps need of each page that was extracted or is withdrawn, whatever its verdict.
+"""What the steps over the whole run need of each row of the documents, whatever its verdict.
 
-`covers` is the step that removes its copies. `partition` is null for a URL that is not to be fetched for this page.
+`address` is a hash of the URL. `withdrawal` is the step that removes the copies of a page that is taken down or opts
+out. `partition` is null for a URL that is not to be fetched for this page.
 """
 
-FINDINGS = TableFormat("findings", 2, [*_PLACE, ("covered_by", TEXT), ("recurring_lines", pa.list_(HASH))], 20_000)
-"""A row for each page that a takedown or an opt-out covers, or that has recurring lines. In the order of the shards."""
+
+class Copies(TypedDict):
+    """A document among its copies. One that gives way names the step and the other; one that stays counts them all."""
+
+    step: str | None
+    duplicate_of: str | None
+    duplicate_of_url: str | None
+    copies: int | None
 
 
-class Fitness(IntEnum):
-    """How far a page would come on its way to an export, were it the only copy."""
+class Findings(Copies):
+    """What only the whole run shows of a document. None says that it shows nothing."""
 
-    FIT = 0
-    UNFIT = 1
-    EMPTIED = 2
-    """Too little is left without its recurring lines."""
+    unique_id: str | None
+    withdrawn_by: str | None
+    corpora: list[str] | None
+    """The steps of those corpora of `dedup.against` that hold a copy."""
+    split_key: int | None
 
 
-CONTENDERS = TableFormat(
-    "contenders",
-    1,
-    [
-        *_PLACE,
-        *CAPTURE,
-        *_COPY,
-        ("grp", WHOLE),
-        ("text_fitness", WHOLE),
-        ("interleaved_fitness", WHOLE),
-        ("image_urls", NAMES),
-        ("layout", TEXT),
-    ],
-    20_000,
-)
-"""Each document that may have a copy in its group `grp`. In the order of the shards."""
-
-DUPLICATES = TableFormat(
-    "duplicates",
-    1,
-    [*_PLACE, ("population", TEXT), ("step", TEXT), ("duplicate_of", TEXT), ("duplicate_of_url", TEXT)],
+FINDINGS: TableFormat[Findings] = TableFormat(
+    "findings",
+    3,
+    [*PLACE, *_COPIES, ("unique_id", TEXT), ("withdrawn_by", TEXT), ("corpora", NAMES), ("split_key", HASH)],
     _LARGE_GROUP,
 )
-"""A row for each document and kind of export in which a copy has its place. In the order of the shards."""
+"""A row for each document that has any, in the order of the shards. Its copies are those of the `text` export."""
+
+GROUP_MEMBERS = TableFormat(
+    "group-members", 1, [*PLACE, *_COMPARED, ("grp", WHOLE), ("image_urls", NAMES), ("layout", TEXT)], 20_000
+)
+"""Each document that may have a copy in its group `grp`, for `choose`. In the order of the shards."""
+
+CHOSEN: TableFormat[Copies] = TableFormat("chosen", 1, [*PLACE, *_COPIES], _LARGE_GROUP)
+"""Each of those among its copies in the interleaved exports. In the order of the shards."""
 
 IMAGE_USES = TableFormat(
     "image-uses",
-    2,
+    3,
     [
-        *_PLACE,
+        *PLACE,
         ("place", WHOLE),
         ("page", HASH),
         ("url", TEXT),
         ("wanted", FLAG),
+        ("split_key", HASH),
         ("url_occurrences", WHOLE),
         ("url_documents", WHOLE),
     ],
@@ -100,7 +97,15 @@ IMAGE_USES = TableFormat(
 IMAGE_FACTS = TableFormat(
     "image-facts",
     1,
-    [*_PLACE, ("url", TEXT), ("outcome", TEXT), *IMAGE_REF, ("error", TEXT), ("picture", TEXT)],
+    [
+        *PLACE,
+        ("url", TEXT),
+        ("outcome", TEXT),
+        *IMAGE_REF,
+        ("error", TEXT),
+        ("picture", TEXT),
+        ("face_boxes", pa.binary()),
+    ],
     _LARGE_GROUP,
 )
 """All that is known of each of those, with a number column for each signal. In the order of the shards."""
@@ -116,11 +121,19 @@ VERDICTS = TableFormat(
         ("duplicate_of", TEXT),
         ("duplicate_of_url", TEXT),
         ("evidence", TEXT),
+        ("topic", TEXT),
+        ("copies", WHOLE),
     ],
     5000,
     published=True,
 )
-"""A row for each row of the documents, with a number column for each signal. Those of 0.1.0 have no `evidence`."""
+"""A row for each row of the documents, with a number column for each signal.
+
+Those of 0.1.0 have no `evidence`, and those of 0.2.0 no `topic` and no `copies`.
+"""
+
+RECIPE_KEY = "tsuzuri.recipe"
+"""In the verdicts' footer: the recipe that gave them, as JSON."""
 
 IMAGE_VERDICTS = TableFormat(
     "image-verdicts",
@@ -145,6 +158,7 @@ _FINAL_IMAGE = [
     ("caption", TEXT),
     ("signals", _SIGNAL_MAP),
     ("similarities", pa.list_(pa.float32())),
+    ("face_boxes", pa.binary()),
 ]
 
 
@@ -157,33 +171,43 @@ def _from_first_final_format(rows: pa.Table) -> pa.Table:
     return pa.Table.from_pylist(upgraded, pa.schema(FINAL.fields))
 
 
-FINAL: TableFormat = TableFormat(
+def _from_second_final_format(rows: pa.Table) -> pa.Table:
+    upgraded = [row | {"copies": 1, "split_key": split_key(row["url"] or "", "")} for row in rows.to_pylist()]
+    return pa.Table.from_pylist(upgraded, pa.schema(FINAL.fields))
+
+
+FINAL: TableFormat[FinalDocument] = TableFormat(
     "final-documents",
-    2,
+    3,
     [
         *CAPTURE,
         ("title", TEXT),
         ("segments", SEGMENTS),
         ("sentences", pa.list_(NAMES)),
         ("images", pa.list_(pa.struct(_FINAL_IMAGE))),
-        ("removed_lines", pa.list_(HASH)),
+        ("removed_lines", HASHES),
         ("perplexity", NUMBER),
         ("signals", _SIGNAL_MAP),
         ("in_interleaved", FLAG),
         ("in_text", FLAG),
+        ("topic", TEXT),
+        ("copies", WHOLE),
+        ("split_key", HASH),
+        ("carried", TEXT),
     ],
-    upgrades={1: _from_first_final_format},
+    upgrades={1: _from_first_final_format, 2: _from_second_final_format},
 )
 
-PICTURE_USES = TableFormat(
+PICTURE_USES: TableFormat[PictureUse] = TableFormat(
     "picture-uses",
-    1,
+    2,
     [
-        ("doc_id", TEXT),
+        *(field for field in CAPTURE if field[0] != "url"),
         ("page_url", TEXT),
         ("title", TEXT),
         ("host", TEXT),
-        ("date", TEXT),
+        ("split_key", HASH),
+        ("removed_lines", HASHES),
         *_FINAL_IMAGE,
         ("alt", TEXT),
     ],

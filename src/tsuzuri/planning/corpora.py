@@ -1,0 +1,107 @@
+"""The corpora of `dedup.against`: where their fingerprints are, or the files to make them from."""
+
+import glob
+from collections.abc import Sequence
+from itertools import chain, count
+from pathlib import Path
+from typing import TypedDict
+
+from tsuzuri.config.settings import Config
+from tsuzuri.config.validation import validate
+from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.judging.funnel import CORPUS_PREFIX
+from tsuzuri.storage.checksums import fingerprint
+from tsuzuri.storage.paths import JSONL_SUFFIXES, distinct, expand
+from tsuzuri.storage.yaml_files import read_yaml
+
+KEY = "dedup.against"
+FOLDER = "fingerprints"
+"""In a release."""
+MADE = "work/fingerprints/{corpus}/{file}.parquet"
+_SUFFIXES = (".parquet", *JSONL_SUFFIXES)
+
+
+class Corpus(TypedDict):
+    name: str
+    """For its folder under work/."""
+    files: dict[str, str]
+    """Each file's path, by a name that changes with the file."""
+    is_fingerprinted: bool
+
+
+def corpus_steps(entries: Sequence[str]) -> dict[str, str]:
+    """Each entry by the step that rejects copies of its texts.
+
+    >>> list(corpus_steps(["../may/results/default", "/data/fineweb-2/*.parquet", "a/c4.jsonl.gz", "b/c4.parquet"]))
+    ['against:may/default', 'against:fineweb-2', 'against:c4', 'against:c4-2']
+    """
+    steps: dict[str, str] = {}
+    for entry in dict.fromkeys(entries):
+        parts = [part for part in Path(entry).parts if not glob.has_magic(part) and part not in ("..", "/", FOLDER)]
+        if parts[-2:-1] == ["results"]:
+            name = "/".join([*parts[-3:-2], parts[-1]])
+        else:
+            name = parts[-1] if parts else "corpus"
+            name = next((name[: -len(suffix)] for suffix in _SUFFIXES if name.lower().endswith(suffix)), name)
+        step = CORPUS_PREFIX + name
+        numbered = chain([step], (f"{step}-{number}" for number in count(2)))
+        steps[next(each for each in numbered if each not in steps)] = entry
+    return steps
+
+
+def find_corpora(entries: Sequence[str]) -> dict[str, Corpus]:
+    """By step."""
+    corpora: dict[str, Corpus] = {}
+    for step, entry in corpus_steps(entries).items():
+        folder = Path(entry).expanduser()
+        if (folder / "results").is_dir() and (folder / "work").is_dir():
+            raise TsuzuriError(f"`{KEY}`: {entry} is a run folder. Name a release under its results/.")
+        paths = distinct(_files_of_release(folder) if _is_release(folder) else expand(entry, KEY, _SUFFIXES))
+        corpora[step] = {
+            "name": step.removeprefix(CORPUS_PREFIX).replace("/", "-"),
+            "files": {_versioned_name(Path(path)): path for path in paths},
+            "is_fingerprinted": _holds_fingerprints(Path(paths[0])),
+        }
+    return corpora
+
+
+def fingerprint_files(corpus: Corpus) -> list[str]:
+    if corpus["is_fingerprinted"]:
+        return list(corpus["files"].values())
+    return [MADE.format(corpus=corpus["name"], file=name) for name in corpus["files"]]
+
+
+def _is_release(folder: Path) -> bool:
+    return any((folder / name).exists() for name in ("funnel.csv", "verdicts", FOLDER))
+
+
+def _files_of_release(release: Path) -> list[Path]:
+    """Its fingerprints, or else its texts. Those of a release that was cut to a subset stand for more than it holds."""
+    if (release / "verdicts").exists() and not (release / "SHA256SUMS").exists():
+        raise TsuzuriError(f"`{KEY}`: the run that writes {release} has not finished.")
+    folders = [release / FOLDER] if (release / FOLDER).is_dir() else []
+    if not folders or _is_subset(release):
+        texts = [release / split / name for split in ("", "validation") for name in ("text", "momiji")]
+        folders = [folder for folder in texts if any(folder.glob("*"))] or folders
+    if not folders:
+        raise TsuzuriError(f"`{KEY}`: {release} has no fingerprints, and neither a `text` nor a `momiji` export.")
+    return [file for folder in folders for file in expand(str(folder), KEY, _SUFFIXES)]
+
+
+def _is_subset(release: Path) -> bool:
+    if not (saved := release / "config.yaml").exists():
+        return False
+    config = validate(Config, read_yaml(saved), str(saved))
+    recipes = [each for each in config.recipes if not isinstance(each, str) and each.name == release.name]
+    return any(config.for_recipe(recipe).export_options.is_drawn for recipe in recipes)
+
+
+def _versioned_name(path: Path) -> str:
+    status = path.stat()
+    return fingerprint([str(path), status.st_size, status.st_mtime_ns])
+
+
+def _holds_fingerprints(path: Path) -> bool:
+    from tsuzuri.storage.schemas.signals import FINGERPRINTS
+
+    return path.suffix == ".parquet" and FINGERPRINTS.is_kind_of(path)
