@@ -105,31 +105,52 @@ _ROLES = _by_word(
         Name.ARTICLE: "article",
     }
 )
-_WORDS = _by_word(
+# Trafilatura's engine knows only these words, so that its results stay those of the recipes that use it.
+COMMON_WORDS = _by_word(
     {
-        Name.NAVIGATION: """nav navi navbar navbox navigation gnav gnavi lnavi globalnav globalnavi subnav gmenu
-            drawer hamburger pager pagination paging pagenavi pagetop totop prev previous next prevnext skip
-            toolbar sitemap""",
-        Name.MENU: "menu menus submenu links",
-        Name.CRUMBS: "bread breadcrumb breadcrumbs breadlist crumb crumbs pankuzu pan topicpath path",
+        Name.NAVIGATION: """nav navi navbar navigation gnav gnavi lnavi drawer pager pagination paging pagetop skip
+            toolbar""",
+        Name.MENU: "menu",
+        Name.CRUMBS: "bread breadcrumb breadcrumbs crumb crumbs pankuzu topicpath",
+        Name.FOOTER: "footer foot copyright",
+        Name.SIDE: "side sidebar aside widget",
+        Name.RELATED: "related recommend recommended popular ranking trending",
+        Name.SHARE: "share sharing sns social follow",
+        Name.COMMENTS: "comment comments disqus respond feedback enquete",
+        Name.BYLINE: "meta byline tags",
+        Name.AUTHOR: "author",
+        Name.CONTENTS: "toc",
+        Name.CONTACT: "inquiry toiawase",
+        Name.FORM: "search login signup subscribe subscription newsletter",
+        Name.BUTTON: "btn",
+        Name.ADVERT: "ad ads adsense advert advertisement banner bnr promo sponsor sponsored",
+        Name.DIALOG: "modal popup consent gdpr cookie",
+    }
+)
+_WORDS = COMMON_WORDS | _by_word(
+    {
+        Name.NAVIGATION: """navbox globalnav globalnavi subnav gmenu hamburger pagenavi totop prev previous next
+            prevnext sitemap""",
+        Name.MENU: "menus submenu links",
+        Name.CRUMBS: "breadlist pan path",
         Name.HEADER: "header masthead topbar",
-        Name.FOOTER: "footer foot copyright colophon printfooter",
-        Name.SIDE: "side sidebar sidemenu sidenav aside secondary widget widgets archives calendar",
-        Name.RELATED: """related relation relate kanren recommend recommended recommends recommendation popular
-            ranking trending yarpp relatedposts recent latest pickup blogcard linkcard outbrain taboola similar""",
-        Name.SHARE: "share shares sharing sharedaddy sns social follow bookmark addtoany like likes feed rss",
-        Name.COMMENTS: "comment comments commentlist disqus respond reply trackback trackbacks feedback enquete",
-        Name.BYLINE: """meta metadata date dates time byline posted published updated postdate postinfo tags tag
-            category categories cat catlinks keywords timestamp source""",
-        Name.AUTHOR: "author authors writer profile bio vcard avatar",
-        Name.CONTENTS: "toc mokuji outline",
-        Name.CONTACT: "contact cta inquiry toiawase otoiawase reserve reservation yoyaku tel cv conversion",
-        Name.FORM: "form search login signup subscribe subscription newsletter register wpcf cart",
-        Name.BUTTON: "btn button buttons more readmore morelink",
-        Name.ADVERT: """ad ads adsense adsbygoogle advert advertisement banner banners bnr bn promo promotion
-            sponsor sponsored pr affiliate kaerebalink booklink yyi rinker amazlet pochipp appreach""",
+        Name.FOOTER: "colophon printfooter",
+        Name.SIDE: "sidemenu sidenav secondary widgets archives calendar",
+        Name.RELATED: """relation relate kanren recommends recommendation yarpp relatedposts recent latest pickup
+            blogcard linkcard outbrain taboola similar""",
+        Name.SHARE: "shares sharedaddy bookmark addtoany like likes feed rss",
+        Name.COMMENTS: "commentlist reply trackback trackbacks",
+        Name.BYLINE: """metadata date dates time posted published updated postdate postinfo tag category categories
+            cat catlinks keywords timestamp source""",
+        Name.AUTHOR: "authors writer profile bio vcard avatar",
+        Name.CONTENTS: "mokuji outline",
+        Name.CONTACT: "contact cta otoiawase reserve reservation yoyaku tel cv conversion",
+        Name.FORM: "form register wpcf cart",
+        Name.BUTTON: "button buttons more readmore morelink",
+        Name.ADVERT: """adsbygoogle banners bn promotion pr affiliate kaerebalink booklink yyi rinker amazlet pochipp
+            appreach""",
         Name.NEWS: "news topics whatsnew oshirase information blog posts",
-        Name.DIALOG: "modal popup overlay dialog consent onetrust gdpr cookie cookies fixed floating loading loader",
+        Name.DIALOG: "overlay dialog onetrust cookies fixed floating loading loader",
         Name.NOTICE: "noprint ambox mbox alert disclaimer nocontent notice",
         Name.LOGO: "logo brand branding sitename",
         Name.ICON: "icon icons ico arrow badge balloon speech",
@@ -146,6 +167,9 @@ _WORDS = _by_word(
         Name.SECTION: "section sec",
         Name.MAIN: "main content contents primary maincontent",
         Name.ARTICLE: "article entry post hentry story single",
+        Name.POST: "res response",
+        Name.FORUM: "topic thread forum forums bbs bbp question answers",
+        Name.SIGNATURE: "signature sig",
     }
 )
 _TAGS |= {tag: _TAGS[tag] | Name.APART.value for tag in ("aside", "dialog", "footer", "nav")}
@@ -153,16 +177,9 @@ _WORDS |= {
     word: _WORDS[word] | Name.APART.value
     for word in ("comments", "commentlist", "consent", "disqus", "footer", "gdpr", "onetrust", "related", "respond")
 }
-for _word, _name in _by_word(
-    {
-        Name.POST: "comment reply res response answer",
-        Name.FORUM: "topic thread forum forums bbs bbp question answers",
-        Name.SIGNATURE: "signature sig",
-    }
-).items():
-    _WORDS[_word] = _WORDS.get(_word, 0) | _name
+_WORDS |= {word: _WORDS[word] | Name.POST.value for word in ("comment", "reply", "answer")}
 _WORDS["answer"] |= Name.FORUM.value
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # These classes tell a post's topic, a neighbour or a style, not what the box is. Page builders call every box a widget.
 _SAYS_NOTHING = re.compile(
     r"(?:category|has|no|tag|with|text|is-style|bg|hover)[-_:]|(?:elementor|siteorigin|so)-widget"
@@ -236,7 +253,7 @@ def _id_names(name: str) -> int:
 def _read_name(name: str) -> int:
     if _SAYS_NOTHING.match(name):
         return 0
-    words = "-".join(_WORD.findall(name)).lower()
+    words = "-".join(WORD.findall(name)).lower()
     names = _BODY * bool(_BODY_NAME.search(words)) | _BOILERPLATE * bool(_BOILERPLATE_NAME.search(f"-{words}-"))
     for word in words.split("-"):
         names |= _WORDS.get(word) or _ICON * word.endswith("icon")

@@ -5,6 +5,7 @@ from enum import IntEnum
 from itertools import accumulate
 
 from tsuzuri.extraction.layout import Box, Layout
+from tsuzuri.extraction.names import COMMON_WORDS, WORD
 
 
 class _Evidence(IntEnum):
@@ -20,17 +21,8 @@ def _table(weak: str, strong: str) -> dict[str, _Evidence]:
 
 _TAGS = _table(weak="fieldset form menu", strong="aside dialog footer nav")
 _ROLES = _table(weak="banner menu search", strong="alertdialog complementary contentinfo dialog navigation")
-_WORDS = _table(
-    weak="""
-    ad ads adsense advert advertisement aside author banner bnr bread breadcrumb breadcrumbs btn byline comment
-    copyright crumb crumbs drawer enquete feedback follow foot gnav gnavi inquiry lnavi login menu meta modal nav navbar
-    navi navigation newsletter pager pagetop pagination paging pankuzu popular popup promo ranking search share sharing
-    side sidebar signup skip sns social sponsor sponsored subscribe subscription tags toc toiawase toolbar topicpath
-    trending widget
-    """,
-    strong="comments consent cookie disqus footer gdpr recommend recommended related respond",
-)
-_NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_STRONG_WORDS = "comments consent cookie disqus footer gdpr recommend recommended related respond"
+_WORDS = _table(weak=" ".join(COMMON_WORDS), strong=_STRONG_WORDS)
 # These classes tell a post's topic or a neighbour, not what the box is. Page builders call every box a widget.
 _SAYS_NOTHING = re.compile(r"\b(?:(?:category|has|no|tag|with)[-_]|(?:elementor|siteorigin|so)-widget)\S*+")
 _HIDDEN_STYLE = re.compile(r"display\s*+:\s*+none|visibility\s*+:\s*+hidden", re.IGNORECASE)
@@ -71,7 +63,7 @@ def _weigh(box: Box, names: dict[str, _Evidence]) -> _Evidence:
     for attribute, value in box.element.items():
         if attribute in ("class", "id"):
             if value not in names:
-                words = _WORDS.keys() & map(str.lower, _NAME_WORD.findall(_SAYS_NOTHING.sub("", value)))
+                words = _WORDS.keys() & map(str.lower, WORD.findall(_SAYS_NOTHING.sub("", value)))
                 names[value] = max(_WORDS[word] for word in words) if words else _Evidence.NONE
             evidence = max(evidence, names[value])
         elif attribute == "role":
