@@ -13,7 +13,7 @@ ROW = np.array([9, 0])
 
 def test_a_saved_network_gives_the_same(tmp_path):
     NETWORK.save(tmp_path / "network.json")
-    features = features_from({"size": ROW, "links": 0 * ROW}, {"is_heading": ROW > 0})
+    features = features_from(2, {"size": ROW, "links": 0 * ROW}, {"is_heading": ROW > 0})
     assert Network.load(tmp_path / "network.json").probabilities(features) == pytest.approx([10 / 11, 0.5])
 
 
@@ -28,7 +28,7 @@ def test_a_saved_network_gives_the_same(tmp_path):
 )
 def test_features_of_another_order_or_shape_are_refused(numbers):
     with pytest.raises(TsuzuriError, match="features"):
-        NETWORK.probabilities(features_from(numbers, {"is_heading": ROW > 0}))
+        NETWORK.probabilities(features_from(2, numbers, {"is_heading": ROW > 0}))
 
 
 def test_weights_that_do_not_fit_their_inputs_are_refused():

@@ -225,7 +225,7 @@ def names_of(element: HtmlElement, tag: str) -> int:
             names |= _ROLES.get(value, 0)
         elif attribute == "id" or attribute == "itemprop":
             if tag not in HEADING_TAGS:  # A heading's id is made of its words.
-                names |= _id_names(value[:LONGEST_NAME])
+                names |= _one_name(value[:LONGEST_NAME])
         elif hides(attribute, value):
             names |= _FOLDED if value == "until-found" else _HIDDEN
     return names
@@ -239,13 +239,13 @@ def first_class(element: HtmlElement) -> str:
 @lru_cache(16384)
 def _class_names(classes: str) -> int:
     names = _HIDDEN * hides("class", classes)
-    for name in _DIGITS.sub("", classes).split():
-        names |= _read_name(name)
+    for name in classes.split():
+        names |= _one_name(name)
     return names
 
 
-@lru_cache(8192)
-def _id_names(name: str) -> int:
+@lru_cache(16384)
+def _one_name(name: str) -> int:
     return _read_name(_DIGITS.sub("", name))
 
 

@@ -24,7 +24,7 @@ class Row:
 
 def find_rows(layout: Layout, as_grid: bool) -> dict[Box, Row]:
     """The row of each box that holds a block in one. Without `as_grid`, only rows of one-line cells, and no columns."""
-    if "tr" not in [box.tag for box in layout.boxes]:
+    if next(layout.boxes[0].element.iter("tr"), None) is None:
         return {}
     cell_of: dict[Box | None, Box] = {}
     cells: dict[Box, list[Box]] = {}

@@ -1,7 +1,6 @@
 """Images amid an article's text that only look like its pictures: ornaments, adverts, speakers' faces and twins."""
 
 import re
-from functools import lru_cache
 from itertools import islice
 
 from lxml.html import HtmlElement
@@ -17,6 +16,7 @@ _ADVERT_SIZES = frozenset(
 )
 _BALLOON = re.compile("balloon|speech|[fh]ukidashi|kaiwa")
 _TALK = re.compile("(?<![a-z])(?:say|voice|talk|chat)(?![a-z])")
+_TALKING = re.compile("balloon|speech|ukidashi|kaiwa|say|voice|talk|chat")
 _FACE = re.compile("icon|avatar|(?<![a-z])face")
 _PERSON = re.compile("person|user|speaker")
 _BALLOON_REACH = 3
@@ -76,6 +76,8 @@ def _is_speaker(image: HtmlElement) -> bool:
     """The face beside a speech balloon. A picture within the balloon is one that the speaker shows."""
     wrappers = list(islice(image.iterancestors(), _BALLOON_REACH))
     names = tuple(element.get("class", "")[:LONGEST_NAME].lower() for element in (image, *wrappers))
+    if not _TALKING.search(" ".join(names)):
+        return False
     if _names_a_speaker(names):
         return True
     opens_its_box = bool(wrappers) and image.getprevious() is None and not (wrappers[0].text or "").strip()
@@ -83,7 +85,6 @@ def _is_speaker(image: HtmlElement) -> bool:
     return opens_its_box and bool(_BALLOON.search(names[1])) and words is not None and words.tag in ("p", "div")
 
 
-@lru_cache(4096)
 def _names_a_speaker(names: tuple[str, ...]) -> bool:
     """`names` are the classes from the image outwards."""
     for level, name in enumerate(names):

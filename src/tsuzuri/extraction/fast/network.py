@@ -4,16 +4,17 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tsuzuri.core.errors import TsuzuriError
 
+T = TypeVar("T", bound=np.generic)
 Floats = NDArray[np.float64]
 NamedRows = Mapping[str | tuple[str, ...], NDArray[np.generic] | Sequence[float]]
-"""A row under its name, or a table under the names of its rows. There is a column for each item."""
+"""A row under its name, or a table under the names of its rows. There is a column for each item, or one for all."""
 
 
 class Features(NamedTuple):
@@ -23,27 +24,30 @@ class Features(NamedTuple):
     flags: NDArray[np.uint8]
 
 
-def features_from(numbers: NamedRows, flags: NamedRows) -> Features:
-    """Numbers come out on a logarithmic scale."""
+def features_from(count: int, numbers: NamedRows, flags: NamedRows) -> Features:
+    """For `count` items. Numbers come out on a logarithmic scale."""
+    number_names, table = _table(numbers, count, np.float64)
+    flag_names, raised = _table(flags, count, np.uint8)
+    scaled = np.abs(table)
+    np.log(scaled + 1, out=scaled)
+    return Features(number_names + flag_names, np.copysign(scaled, table, out=scaled), raised)
+
+
+def _table(named: NamedRows, count: int, kind: type[T]) -> tuple[list[str], NDArray[T]]:
     names: list[str] = []
-    table = np.concatenate(_tables(numbers, names), dtype=float)
-    scaled = np.copysign(np.log(np.abs(table) + 1), table)
-    return Features(names, scaled, np.concatenate(_tables(flags, names), dtype=np.uint8, casting="unsafe"))
-
-
-def _tables(named: NamedRows, names: list[str]) -> list[NDArray[np.generic]]:
-    """Adds their names to `names`."""
-    tables = []
-    for key, rows in named.items():
+    for key in named:
+        names += (key,) if isinstance(key, str) else key
+    table, row = np.empty((len(names), count), kind), 0
+    for key, values in named.items():
         if isinstance(key, str):
-            names.append(key)
-            tables.append(np.asarray(rows)[None])
-        elif len(key) == len(rows):
-            names += key
-            tables.append(np.asarray(rows))
+            table[row] = values
+            row += 1
+        elif len(key) == len(values):
+            table[row : row + len(key)] = values
+            row += len(key)
         else:
-            raise TsuzuriError(f"The extraction features from {key[0]} on have {len(rows)} rows for {len(key)} names.")
-    return tables
+            raise TsuzuriError(f"The extraction features from {key[0]} on are {len(values)} for {len(key)} names.")
+    return names, table
 
 
 @dataclass(frozen=True)

@@ -147,6 +147,7 @@ def picture_features(outline: Outline, kept: Flags) -> Candidates | None:
     sides = [outline.phrases[near] * ~kept[near] for near in (before, after)]
     is_amid = kept_before & kept_after
     features = features_from(
+        len(images),
         numbers={
             _AROUND_ROWS: np.concatenate([*(sums[:2] / sums[2]), sums[0] / totals[0, -1], ends - starts]),
             "from_text": np.minimum(at - 1 - text_places[following - 1], _MARGIN),

@@ -16,6 +16,8 @@ _STAMP = re.compile(
     | (?i:postedby) | \|URL\| | より[:：]$ | ^No\.\d+$ | ^\d{{1,4}}[:：.．].{{0,24}}(?:名無し|ななし|匿名)""",
     re.VERBOSE,
 )
+_MAY_BE_STAMP = re.compile("[:：時前者|匿]|日\\d|名無し|ななし|ago|edby|No")
+"""A quicker test, which every stamp passes."""
 _SENTENCE_END = re.compile("[ぁ-ん][。！？!?]|ました|ます|です")
 _LONGEST_HEAD = 120
 _MAY_HOLD_HEAD = int(Phrase.DATE | Phrase.BYLINE | Phrase.COMMENTS | Phrase.POSTED)
@@ -51,6 +53,8 @@ def find_heads(outline: Outline) -> dict[int, str]:
     heads = {}
     for index in (outline.phrases & _MAY_HOLD_HEAD).nonzero()[0].tolist():
         block = outline.blocks[index]
+        if outline.names[index] & _AROUND or not _MAY_BE_STAMP.search(block.letters):
+            continue
         lines = [block.letters]
         if BREAK in block.marked:
             first, *rest = filter(None, map(letters, block.marked.split(BREAK)))
@@ -65,8 +69,6 @@ def find_runs(outline: Outline, heads: dict[int, str], is_forum: bool) -> list[R
     by_form: dict[tuple[object, ...], list[tuple[Box, slice, str]]] = {}
     for index, head in heads.items():
         box = outline.blocks[index].box
-        if outline.names[index] & _AROUND:
-            continue
         posts = by_form.setdefault(("head", box.tag, nearest_class(box)), [])
         if posts and box.tag == "li" and posts[-1][1].stop == index and posts[-1][0].parent is box.parent:
             first, span, lines = posts[-1]  # The items of one list make one head.
@@ -75,9 +77,9 @@ def find_runs(outline: Outline, heads: dict[int, str], is_forum: bool) -> list[R
             posts.append((box, slice(index, index + 1), head))
     post_names = _POST | _ARTICLE * is_forum
     for box in outline.named_boxes:
-        named, span = outline.named[box], outline.span(box)
-        if named.own & post_names and not named.near & _AROUND and span.start < span.stop:
-            by_form.setdefault(("name", box.tag, first_class(box.element)), []).append((box, span, ""))
+        named = outline.named[box]
+        if named.own & post_names and not named.near & _AROUND and outline.layout.size_of(box):
+            by_form.setdefault(("name", box.tag, first_class(box.element)), []).append((box, outline.span(box), ""))
     runs = []
     for posts in sorted(by_form.values(), key=len, reverse=True)[:_MAX_RUNS]:
         marks, spans, found = zip(*posts, strict=True)

@@ -93,6 +93,7 @@ def text_features(outline: Outline, title: str) -> Features:
         kinds[0].sum() > 0.05 * length.sum(),
     ]
     return features_from(
+        count,
         numbers={
             "size": size,
             "link_share": linked / size,
@@ -113,7 +114,7 @@ def text_features(outline: Outline, title: str) -> Features:
             ("after_core", "before_core"): np.maximum([place - core_end + 1, core_start - place], 0),
             _WINDOW_ROWS: sums.reshape(-1, count),
             ("worth.group", "worth.group2", "worth.group3"): worth[groups] / (abs(worth[widest]) + 1),
-            _PAGE_ROWS: np.array(whole_page)[:, None].repeat(count, axis=1),
+            _PAGE_ROWS: np.array(whole_page)[:, None],
         },
         flags={
             "ends_with_stop": last_kind == _STOP,
@@ -141,13 +142,13 @@ def _title_likeness(texts: list[str], title: str) -> Floats:
     """1 for a text that is or holds the title's first part, and else the share of the title that the text is."""
     whole, start = letters(title), letters(_TITLE_BREAK.split(title, 1)[0])
     start = start if len(start) > 3 else " "
-    limit = 2 * len(start)
-    return np.array(
-        [
-            1.0 if len(text) < limit and start in text else len(text) / len(whole) if text in whole else 0.0
-            for text in texts
-        ]
-    )
+    likeness = np.zeros(len(texts))
+    for index, text in enumerate(texts):
+        if start in text and len(text) < 2 * len(start):
+            likeness[index] = 1
+        elif text in whole:
+            likeness[index] = len(text) / len(whole)
+    return likeness
 
 
 def _distances(is_marked: Flags) -> Integers:
