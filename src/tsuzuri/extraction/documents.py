@@ -18,8 +18,8 @@ LANGUAGE_FLOOR = 0.05
 SURE_TITLE = 0.9
 """Unless its title scores this much. A Chinese title often scores in between."""
 _EXCERPT_CHARACTERS = 600
-_BATCH_PAGES = 32
-_BATCH_CHARACTERS = 2_000_000
+_BATCH_PAGES = 96
+_BATCH_CHARACTERS = 4_000_000
 
 
 class DocumentMaker:

@@ -17,7 +17,7 @@ END_OF_FALLBACK = "fallback-end"
 """The tag that stands for the comment with which React ends what it shows until a part has arrived."""
 
 LONGEST_READ_CODE = 2000
-# Long style sheets and scripts must not count towards the limits above. A start tag in a comment or a string is not
+# Long style sheets and scripts are half of a page, and nothing reads them. A start tag in a comment or a string is not
 # followed by its own end tag before any other of the two, and so is left alone.
 _LONG_CODE = re.compile(
     r"""(<(style|script)\b (?![^<>]{0,300}(?:ld\+json|math/)) [^<>]{0,300}+ (?<!/)>)
@@ -37,10 +37,8 @@ _HEAD_TAGS = frozenset({"base", "link", "meta", "noscript", "script", "style", "
 
 
 def readable_source(html: str) -> bytes:
-    """In UTF-8, without control characters or the document's end tags. A large page also loses its long scripts."""
-    data = html.encode("utf-8", "replace")
-    if len(data) > MAX_TAGS:
-        data = _LONG_CODE.sub(_without_long_code, html).encode("utf-8", "replace")
+    """In UTF-8, without long scripts and style sheets, control characters, or the end tags of the document."""
+    data = _LONG_CODE.sub(_without_long_code, html).encode("utf-8", "replace")
     if stringzilla.find_first_of(data, _CONTROL_BYTES) >= 0:
         data = data.translate(None, _CONTROL_BYTES)
     data = _DOCUMENT_END.sub(b"", data)

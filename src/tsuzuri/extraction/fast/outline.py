@@ -139,7 +139,7 @@ def outline_of(layout: Layout) -> Outline:
                 box.near if block.lead is block.box.element else box.near | _inline_names(block)
                 for box, block in zip(around, blocks, strict=True)
             ],
-            [phrases_in(block.letters) for block in blocks],
+            phrases_in([block.letters for block in blocks]),
             [HEADING_TAGS.get(block.box.tag, 0) for block in blocks],
             [block.linked and link_kind(block.link) for block in blocks],
             [box.group for box in around],

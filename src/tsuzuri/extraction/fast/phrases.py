@@ -1,8 +1,9 @@
 """The stock phrases of the text around an article."""
 
 import re
+from bisect import bisect
 from enum import IntFlag, auto
-from functools import lru_cache
+from itertools import accumulate
 
 from ahocorasick_rs import AhoCorasick, MatchKind
 
@@ -69,25 +70,29 @@ _WORDS = {
 }
 _PHRASES = {word: int(phrase) for phrase, words in _WORDS.items() for word in words.split()}
 _PHRASES |= {word: _PHRASES[word] | Phrase.PAYWALL.value for word in ("続きを読む", "続きを見る", "subscribe")}
-_PHRASE = AhoCorasick(_PHRASES, MatchKind.LeftmostLongest, store_patterns=True)
+_PHRASE = AhoCorasick(_PHRASES, MatchKind.LeftmostLongest)
+_FLAGS_OF_WORDS = list(_PHRASES.values())
 _YEARS = (r"20\d\d", r"19\d\d", r"令和\d\d?", r"平成\d\d?")
 # Each alternative opens with a plain character, to which the search then skips.
 _DATE = re.compile("|".join([*(rf"{year}[-./年]\d\d?[-./月]" for year in _YEARS), r",(?<=\d,)20\d\d"]))
 _OPENS_LINKS = re.compile(
-    r"""\W{0,3}(?:
+    r"""\n[^\w\n]{0,3}(?:
         関連(?:する)?(?:記事|キーワード|タグ|投稿|エントリー?|ニュース|コラム)
         | [あ合併]わ?せて(?:読み|よみ|見)たい(?:記事)?
         | (?:おすすめ|オススメ|人気|最新|最近|新着|その他|他)の?(?:記事|投稿|エントリー?)(?:一覧|ランキング)?
         | 新着
         | こ(?:ちら|んな)の?(?:記事)?も(?:おすすめ|オススメ|どうぞ|読まれています|チェック) | この記事を読んだ.{0,20}
-        | (?:この記事の)?(?:目次|もくじ)(?:\W?(?:非?表示|閉じる|隠す|開く))? | (?:tableof)?contents
+        | (?:この記事の)?(?:目次|もくじ)(?:[^\w\n]?(?:非?表示|閉じる|隠す|開く))? | (?:tableof)?contents
         | (?:この記事を|snsで)?(?:シェア|共有)(?:する)? | スポンサー(?:ド)?リンク | related(?:posts|articles|stories)?
-    )\W{0,3}""",
+    )[^\w\n]{0,3}(?=\n)""",
     re.VERBOSE,
 )
-_NOTICE_ONLY = re.compile(
-    "\\W?(?:ここから(?:本文|.{0,9}メニュー)です|(?:本文|.{0,9}メニュー)は?ここまで(?:です)?|本文へ(?:移動|スキップ)?(?:します)?)\\W?"
-    r"|[\[［](?:編集|edit)[\]］]"
+_SCREEN_READER_LINE = re.compile(
+    r"""\n(?: [\[［](?:編集|edit)[\]］] | [^\w\n]?(?:
+        ここから(?:本文|.{0,9}メニュー)です | (?:本文|.{0,9}メニュー)は?ここまで(?:です)?
+        | 本文へ(?:移動|スキップ)?(?:します)?
+    )[^\w\n]? )(?=\n)""",
+    re.VERBOSE,
 )
 _NOTICE = re.compile(
     r"""\W{0,3}(?:
@@ -107,19 +112,24 @@ _EDGE = 30
 _LONGEST_NOTICE = 200
 
 
-def phrases_in(letters: str) -> int:
-    """Those near the start or the end of a block."""
-    found = _phrases_in(letters if len(letters) <= 2 * _EDGE else f"{letters[:_EDGE]} {letters[-_EDGE:]}")
-    if found & _MAY_BE_NOTICE and len(letters) <= _LONGEST_NOTICE and _NOTICE.fullmatch(letters.lower()):
-        return _NOTICE_ONLY_FLAG
-    return found
+def phrases_in(texts: list[str]) -> list[int]:
+    """For each text, given without white space, the phrases near its start or its end. One search serves them all."""
+    lines = [text if len(text) <= 2 * _EDGE else f"{text[:_EDGE]} {text[-_EDGE:]}" for text in texts]
+    page = "\n".join(["", *lines, ""]).replace("İ", "I").lower()  # The one letter whose lower case is longer.
+    starts = list(accumulate([len(line) + 1 for line in lines], initial=0))
+    found = [0] * (len(texts) + 1)
+    for word, start, _ in _PHRASE.find_matches_as_indexes(page):
+        found[bisect(starts, start)] |= _FLAGS_OF_WORDS[word]
+    for pattern, flag in ((_DATE, _DATE_FLAG), (_OPENS_LINKS, _OPENS_FLAG)):
+        for match in pattern.finditer(page):
+            found[bisect(starts, match.start())] |= flag
+    for match in _SCREEN_READER_LINE.finditer(page):
+        found[bisect(starts, match.start())] = _NOTICE_ONLY_FLAG
+    return [
+        _NOTICE_ONLY_FLAG if flags & _MAY_BE_NOTICE and _is_notice(text) else flags
+        for text, flags in zip(texts, found[1:], strict=True)
+    ]
 
 
-@lru_cache(8192)
-def _phrases_in(letters: str) -> int:
-    found = _DATE_FLAG if _DATE.search(letters) else 0
-    for word in _PHRASE.find_matches_as_strings(letters := letters.lower()):
-        found |= _PHRASES[word]
-    if _NOTICE_ONLY.fullmatch(letters):
-        return _NOTICE_ONLY_FLAG
-    return found | _OPENS_FLAG if _OPENS_LINKS.fullmatch(letters) else found
+def _is_notice(text: str) -> bool:
+    return len(text) <= _LONGEST_NOTICE and _NOTICE.fullmatch(text.lower()) is not None

@@ -128,10 +128,9 @@ def picture_features(outline: Outline, kept: Flags) -> Candidates | None:
                 rows.append(around + _read(image, sources[-1]))
     if not images:
         return None
-    at, own_size, names, start, end, group, held, inline, clues, link, width, height, alt, alt_phrases = np.array(
-        rows
-    ).T
+    at, own_size, names, start, end, group, held, inline, clues, link, width, height, alt = np.array(rows).T
     names = names | inline
+    alt_phrases = phrases_in([image.get("alt", "").replace("\n", " ") for image in images])
     uses = Counter(sources)
     repeats = np.array([uses[source] for source in sources])
 
@@ -208,7 +207,7 @@ def _span(outline: Outline, holder: Box) -> tuple[int, int, int, int]:
 
 
 def _read(image: HtmlElement, source: str) -> tuple[int, ...]:
-    """The names of the image and its inline wrappers, its clues, its kind of link, its size, and its alt text."""
+    """The names of the image and its inline wrappers, its clues, its kind of link, its size, and its alt text's."""
     names, clues = names_of(image, "img") & ~_HIDDEN, _clues_in(source)
     link, wrapper = None, image
     for _ in range(_LINK_REACH):
@@ -225,10 +224,9 @@ def _read(image: HtmlElement, source: str) -> tuple[int, ...]:
     width, height = declared_size(image)
     if not width and (rendition := _RENDITION.search(source)):
         width, height = int(rendition[1]), int(rendition[2])
-    alt = image.get("alt", "")
     clues |= _shape(width, height)
     clues |= _HAS_SRCSET * ("srcset" in image.attrib)
-    return names, clues, link_kind(link), width, height, len(alt), phrases_in(alt) if alt else 0
+    return names, clues, link_kind(link), width, height, len(image.get("alt", ""))
 
 
 @lru_cache(4096)
