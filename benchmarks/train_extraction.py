@@ -23,7 +23,6 @@ from tsuzuri.extraction.fast.text_features import text_features
 from tsuzuri.extraction.fast.weights import PICTURE_NETWORK, TEXT_NETWORK
 from tsuzuri.extraction.image_sources import image_url
 from tsuzuri.extraction.page import parse_page
-from tsuzuri.extraction.tables import find_rows
 
 # The pages that are fit to train on matter most. The web sample's labels keep every image inside the article.
 TEXT_WEIGHTS: dict[Group, float] = {"good": 1, "poor": 0.5, "listing": 0.2, "sample": 0.4, "foreign": 1}
@@ -63,10 +62,8 @@ class TrainingPage:
         self.text = examples_of(text_features(outline, self.parsed.title), 1.0 * targets, weights)
 
     def pictures(self, text_network: Network) -> Examples | None:
-        parsed = self.parsed
-        kept, _ = main_text(
-            self.outline, find_rows(parsed.layout, True), parsed.title, parsed.declarations, text_network
-        )
+        probabilities = text_network.probabilities(text_features(self.outline, self.parsed.title))
+        kept = main_text(self.parsed, self.outline, probabilities).kept
         wanted = self.page.pictures
         if wanted is None or not kept.any() or not (found := picture_features(self.outline, kept)):
             return None

@@ -9,7 +9,7 @@ from tsuzuri.core.documents import Document, text_segment
 from tsuzuri.core.errors import ItemError, blamed_on
 from tsuzuri.extraction.language import JapaneseScorer, language_sample
 from tsuzuri.extraction.meta_tags import meta_tags_in
-from tsuzuri.extraction.page import Engine, ParsedPage, parse_page
+from tsuzuri.extraction.page import Engine, ParsedPage, Source, main_contents, parse_pages
 from tsuzuri.extraction.time_limit import time_limit
 from tsuzuri.net.opt_outs import opts_out
 
@@ -47,7 +47,7 @@ class DocumentMaker:
             return {**_empty_document(page), "opted_out": opted_out, "error": error.reason}
 
     def make_all(self, pages: Iterable[Page]) -> Iterator[tuple[Page, Document]]:
-        """Each page with what `make` gives for it. Taking each step for many pages in a row saves a tenth."""
+        """Each page with what `make` gives for it. Many at once are quicker."""
         for batch in _batches(pages):
             documents = None
             with suppress(Exception):  # One page at a time then finds which is at fault.
@@ -56,27 +56,23 @@ class DocumentMaker:
 
     def _documents(self, pages: list[Page]) -> list[Document]:
         documents = list(map(_empty_document, pages))
+        sources, with_html = [], []
         with time_limit(self._seconds):
+            for page, document in zip(pages, documents, strict=True):
+                if (html := page["html"]) is not None:
+                    sources.append(Source(html, page["url"], page["truncated"]))
+                    with_html.append(document)
+                elif (text := page.get("text")) is not None:
+                    self._take_text(text, document)
             with self._phase("parse"):
-                parsed = list(map(self._parse, pages))
-            japanese = []
+                parsed = parse_pages(sources, self._engine, self._tables)
             with self._phase("language"):
-                for page, tree, document in zip(pages, parsed, documents, strict=True):
-                    if tree is not None and self._describe(tree, document):
-                        japanese.append((tree, document))
-                    elif (text := page.get("text")) is not None:
-                        self._take_text(text, document)
+                japanese = [pair for pair in zip(parsed, with_html, strict=True) if self._describe(*pair)]
             with self._phase("main text"):
-                for tree, document in japanese:
-                    content = tree.main_content()
-                    document["segments"], document["markup"] = content.segments, content.markup
-                    document["truncated"] = content.truncated
+                contents = main_contents([page for page, _ in japanese], self._engine)
+        for (_, document), content in zip(japanese, contents, strict=True):
+            document["segments"], document["markup"], document["truncated"] = content
         return documents
-
-    def _parse(self, page: Page) -> ParsedPage | None:
-        if (html := page["html"]) is None:
-            return None
-        return parse_page(html, page["url"], engine=self._engine, tables=self._tables, truncated=page["truncated"])
 
     def _describe(self, page: ParsedPage, document: Document) -> bool:
         """Returns whether the page may be Japanese."""

@@ -3,7 +3,7 @@
 import re
 
 from tsuzuri.extraction.declarations import Declarations
-from tsuzuri.extraction.extracted import Extracted
+from tsuzuri.extraction.engines import Extracted
 from tsuzuri.extraction.layout import Block, Layout
 from tsuzuri.text.prose import READ_MORE
 

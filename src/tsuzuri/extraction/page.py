@@ -1,4 +1,7 @@
-"""One parsed page: what the language test needs at once, and the main content on demand."""
+"""Parsed pages: what the language test needs at once, and the main content on demand.
+
+The functions on many pages take each step for all of them in turn. A step's code then stays in the processor's caches.
+"""
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -8,6 +11,7 @@ from lxml.html import HtmlElement
 from tsuzuri.core.documents import Segment
 from tsuzuri.core.urls import resolve
 from tsuzuri.extraction.declarations import Declarations, declarations_of
+from tsuzuri.extraction.engines import LaidOutPage
 from tsuzuri.extraction.fast import engine as fast
 from tsuzuri.extraction.json_ld import unshown_article
 from tsuzuri.extraction.language import language_sample
@@ -36,33 +40,23 @@ class MainContent(NamedTuple):
     """By the crawler or by a paywall."""
 
 
+class Source(NamedTuple):
+    html: str
+    url: str
+    truncated: bool = False
+
+
 @dataclass
-class ParsedPage:
-    title: str
+class ParsedPage(LaidOutPage):
+    url: str
+    engine: Engine
     visible_text: str
     """One line. A long page gives evenly spaced excerpts."""
     opted_out: bool
     """By a meta tag."""
-    layout: Layout
-    declarations: Declarations
-    _url: str
-    _base: str
-    _engine: Engine
-    _tables: bool
-    _truncated: bool
 
     def main_content(self, networks: fast.Networks | None = None) -> MainContent:
-        """`networks` take the place of the fast engine's own."""
-        if self._engine == "fast":
-            found = fast.extract(
-                self.layout, self.title, self.declarations, self._base, self._tables, self._truncated, networks
-            )
-        else:
-            from tsuzuri.extraction.with_trafilatura.engine import extract
-
-            found = extract(self.layout, self._base, self._tables)
-        markup = measure_markup(self.layout, found, self._url, self.declarations)
-        return MainContent(found.segments, markup, self._truncated or found.paywalled)
+        return main_contents([self], self.engine, networks)[0]
 
     def segments(self) -> list[Segment]:
         return self.main_content().segments
@@ -72,23 +66,77 @@ def parse_page(
     html: str, url: str, *, engine: Engine, tables: bool, truncated: bool = False, max_depth: int = MAX_DEPTH
 ) -> ParsedPage:
     """Raises ItemError for a page past a limit."""
-    source = readable_source(html)
-    root = parse_tree(source, for_trafilatura=engine == "trafilatura")
-    title, base, opted_out = _title(root), _base(root, url), opts_out({}, meta_tags_of(root))
-    declarations = declarations_of(root)
+    return parse_pages([Source(html, url, truncated)], engine, tables, max_depth)[0]
+
+
+def parse_pages(sources: list[Source], engine: Engine, tables: bool, max_depth: int = MAX_DEPTH) -> list[ParsedPage]:
+    trees = [_tree(source, engine) for source in sources]
+    for tree in trees:
+        if engine == "fast":
+            preprocess(tree.root, tree.data)
+        else:
+            mathml_to_tex(tree.root)
+    layouts = [_layout(tree, engine, max_depth) for tree in trees]
+    return [
+        ParsedPage(
+            layout=layout,
+            title=tree.title,
+            declarations=tree.declarations,
+            base=tree.base,
+            tables=tables,
+            truncated=source.truncated,
+            url=source.url,
+            engine=engine,
+            visible_text=_visible_text(layout),
+            opted_out=tree.opted_out,
+        )
+        for source, tree, layout in zip(sources, trees, layouts, strict=True)
+    ]
+
+
+def main_contents(pages: list[ParsedPage], engine: Engine, networks: fast.Networks | None = None) -> list[MainContent]:
+    """`networks` take the place of the fast engine's own."""
     if engine == "fast":
-        preprocess(root, source)
-        layout = lay_out(root, max_depth, with_edges=False)
-        if article := unshown_article(declarations, layout):
-            root = parse_tree(source := readable_source(article))
-            preprocess(root, source)
-            layout = lay_out(root, max_depth, with_edges=False)
+        extracted = fast.extract(pages, networks or fast.trained_networks())
     else:
-        mathml_to_tex(root)
-        layout = lay_out(root, max_depth, with_edges=True)
-    return ParsedPage(
-        title, _visible_text(layout), opted_out, layout, declarations, url, base, engine, tables, truncated
-    )
+        from tsuzuri.extraction.with_trafilatura.engine import extract
+
+        extracted = list(map(extract, pages))
+    return [
+        MainContent(
+            found.segments,
+            measure_markup(page.layout, found, page.url, page.declarations),
+            page.truncated or found.paywalled,
+        )
+        for page, found in zip(pages, extracted, strict=True)
+    ]
+
+
+class _Tree(NamedTuple):
+    """With what is read from it before it is changed."""
+
+    root: HtmlElement
+    data: bytes
+    title: str
+    base: str
+    declarations: Declarations
+    opted_out: bool
+
+
+def _tree(source: Source, engine: Engine) -> _Tree:
+    data = readable_source(source.html)
+    root = parse_tree(data, for_trafilatura=engine == "trafilatura")
+    opted_out = opts_out({}, meta_tags_of(root))
+    return _Tree(root, data, _title(root), _base(root, source.url), declarations_of(root), opted_out)
+
+
+def _layout(tree: _Tree, engine: Engine, max_depth: int) -> Layout:
+    layout = lay_out(tree.root, max_depth, with_edges=engine == "trafilatura")
+    if engine == "fast" and (article := unshown_article(tree.declarations, layout)):
+        root = parse_tree(data := readable_source(article))
+        preprocess(root, data)
+        return lay_out(root, max_depth, with_edges=False)
+    return layout
 
 
 def _title(root: HtmlElement) -> str:

@@ -1,22 +1,23 @@
 """Chooses a page's main text and its pictures."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import compress
+from typing import NamedTuple
 
 from lxml.html import HtmlElement
 
-from tsuzuri.extraction.captions import find_captions
-from tsuzuri.extraction.declarations import Declarations
-from tsuzuri.extraction.extracted import Extracted
-from tsuzuri.extraction.fast.network import Network
+from tsuzuri.extraction.captions import Captions, find_captions
+from tsuzuri.extraction.engines import Extracted, LaidOutPage
+from tsuzuri.extraction.fast.network import Floats, Network
 from tsuzuri.extraction.fast.outline import Flags, Outline, outline_of
 from tsuzuri.extraction.fast.paywall import before_paywall, find_paywall
 from tsuzuri.extraction.fast.picture_choice import choose_pictures
 from tsuzuri.extraction.fast.post_text import choose_posts, frames_of_posts, without_head
 from tsuzuri.extraction.fast.text_choice import choose_text
 from tsuzuri.extraction.fast.text_features import text_features
-from tsuzuri.extraction.fast.threads import Discussion, find_discussion
+from tsuzuri.extraction.fast.threads import find_discussion
 from tsuzuri.extraction.fast.weights import PICTURE_NETWORK, TEXT_NETWORK
 from tsuzuri.extraction.layout import IMAGE, Block, Box, Layout
 from tsuzuri.extraction.rendering import render
@@ -38,65 +39,75 @@ def trained_networks() -> Networks:
     return Networks(Network.load(TEXT_NETWORK), Network.load(PICTURE_NETWORK))
 
 
-def extract(
-    layout: Layout,
-    title: str,
-    declarations: Declarations,
-    base: str,
-    tables: bool,
-    truncated: bool,
-    networks: Networks | None = None,
-) -> Extracted:
-    """`base` is the URL against which those of the images are resolved."""
-    if not layout.size_before[-1]:
-        return Extracted([], {})
-    networks = networks or trained_networks()
-    outline, rows = outline_of(layout), find_rows(layout, as_grid=tables)
-    kept, discussion = main_text(outline, rows, title, declarations, networks.text)
-    frames = frames_of_posts(outline, discussion, kept) if discussion.thread else set()
-    rows = {box: row for box, row in rows.items() if row.box not in frames} if frames else rows
-    left_out = set() if tables else _in_tables(layout, frames)
-    if left_out:
-        kept &= [block.box not in left_out for block in outline.blocks]
-    if not kept.any():
-        return Extracted([], {})
-
-    texts = {block: block for block in compress(outline.blocks, kept.tolist())}
-    for index in discussion.heads if discussion.thread else ():
-        if kept[index] and (words := without_head(outline.blocks[index])).size:
-            texts[outline.blocks[index]] = words
-    if paywall := find_paywall(outline, kept):
-        texts = before_paywall(texts, outline, *paywall)
-        kept &= [block in texts for block in outline.blocks]
-    captions = find_captions(layout, texts)
-    pictures = choose_pictures(outline, kept, captions, networks.pictures)
-    shown = {
-        index: _cut_down(texts.get(block, block), block in texts, pictures) if block.images else texts[block]
-        for index, block in enumerate(layout.blocks)
-        if block in texts or (block.images and block.box not in left_out and not pictures.isdisjoint(block.images))
-    }
-    chosen = {index: block for index, block in shown.items() if block.size}
-
-    segments = render(shown, rows, captions, base, exact_code=True, frames=frames)
-    segments = without_debris(segments, cache(lambda: _code_samples(layout)))
-    is_paywalled = paywall is not None or (declarations.is_paid and ends_with_ellipsis(segments))
-    if is_paywalled or (truncated and reaches_the_cut(layout, chosen)):
-        segments = without_cut_sentence(segments)
-    return Extracted(segments, chosen, discussion.posts, is_paywalled)
+class ChosenText(NamedTuple):
+    kept: Flags
+    """For each of the outline's blocks."""
+    blocks: dict[Block, Block]
+    """What is kept of each of those."""
+    rows: dict[Box, Row]
+    frames: set[Box]
+    """The boxes that only arrange a thread's posts."""
+    left_out: set[Box]
+    """Tables, if they are not wanted."""
+    posts: int
+    paywalled: bool
 
 
-def main_text(
-    outline: Outline, rows: dict[Box, Row], title: str, declarations: Declarations, network: Network
-) -> tuple[Flags, Discussion]:
-    """Whether each text block is kept, and the page's posts, if it has any."""
-    probabilities = network.probabilities(text_features(outline, title))
+def extract(pages: Sequence[LaidOutPage], networks: Networks) -> list[Extracted]:
+    with_text = [page for page in pages if page.layout.size_before[-1]]
+    outlines = [outline_of(page.layout) for page in with_text]
+    judged = [
+        networks.text.probabilities(text_features(outline, page.title))
+        for page, outline in zip(with_text, outlines, strict=True)
+    ]
+    texts = list(map(main_text, with_text, outlines, judged))
+    captions = [find_captions(page.layout, text.blocks) for page, text in zip(with_text, texts, strict=True)]
+    pictures = [
+        choose_pictures(outline, text.kept, its_captions, networks.pictures)
+        for outline, text, its_captions in zip(outlines, texts, captions, strict=True)
+    ]
+    written = map(_written, with_text, texts, captions, pictures)
+    return [next(written) if page.layout.size_before[-1] else Extracted([], {}) for page in pages]
+
+
+def main_text(page: LaidOutPage, outline: Outline, probabilities: Floats) -> ChosenText:
+    rows = find_rows(page.layout, as_grid=page.tables)
     kept = choose_text(outline, probabilities, rows)
-    discussion = find_discussion(outline, kept, title, declarations.names)
+    discussion = find_discussion(outline, kept, page.title, page.declarations.names)
     if any(kept[span].any() for span in discussion.comments):
         kept = choose_text(outline, probabilities, rows, discussion.comments)
+    frames: set[Box] = set()
     if discussion.thread:
-        kept = choose_posts(outline, kept & (probabilities > _LIKELY_BESIDE_POSTS), discussion, title)
-    return kept, discussion
+        kept = choose_posts(outline, kept & (probabilities > _LIKELY_BESIDE_POSTS), discussion, page.title)
+        frames = frames_of_posts(outline, discussion, kept)
+        rows = {box: row for box, row in rows.items() if row.box not in frames}
+    if left_out := set() if page.tables else _in_tables(page.layout, frames):
+        kept &= [block.box not in left_out for block in outline.blocks]
+
+    blocks = {block: block for block in compress(outline.blocks, kept.tolist())}
+    for index in discussion.heads if discussion.thread else ():
+        if kept[index] and (words := without_head(outline.blocks[index])).size:
+            blocks[outline.blocks[index]] = words
+    if paywall := find_paywall(outline, kept):
+        blocks = before_paywall(blocks, outline, *paywall)
+        kept &= [block in blocks for block in outline.blocks]
+    return ChosenText(kept, blocks, rows, frames, left_out, discussion.posts, paywall is not None)
+
+
+def _written(page: LaidOutPage, text: ChosenText, captions: Captions, pictures: set[HtmlElement]) -> Extracted:
+    shown = {}
+    for index, block in enumerate(page.layout.blocks):
+        if block in text.blocks:
+            shown[index] = _cut_down(text.blocks[block], True, pictures) if block.images else text.blocks[block]
+        elif block.images and block.box not in text.left_out and not pictures.isdisjoint(block.images):
+            shown[index] = _cut_down(block, False, pictures)
+    chosen = {index: block for index, block in shown.items() if block.size}
+    segments = render(shown, text.rows, captions, page.base, exact_code=True, frames=text.frames)
+    segments = without_debris(segments, cache(lambda: _code_samples(page.layout)))
+    paywalled = text.paywalled or (page.declarations.is_paid and ends_with_ellipsis(segments))
+    if paywalled or (page.truncated and reaches_the_cut(page.layout, chosen)):
+        segments = without_cut_sentence(segments)
+    return Extracted(segments, chosen, text.posts, paywalled)
 
 
 def _code_samples(layout: Layout) -> list[str]:

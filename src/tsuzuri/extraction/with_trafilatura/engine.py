@@ -9,7 +9,7 @@ from lxml import etree
 from tsuzuri.core.documents import text_segment
 from tsuzuri.core.errors import ItemError
 from tsuzuri.extraction.captions import find_captions
-from tsuzuri.extraction.extracted import Extracted
+from tsuzuri.extraction.engines import Extracted, LaidOutPage
 from tsuzuri.extraction.layout import BREAK, EDGE, IMAGE, IMAGE_TAGS, UNREAD_TAGS, Layout
 from tsuzuri.extraction.rendering import one_line, render
 from tsuzuri.extraction.tables import find_rows
@@ -31,8 +31,8 @@ MAX_TAGS_IN_LINE = 5000
 MAX_NESTED_BYTES = 150_000_000
 
 
-def extract(layout: Layout, base: str, tables: bool) -> Extracted:
-    """`base` is the URL against which those of the images are resolved."""
+def extract(page: LaidOutPage) -> Extracted:
+    layout, tables = page.layout, page.tables
     pieces = _main_text(layout, tables)
     located, share_found = locate(pieces, layout.blocks)
     if share_found < 0.5:
@@ -40,7 +40,7 @@ def extract(layout: Layout, base: str, tables: bool) -> Extracted:
         return Extracted([text_segment(line) for line in map(one_line, pieces) if line], {})
     shown = with_pictures(layout, located, find_furniture(layout), tables)
     captions = find_captions(layout, {layout.blocks[index] for index in shown})
-    segments = render(shown, find_rows(layout, as_grid=tables), captions, base, exact_code=False)
+    segments = render(shown, find_rows(layout, as_grid=tables), captions, page.base, exact_code=False)
     return Extracted(segments, {index: block for index, block in shown.items() if block.size})
 
 
