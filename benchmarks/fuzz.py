@@ -17,21 +17,22 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from tsuzuri.cleaning.junk import junk_lines
-from tsuzuri.core.documents import Segment, plain_text
+from tsuzuri.cleaning.documents import RemovedLines, as_exported, junk_hashes, without
+from tsuzuri.cleaning.settings import Cleaning
+from tsuzuri.core.documents import Segment, image_urls, plain_text
 from tsuzuri.core.errors import ItemError
 from tsuzuri.extraction.meta_tags import meta_tags_in
 from tsuzuri.extraction.page import parse_page
 from tsuzuri.extraction.time_limit import time_limit
 from tsuzuri.storage.schemas.documents import SEGMENTS
 from tsuzuri.text.debris import without_debris
-from tsuzuri.text.editing import line_hash, masked, without_lines
 from tsuzuri.text.markdown import to_markdown
 from tsuzuri.text.sentences import split_sentences
 from tsuzuri.warc.kana import decode_page
 
 SECONDS = 10
 LONGEST_SOURCE = 40_000
+CLEANING = Cleaning(junk_lines=True, recurring_lines=None, drop_captions=True, mask_contacts=True)
 
 TAGS = str.split(
     """a amp-img annotation article aside base blockquote body br button caption code dd del details dialog div dl
@@ -151,8 +152,8 @@ def check(sources: Sequence[str], seed: int) -> None:
 
 
 def _check_segments(extracted: list[Segment]) -> None:
-    junk = set(map(line_hash, junk_lines(extracted)))
-    final = masked(without_lines(without_debris(extracted), junk))
+    cleaned = without(without_debris(extracted), RemovedLines(junk_hashes(extracted, CLEANING), []))
+    final = as_exported(cleaned, CLEANING, image_urls(cleaned)[::2], first_use_only=True)
     for segments in (extracted, final):
         pa.array([segments], SEGMENTS)
         assert all(segment["url"] or segment["text"].strip() for segment in segments), "a segment is empty"
