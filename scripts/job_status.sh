@@ -9,6 +9,7 @@ end() {
     exit
 }
 
+command -v timeout >/dev/null || timeout() { shift && "$@"; }
 says() { echo "$answer" | grep -qE "$1"; }
 
 if [ -s "$note.exit" ]; then
