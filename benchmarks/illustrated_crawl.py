@@ -39,12 +39,16 @@ def write_pages(labelled_pages, folder, copies, with_pictures=True):
 
 
 @contextmanager
-def serving(folder):
-    """Each URL gets one of the pictures in `folder`, with the URL after its end so that no two have the same bytes."""
+def serving(folder, dead_share=0):
+    """Each URL gets one of the pictures in `folder`, with the URL after its end so that no two have the same bytes.
+
+    A share of the hosts has deleted its pictures.
+    """
     pictures = [path.read_bytes() for path in sorted(folder.iterdir())]
 
     async def answer(request):
-        if request.path == "/robots.txt" or request.path.startswith("/.well-known/"):
+        is_dead = zlib.crc32(request.host.encode()) % 100 < 100 * dead_share
+        if is_dead or request.path == "/robots.txt" or request.path.startswith("/.well-known/"):
             return web.Response(status=404)
         url = str(request.url).encode()
         return web.Response(body=pictures[zlib.crc32(url) % len(pictures)] + url, content_type="image/jpeg")

@@ -16,6 +16,8 @@ from benchmarks.timing import PROJECT, last_json, stage_costs, timed, workflow
 from benchmarks.workflow import baseline_cost
 
 MODEL = "models/five-class.onnx"
+DEAD_SHARE = 0.4
+"""These pages would give 4,000 pictures. A file of Common Crawl gives about 2,400, going by MOMIJI's yield."""
 
 
 def _tsuzuri(inputs, warc, folder):
@@ -29,9 +31,10 @@ def _tsuzuri(inputs, warc, folder):
         "exports": ["webdataset"],
     }
     cost = workflow(folder, config)
-    scores = pq.read_table(folder / "work/inspected", columns=["quick_score"])["quick_score"].drop_null().to_pylist()
+    quick = pq.read_table(folder / "work/inspected", columns=["quick_score"])["quick_score"].to_pylist()
+    counts = {"fetched": len(quick), "scored": len(quick) - quick.count(None), "scored_exactly": quick.count(0)}
     stages = {name: stage["cpu"] for name, stage in stage_costs(folder).items()}
-    return {"cpu": cost.cpu, "scored": len(scores), "scored_exactly": scores.count(0), "stages": stages}
+    return {"cpu": cost.cpu, **counts, "stages": stages}
 
 
 def _plainly(inputs, warc, ours, scratch):
@@ -51,7 +54,7 @@ def _plainly(inputs, warc, ours, scratch):
 def against_plain_job(inputs, scratch):
     os.environ.update(no_proxy="*", NO_ALBUMENTATIONS_UPDATE="1")
     warc = inputs.illustrated_crawl
-    with serving(inputs.site_images):
+    with serving(inputs.site_images, DEAD_SHARE):
         ours = _tsuzuri(inputs, warc, scratch / "run")
         plain = _plainly(inputs, warc, scratch / "run", scratch)
     return {"tsuzuri": ours, "plainly": plain, "times_as_fast": plain["cpu"] / ours["cpu"]}
@@ -67,7 +70,7 @@ def _model_seconds(model, runs=100):
 
 
 def one_more_picture(inputs, scratch):
-    """The same pages with and without their pictures. All that the pictures add is put on those that are scored."""
+    """The same pages with and without their pictures. The difference includes exporting the pages that have some."""
     os.environ.update(no_proxy="*")
     bare, illustrated = inputs.japanese_pages(with_pictures=False), inputs.japanese_pages(with_pictures=True)
     with serving(inputs.site_images):
@@ -75,6 +78,5 @@ def one_more_picture(inputs, scratch):
         before = _model_seconds(scratch / "without" / MODEL)
         ours = _tsuzuri(inputs, illustrated, scratch / "with")
     model = (before + _model_seconds(scratch / "with" / MODEL)) / 2
-    picture = (ours["cpu"] - without["cpu"]) / (ours["scored"] - without["scored"])
-    milliseconds = {"picture_ms": 1000 * picture, "model_ms": 1000 * model}
-    return {"without": without, "with": ours, **milliseconds, "ratio": picture / model}
+    ratios = {f"each_{kind}": (ours["cpu"] - without["cpu"]) / ours[kind] / model for kind in ("fetched", "scored")}
+    return {"without": without, "with": ours, "model_ms": 1000 * model, "times_the_model": ratios}

@@ -4,7 +4,9 @@ dependencies:
   - python=3.11.15
   - pip=26.2.1
   - pip:
+      - ada-url==4.0.0
       - ahocorasick-rs==1.0.3
+      - cffi==2.1.1
       - charset-normalizer==3.5.3
       - emoji==2.16.0
       - fasttext-predict==0.9.2.4
@@ -12,6 +14,7 @@ dependencies:
       - hojichar==0.18.1
       - numpy==2.4.6
       - pyarrow==27.0.0
+      - pycparser==3.12
       - rensa==0.5.0
       - stringzilla==5.3.2
       - tqdm==4.70.2

@@ -67,6 +67,7 @@ quick_nsfw: true
 interleaved:
   - {name: gallery, signal: characters_per_picture, reject_if: "<", threshold: 25}
   - {name: pictures_lost, signal: lost_step_share, reject_if: ">", threshold: 0.5}
+  - {name: title_card, signal: lone_title_card, reject_if: ">=", threshold: 0.6}
 pairs_despite:
   [too_short, prices_or_hours, listing, little_prose, short_sentences, long_sentences, special_share, fragments, catalogue]
 drop_junk_lines: true

@@ -50,9 +50,9 @@ def document(row, warc="a", sentences=6, all_sentences=False):
     length = path.write_bytes(data := encode(scene(row, (32, 32))))
     ref = {"sha256": hashlib.sha256(data).hexdigest(), "path": str(path), "offset": 0, "length": length}
     segments = [text_segment(str(row + number)) for number in range(sentences)]
-    segments.insert(sentences // 2, image_segment("picture"))
+    segments.insert(sentences // 2, image_segment(url := f"http://a.example/{row}.png"))
     split = [[] if segment["url"] else [segment["text"]] for segment in segments]
-    return illustrated(warc, row, segments, split, {"picture": ref}, all_sentences)
+    return illustrated(warc, row, segments, split, {url: ref}, all_sentences)
 
 
 def match(model, documents):
@@ -77,6 +77,14 @@ def test_a_damaged_embedding_is_made_again(model):
     (stored,) = Path("work/store/embeddings").rglob("*.bin")
     stored.write_bytes(stored.read_bytes()[:-1])
     assert match(model, [document(0)]) == (scores, {"pictures": 1})
+
+
+def test_a_bug_on_one_picture_is_that_pictures_error(model, monkeypatch, capsys):
+    prepare, spoilt = Encoder.prepare, scene(1, (32, 32)).tobytes()
+    monkeypatch.setattr(Encoder, "prepare", lambda *given: prepare(*given) if given[1].tobytes() != spoilt else 1 / 0)
+    found = matches(map(document, range(3)), Embedder(Encoder(model, "tiny", 1), 2))
+    assert [(each.error, bool(each.signals)) for each in found] == [(None, True), ("unexpected", False), (None, True)]
+    assert "http://a.example/1.png" in capsys.readouterr().err
 
 
 def test_a_picture_without_any_text_has_no_score(model):

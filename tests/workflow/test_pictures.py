@@ -20,7 +20,7 @@ PICTURES = {
     "cropped": scene(2).crop((32, 0, 320, 240)),
     "night": scene(3).point(lambda level: level // 10),
     "card": title_card(),
-    "other-card": title_card((800, 450), "navy", "white"),
+    "other-card": title_card((800, 450), "teal", "white"),
     "snapshot": scene(4),
     **{f"scene{number}": scene(10 + number) for number in range(12)},
     **{f"tiny{number}": scene(number, (40, 40)) for number in range(3)},
@@ -37,6 +37,8 @@ PAGES = {
     "broken-guide": illustrated(1, *map(figure, ("gone1", "scene0", "gone2", "gone3"))),
     "decorated": illustrated(2, *map(figure, ("tiny0", "scene1", "tiny1", "tiny2"))),
     "thinned-album": illustrated(3, figure("scene2"), "".join(map(figure, ("gone4", "gone5", "gone6", "gone7")))),
+    "title-only": illustrated(5, figure("card")),
+    "title-and-photo": illustrated(6, figure("other-card"), figure("snapshot")),
     "gallery": illustrated(4, "".join(figure(f"scene{number}") for number in range(3, 12))),
 }
 
@@ -91,5 +93,7 @@ def test_galleries_broken_guides_and_lone_title_cards_are_not_interleaved(run):
         "broken-guide": [["pictures_lost"], 1, 0.75, 0.75],
         "decorated": [[], 1, 0, 0],
         "thinned-album": [[], 1, 0.8, 0],
+        "title-only": [["title_card"], 1, 0, 0],
+        "title-and-photo": [[], 2, 0, 0],
         "gallery": [["gallery"], 9, 0, 0],
     }

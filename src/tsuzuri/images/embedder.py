@@ -8,9 +8,10 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
+from tsuzuri.core.errors import ItemError, blamed_on
 from tsuzuri.core.final_documents import ImageRef
 from tsuzuri.images.decoding import LEAST_SIDE, EncodedImage
-from tsuzuri.images.encoder import Encoder, Prepared, Vectors
+from tsuzuri.images.encoder import Encoder, Prepared
 from tsuzuri.storage.embeddings import Embeddings, open_embeddings
 from tsuzuri.storage.image_bytes import read_image
 
@@ -57,17 +58,17 @@ class Embedder:
                     self._workers.shutdown(cancel_futures=True)
                     self._workers = None
 
-    def start(self, pictures: Iterable[ImageRef], texts: Iterable[str]) -> list[Future[None]]:
-        """Inside `storing`. The store has them all once this work is done, and that which was started before."""
+    def start(self, pictures: Mapping[str, ImageRef], texts: Iterable[str]) -> list[Future[None]]:
+        """Inside `storing`, with the pictures by URL.
+
+        Once this work is done, and that which was started before, the store has all but the pictures that failed.
+        """
         return [
-            *self._start("texts", {text_checksum(text): text for text in texts}, self._encoder.of_texts),
-            *self._start("pictures", {ref["sha256"]: ref for ref in pictures}, self._of_pictures),
+            *self._start("texts", {text_checksum(text): text for text in texts}, self._add_texts),
+            *self._start("pictures", {ref["sha256"]: (url, ref) for url, ref in pictures.items()}, self._add_pictures),
         ]
 
-    def _start(self, kind: str, items: Mapping[str, T], embed: Callable[[list[T]], Vectors]) -> list[Future[None]]:
-        def work(checksums: list[str]) -> None:
-            self._store.add(checksums, embed([items[checksum] for checksum in checksums]))
-
+    def _start(self, kind: str, items: Mapping[str, T], add: Callable[[dict[str, T]], None]) -> list[Future[None]]:
         new = [checksum for checksum in items if checksum not in self._started and checksum not in self._store]
         if not new:
             return []
@@ -75,11 +76,20 @@ class Embedder:
         self.embedded[kind] += len(new)
         pace = PACE[self._encoder.device]
         self._workers = self._workers or ThreadPoolExecutor(pace.batches_at_once)
-        return [self._workers.submit(work, checksums) for checksums in batched(new, pace.batch)]
+        return [self._workers.submit(add, {key: items[key] for key in keys}) for keys in batched(new, pace.batch)]
 
-    def _of_pictures(self, refs: list[ImageRef]) -> Vectors:
-        return self._encoder.of_pictures(list(self._decoders.map(self._prepare, refs)))
+    def _add_texts(self, texts: dict[str, str]) -> None:
+        self._store.add(list(texts), self._encoder.of_texts(list(texts.values())))
 
-    def _prepare(self, ref: ImageRef) -> Prepared:
-        with EncodedImage(read_image(ref)).decoded(LEAST_SIDE) as picture:
-            return self._encoder.prepare(picture)
+    def _add_pictures(self, pictures: dict[str, tuple[str, ImageRef]]) -> None:
+        attempts = zip(pictures, self._decoders.map(self._prepare, pictures.values()), strict=True)
+        if prepared := {checksum: pixels for checksum, pixels in attempts if pixels is not None}:
+            self._store.add(list(prepared), self._encoder.of_pictures(list(prepared.values())))
+
+    def _prepare(self, picture: tuple[str, ImageRef]) -> Prepared | None:
+        url, ref = picture
+        try:
+            with blamed_on(url), EncodedImage(read_image(ref)).decoded(LEAST_SIDE) as decoded:
+                return self._encoder.prepare(decoded)
+        except ItemError:
+            return None

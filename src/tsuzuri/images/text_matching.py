@@ -8,6 +8,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from tsuzuri.core.documents import Segment, Signals, captions
+from tsuzuri.core.errors import UNEXPECTED
 from tsuzuri.core.final_documents import ImageRef
 from tsuzuri.images.embedder import Embedder, batched, text_checksum
 from tsuzuri.images.similarities import MAX_MATRIX_CELLS, SentenceCosines, sentence_hash
@@ -46,6 +47,7 @@ class Match(NamedTuple):
     url: str
     signals: Signals
     cosines: SentenceCosines
+    error: str | None = None
 
 
 def illustrated(
@@ -88,7 +90,7 @@ def matches(documents: Iterable[Illustrated], embedder: Embedder) -> Iterator[Ma
 
 
 def _started(documents: list[Illustrated], embedder: Embedder) -> tuple[list[Illustrated], list[Future[None]]]:
-    refs = (picture.ref for document in documents for picture in document.pictures.values())
+    refs = {url: picture.ref for document in documents for url, picture in document.pictures.items()}
     return documents, embedder.start(refs, (text for document in documents for text in document.texts()))
 
 
@@ -98,6 +100,9 @@ def _matches(document: Illustrated, store: Embeddings) -> Iterator[Match]:
     text_vectors = store.matrix(list(map(text_checksum, texts))) if texts else None
     hashes = list(map(sentence_hash, document.sentences))
     for url, picture in document.pictures.items():
+        if picture.ref["sha256"] not in store:
+            yield Match(document.row, url, {}, {"sentence_hashes": [], "sentence_cosines": []}, UNEXPECTED)
+            continue
         own = [text for text in (picture.caption, picture.alt, *picture.near) if text]
         cosine: dict[str, float] = {}
         if text_vectors is not None:

@@ -235,7 +235,7 @@ def _rejects_repeats(criteria: list[Criterion]) -> bool:
 
 
 def _pixel_criteria(recipe: str, criteria: list[Criterion], config: Config) -> list[Criterion]:
-    scores = {signal: model for model, signals in pictures.BY_CLASSIFIER.items() for signal in signals}
+    scores = {signal: model for model, family in pictures.CLASSIFIER_FAMILIES.items() for signal in family.signals}
     applicable = [
         criterion
         for criterion in criteria

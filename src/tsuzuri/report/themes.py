@@ -22,7 +22,7 @@ _OF_DOCUMENTS = {
     "Benchmark text": "contaminated",
     "Duplicates": "duplicate_url duplicate_text near_duplicate",
     "No usable picture": "has_image",
-    "Pictures and text do not fit": "gallery pictures_lost",
+    "Pictures and text do not fit": "gallery pictures_lost title_card",
     "Validation split": "validation",
     "Limit for each host": "max_per_host",
     "Subset": "subset",

@@ -67,7 +67,6 @@ OPEN_NSFW = Family(
 )
 
 CLASSIFIER_FAMILIES = {"five_class": FIVE_CLASS, "open_nsfw": OPEN_NSFW}
-BY_CLASSIFIER = {name: family.signals for name, family in CLASSIFIER_FAMILIES.items()}
 
 FACES = Family(
     on="pixels",
@@ -101,6 +100,7 @@ DOCUMENT = Family(
     signals={
         "pictures": "Pictures that the document keeps",
         "characters_per_picture": "Characters of text for each of those",
+        "lone_title_card": "The `title_card` score of its only picture, or 0 if it keeps several",
         "lost_picture_share": "Share of its pictures that were lost. Banners, icons and repeats do not count",
         "lost_step_share": "Share of its illustrated steps that lost all their pictures, or 0 if fewer than three did",
     },

@@ -63,8 +63,8 @@ def _edges(grey: "NDArray[np.int16]") -> "NDArray[np.bool_]":
 
 def _is_lettering(upright: "NDArray[np.bool_]", level: "NDArray[np.bool_]") -> bool:
     """Letters stand side by side, and have several strokes each in both directions. Bars and boxes do not."""
-    height, columns = len(upright), (upright | level).any(axis=0).nonzero()[0]
-    letters = (columns[-1] - columns[0]) / height
+    height, (_, columns) = len(upright), upright.nonzero()
+    letters = (columns.max() - columns.min()) / height
     if height not in LINE_HEIGHTS or letters < FEWEST_LETTERS:
         return False
     # So many edges are met on a way across one letter, and on a way down it.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict
 
@@ -9,7 +10,7 @@ from tsuzuri.core import partitions
 from tsuzuri.core.documents import Signals
 from tsuzuri.core.errors import UNEXPECTED
 from tsuzuri.core.job import Job, Wildcards
-from tsuzuri.core.ledger import Ledger
+from tsuzuri.images.error_budget import ErrorBudget
 from tsuzuri.judging.criteria import Criterion, failed_criteria
 from tsuzuri.planning.stage import Needs, Stage, each_bucket
 from tsuzuri.signals import catalogue, own, pictures
@@ -94,17 +95,17 @@ def run(job: Job[Settings]) -> None:
     bucket = job.inputs["fetched"], partitions.in_bucket(settings["bucket"], settings["buckets"])
     total = sum(1 for _ in distinct_images(*bucket))
     columns = number_columns({**catalogue.signals_on("header", "pixels"), **settings["own_signals"]})
-    # The funnel counts an image's error for each document that uses it, later. Bad bytes are no fault of the job's.
-    budget = Ledger()
+    budget = ErrorBudget("inspect")
     with INSPECTED.write(job.outputs["inspected"], columns) as table:
         for found in job.progress(inspector.inspect(distinct_images(*bucket), job.threads), "images", total):
-            row = {"sha256": found.ref["sha256"], "error": found.error, "scored": 0.0, **found.size}
+            row: dict[str, object] = {"sha256": found.ref["sha256"], "error": found.error, "scored": 0.0, **found.size}
             if found.is_wanted and not found.error:
                 row |= _pixel_columns(found, measurements, exclusions, settings["blur_faces"])
             table.add(row)
-            _count(found, job.ledger, budget)
-        if budget.step("images", "inspect").errors:
-            budget.check_error_budget("images", "inspect", job.runtime["error_share"])
+            job.ledger.tally("inspection", found.outcome)
+            if found.is_wanted and found.error in (None, UNEXPECTED):  # Bad bytes are no fault of the job's.
+                budget.count(found.error)
+        budget.check(job.runtime["error_share"])
 
 
 def _measurements(job: Job[Settings]) -> list[Measurement]:
@@ -123,21 +124,23 @@ def _measurements(job: Job[Settings]) -> list[Measurement]:
 
 def _scorers(job: Job[Settings]) -> list[Scorer]:
     from tsuzuri.images.classifiers import CLASSIFIERS
-    from tsuzuri.images.scoring import Scorer, ScreeningScorer, is_far
-
-    criteria = job.settings["screened_criteria"]
-
-    def clears(scores: Signals) -> bool:
-        assert criteria is not None
-        are_far = all(is_far(scores[each["signal"]], each["threshold"]) for each in criteria)
-        return are_far and None not in scores.values() and not failed_criteria(criteria, scores)
+    from tsuzuri.images.scoring import Scorer, ScreeningScorer
 
     scorers: list[Scorer] = []
     for name, checksum in job.settings["classifiers"].items():
         classifier = CLASSIFIERS[name](Path(job.runtime["models"][name]))
-        is_screened = name == "five_class" and criteria is not None
-        scorers.append(ScreeningScorer(classifier, checksum, clears) if is_screened else Scorer(classifier, checksum))
+        if name == "five_class" and (criteria := job.settings["screened_criteria"]) is not None:
+            scorers.append(ScreeningScorer(classifier, checksum, partial(_passes_clearly, criteria)))
+        else:
+            scorers.append(Scorer(classifier, checksum))
     return scorers
+
+
+def _passes_clearly(criteria: list[Criterion], quick_scores: Signals) -> bool:
+    from tsuzuri.images.scoring import is_far
+
+    are_far = all(is_far(quick_scores[each["signal"]], each["threshold"]) for each in criteria)
+    return are_far and None not in quick_scores.values() and not failed_criteria(criteria, quick_scores)
 
 
 def _pixel_columns(
@@ -158,14 +161,6 @@ def _pixel_columns(
         **scores,
         **measured,
     }
-
-
-def _count(found: Findings, ledger: Ledger, budget: Ledger) -> None:
-    if found.error == UNEXPECTED:
-        budget.step("images", "inspect").error_reasons[UNEXPECTED] += 1
-    elif found.is_wanted and not found.error:
-        budget.step("images", "inspect").kept += 1
-    ledger.tally("inspection", found.outcome)
 
 
 STAGE = Stage(

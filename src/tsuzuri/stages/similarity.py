@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tsuzuri.core.job import Job, Wildcards
+from tsuzuri.images.error_budget import ErrorBudget
 from tsuzuri.judging.recipe import RecipeSettings, recipe_settings
 from tsuzuri.planning.stage import Needs, Stage, each_shard
 from tsuzuri.signals import catalogue, pictures
@@ -43,10 +44,13 @@ def run(job: Job[Settings]) -> None:
 
     checksum = job.input("model").read_text() if job.inputs["model"] else job.settings["model"]
     embedder = Embedder(Encoder(Path(job.runtime["models"]["similarity"]), checksum, job.threads), job.threads)
+    budget = ErrorBudget("similarity")
     with SIMILARITIES.write(job.outputs["similarities"], number_columns(pictures.SIMILARITY.signals)) as table:
-        for row, url, signals, cosines in matches(_illustrated_documents(job), embedder):
+        for row, url, signals, cosines, error in matches(_illustrated_documents(job), embedder):
             place = {"shard": job.wildcards["shard"], "row": row, "url": url}
-            table.add({**place, **signals, **cosines}, 16 * len(cosines["sentence_cosines"]))
+            table.add({**place, **signals, **cosines, "error": error}, 16 * len(cosines["sentence_cosines"]))
+            budget.count(error)
+        budget.check(job.runtime["error_share"])
     for kind, count in embedder.embedded.items():
         job.ledger.tally("embedded", kind, count)
 

@@ -25,6 +25,7 @@ SIMILARITIES = TableFormat(
         ("shard", TEXT),
         ("row", WHOLE),
         ("url", TEXT),
+        ("error", TEXT),
         ("sentence_hashes", pa.list_(HASH)),
         ("sentence_cosines", pa.list_(NUMBER)),
     ],
