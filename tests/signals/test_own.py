@@ -5,7 +5,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from tsuzuri.config.settings import Config
-from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.core.errors import ItemError, TsuzuriError
 from tsuzuri.planning.lists import stamp_lists
 from tsuzuri.planning.recipes import resolved
 from tsuzuri.planning.stamps import Stamps
@@ -74,9 +74,12 @@ def test_a_function_cannot_change_what_the_next_one_reads():
 
 
 @pytest.mark.parametrize(("function", "cause"), [("fails", "ZeroDivisionError"), ("wordy", "'many'")])
-def test_a_failure_names_the_function_and_the_item(function, cause):
+def test_a_function_that_never_works_ends_the_job_with_its_name_and_an_item(function, cause):
+    measurer = Measurer(Setup(), [], planned(mine=f"mine.py:{function}"))
+    with pytest.raises(ItemError):
+        measurer.measure(text_document(["猫です"], "http://a.example/"))
     with pytest.raises(TsuzuriError, match=rf"signals\.mine.*mine\.py:{function}.*{cause}.*http://a\.example/"):
-        measured(planned(mine=f"mine.py:{function}"))
+        measurer.check()
 
 
 def judged(name, threshold):

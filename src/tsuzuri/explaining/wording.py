@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from tsuzuri.core.documents import Signals
+from tsuzuri.core.signal_names import BUILT_IN_PREFIX, OWN_SUFFIX
 from tsuzuri.dedup.likeness import DUPLICATE_STEPS
 from tsuzuri.judging.criteria import ERROR_PREFIX, Criterion
 from tsuzuri.judging.funnel import CORPUS_PREFIX, criteria_by_unit
@@ -100,21 +102,24 @@ def _ending(verdict: StoredVerdict) -> str:
     return f"stopped at {verdict['rejected_by'][0]}" if verdict["rejected_by"] else "kept"
 
 
+def _public_name(signal: str, shown: Signals) -> str:
+    return BUILT_IN_PREFIX + signal if BUILT_IN_PREFIX + signal in shown else signal.removesuffix(OWN_SUFFIX)
+
+
 def _reasons(verdict: StoredVerdict, criteria: list[Criterion], indent: str) -> Iterator[str]:
     by_name = {criterion["name"]: criterion for criterion in criteria}
     is_page = "in_text" in verdict
     for name in verdict["rejected_by"]:
         criterion, reason = by_name.get(name), name.removeprefix(ERROR_PREFIX)
+        signal = _public_name(criterion["signal"], verdict["signals"]) if criterion else ""
         if name in DUPLICATE_STEPS.values():
             words = f"it duplicates {verdict.get('duplicate_of_url')} (document {verdict.get('duplicate_of')})"
         elif name.startswith(CORPUS_PREFIX):
             words = f"it copies a text of {name.removeprefix(CORPUS_PREFIX)}"
-        elif (
-            criterion
-            and verdict["signals"].get(criterion["signal"]) is not None
-            and criterion["signal"] not in catalogue.FLAGS
-        ):
-            signal, rule = criterion["signal"], f"{criterion['reject_if']} {criterion['threshold']:g}"
+        elif reason.startswith("signals."):
+            words = f"your function in `{reason}` failed on it; the logs have the cause"
+        elif criterion and verdict["signals"].get(signal) is not None and criterion["signal"] not in catalogue.FLAGS:
+            rule = f"{criterion['reject_if']} {criterion['threshold']:g}"
             words = f"{signal} is {verdict['signals'][signal]:.6g}; rejected if {rule}"
         else:
             words = (None if is_page else outcomes.DESCRIPTIONS.get(reason)) or _STEPS.get(

@@ -39,6 +39,11 @@ class Measurer:
         signals = {name: reading.signals[name] for name in self.names}
         return Measured(signals, reading.evidence | captioned.evidence, reading.topic or captioned.topic)
 
+    def check(self) -> None:
+        """At a job's end: raises if one of the user's functions has failed on every document."""
+        self._own_on_text.check()
+        self._own_on_document.check()
+
 
 def _for_users(reading: Reading, captioned: Reading) -> dict[str, object]:
     document = captioned.document

@@ -60,6 +60,7 @@ def run(job: Job[Settings]) -> None:
             with job.phase("signals"):
                 table.add(signal_row(measurer, document, removed, cleaning, job.settings["fingerprints"]))
             count_removed(document, removed, cleaning, job.ledger)
+        measurer.check()
 
 
 def _memory_mb(plan: Plan) -> int:
