@@ -31,6 +31,9 @@ class Example:
     def lines(self) -> list[Line]:
         return lines_of(self.segments)
 
+    def own_lines(self) -> list[str]:
+        return [line.text for line in self.lines if line.text.strip() not in self.junk | self.unsure]
+
     def without_markup(self) -> "Example":
         return Example(
             f"{self.source}, bare", self.site, [text_segment(plain_text(self.segments))], self.junk, self.unsure
@@ -96,8 +99,7 @@ def with_passages(hosts: list[Example], copies: int) -> Iterator[Example]:
     Junk also comes between all the lines of a text, as in a thread, so that a line is not lost for its company.
     """
     choice = random.Random(0)
-    texts = [[line.text for line in host.lines if line.text.strip() not in host.junk | host.unsure] for host in hosts]
-    texts = [lines for lines in texts if sum("。" in line for line in lines[:8]) >= 3]
+    texts = _clean_prose(hosts)
     for number, passage in enumerate(passages()):
         junk = {line for is_junk, line in passage if is_junk}
         written = [line for _, line in passage]
@@ -107,10 +109,33 @@ def with_passages(hosts: list[Example], copies: int) -> Iterator[Example]:
                 whole = [each for line in lines for each in (_renumbered(written[0], choice), line)]
                 whole = whole[:: choice.choice([1, -1])]
             else:
-                at = choice.choice([0, 1, choice.randrange(len(lines)), len(lines) // 2, len(lines), len(lines)])
-                whole = [*lines[:at], *written, *lines[at:]]
+                whole = _set_into(lines, written, choice)
             marked = [(line, line in junk or line not in (*lines, *written)) for line in whole]
             yield _rendered(marked, f"passage {number}", choice)
+
+
+def with_short_lines(hosts: list[Example]) -> Iterator[Example]:
+    """Each text's own short lines, and one of its sentences cut up like verse, set into another text. They stay."""
+    choice = random.Random(0)
+    texts = _clean_prose(hosts)
+    for host in hosts:
+        own = host.own_lines()
+        short = [line for line in own if 2 < len(line) < 20 and re.search("[ぁ-ゖ一-鿿]", line)]
+        sentences = [line for line in own if len(line) > 30 and re.match("[ぁ-ゖ一-鿿、]{20}", line)]
+        phrases = re.findall("[一-鿿]+[ぁ-ゖ]*", choice.choice(sentences)[:30]) if sentences else []
+        for lines in filter(None, (short, ["".join(phrases[at : at + 2]) for at in range(0, len(phrases), 2)])):
+            start = choice.randrange(len(lines))
+            whole = _set_into(choice.choice(texts)[: choice.randint(3, 12)], lines[start // 2 :][:4], choice)
+            yield _rendered([(line, False) for line in whole], host.site, choice)
+
+
+def _clean_prose(hosts: list[Example]) -> list[list[str]]:
+    return [lines for lines in map(Example.own_lines, hosts) if sum("。" in line for line in lines[:8]) >= 3]
+
+
+def _set_into(lines: list[str], passage: list[str], choice: random.Random) -> list[str]:
+    at = choice.choice([0, 1, choice.randrange(len(lines)), len(lines) // 2, len(lines), len(lines)])
+    return [*lines[:at], *passage, *lines[at:]]
 
 
 def _renumbered(line: str, choice: random.Random) -> str:
@@ -119,12 +144,15 @@ def _renumbered(line: str, choice: random.Random) -> str:
 
 def _rendered(lines: list[tuple[str, bool]], site: str, choice: random.Random) -> Example:
     """`# ` marks a heading and `- ` a list item. Bare text keeps the second mark only."""
-    is_page, junk_is_linked = choice.random() < 0.5, choice.random() < 0.3
+    is_page, junk_is_linked, prose_is_linked = (choice.random() < chance for chance in (0.5, 0.3, 0.3))
+    prose_role: Role = choice.choice(["paragraph"] * 4 + ["list_item"])
     segments, junk = [], set()
     for line, is_junk in lines:
         role = ROLE_MARKS.get(line[:2], "paragraph")
         text = line[2:] if role == "heading" or (is_page and role == "list_item") else line
-        is_linked = is_junk and junk_is_linked and role != "heading"
-        segments.append(text_segment(text, role=role, linked=len(text) * is_linked))
+        linked = len(text) * (is_junk and junk_is_linked and role != "heading")
+        if not is_junk and text.endswith("。"):
+            role, linked = prose_role, min(choice.randint(0, 2 * len(text)), len(text)) * prose_is_linked
+        segments.append(text_segment(text, role=role, linked=linked))
         junk |= {text.strip()} if is_junk else set()
     return Example("passage", site, segments if is_page else [text_segment(plain_text(segments))], junk, set())

@@ -17,7 +17,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from benchmarks.junk_labels import Example, crawl_texts, pages, with_passages
+from benchmarks.junk_labels import Example, crawl_texts, pages, with_passages, with_short_lines
 from tsuzuri.cleaning.features import GRAM_BITS, INPUTS, NEIGHBOURS, Floats, describe, in_context, wording_scores
 from tsuzuri.cleaning.junk import junk_lines
 from tsuzuri.cleaning.model import WEIGHTS, JunkModel
@@ -190,7 +190,8 @@ def cross_validate(lessons: list[Lesson]) -> None:
 
 def lessons_of(texts: list[Example], from_pages: list[Example]) -> list[Lesson]:
     bare = [example.without_markup() for example in from_pages if example.source == "page"]
-    written = with_passages([example for example in texts if example.source in ("hplt3", "oscar")], copies=4)
+    hosts = [example for example in texts if example.source in ("hplt3", "oscar")]
+    written = [*with_passages(hosts, copies=4), *with_short_lines(hosts)]
     return [Lesson(example) for example in (*texts, *from_pages, *bare, *written) if example.lines]
 
 

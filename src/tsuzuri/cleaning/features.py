@@ -2,15 +2,17 @@
 
 import re
 import tomllib
+from collections import Counter
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tsuzuri.cleaning.lines import Line
+from tsuzuri.core.documents import Role
 from tsuzuri.text.arrays import code_points, window_hashes
 
 if TYPE_CHECKING:
@@ -50,8 +52,7 @@ _KINDS = {
     "other": "\0-\uffff",
 }
 _IS_TERM_LETTER = np.array([kind in ("kanji", "katakana", "latin") for kind in _KINDS])
-_ROLES = ("heading", "list_item", "quotation", "caption", "table_row", "code", "formula")
-_ROLE_FLAGS = {role: [float(role == other) for other in _ROLES] for role in ("paragraph", *_ROLES)}
+_ROLES = get_args(Role)
 
 OWN = (
     *("length", "hiragana_count", "repeats", "link_share", "continues", "has_markup"),
@@ -67,8 +68,10 @@ PLACE = (
 )
 INPUTS = (*OWN, *WORDING, *PLACE)
 NEIGHBOURS = ("itself", "previous", "next", "second_previous", "second_next", "list_heading")
+_OFFSETS = np.array([0, -1, 1, -2, 2, 0])
 
 _AT = {name: column for column, name in enumerate(INPUTS)}
+_ROLE_AT = {role: _AT[f"role_{role}"] for role in _ROLES}
 _PROSE_HIRAGANA = 12
 _TERM_BITS = 14
 
@@ -100,16 +103,14 @@ def describe(lines: list[Line]) -> Described:
     raw = code_points(_END + _START + (_END + _START).join(read) + _END + _START)
     padded = folding[np.minimum(raw, _LAST_CODE)]
     codes, count = padded[1:-1], len(lines)
-    line_of, kinds, rows = np.arange(count).repeat(sizes), kind_of[codes], np.arange(count)
+    line_of, kinds, rows = np.arange(count).repeat(sizes), kind_of[codes].astype(np.intp), np.arange(count)
 
     own = np.zeros((count, len(OWN)), np.float32)
-    repeats: dict[str, int] = {}
-    for line in lines:
-        repeats[line.words] = repeats.get(line.words, 0) + 1
-    own[:, : _AT["share_edge"]] = [
-        (len(words), 0, repeats[words], link_share, continues, has_markup, *_ROLE_FLAGS[role])
-        for _, words, role, link_share, continues, has_markup, _ in lines
-    ]
+    _, words, roles, link_shares, continues, has_markup, _ = zip(*lines, strict=True)
+    repeats = Counter(words)
+    own[:, _AT["length"]], own[:, _AT["repeats"]] = list(map(len, words)), [repeats[each] for each in words]
+    own[:, _AT["link_share"]], own[:, _AT["continues"]], own[:, _AT["has_markup"]] = link_shares, continues, has_markup
+    own[rows, [_ROLE_AT[role] for role in roles]] = 1
     shares = np.bincount(line_of * len(_KINDS) + kinds, minlength=count * len(_KINDS)).reshape(count, -1)
     shares = shares / sizes[:, None]
     own[:, _AT["hiragana_count"]] = shares[:, 1] * own[:, _AT["length"]]
@@ -149,16 +150,16 @@ def in_context(described: Described, wording_columns: Floats, stays: NDArray[np.
     rows = np.arange(count)
     wording, is_item = alone[:, _AT["wording"]], alone[:, _AT["role_list_item"]] > 0
     is_item |= (alone[:, _AT["first_bullet"]] > 0) | (alone[:, _AT["share_dash"]] > 0.55)
-    hiragana = np.expm1(alone[:, _AT["hiragana_count"]]) * ((wording < 0) & ~is_item & (alone[:, _AT["cue_cut"]] == 0))
-    is_prose = (hiragana >= _PROSE_HIRAGANA) | ((hiragana >= 3) & (alone[:, _AT["last_stop"]] > 0))
+    hiragana = np.expm1(alone[:, _AT["hiragana_count"]]) * ((wording < 0) & (alone[:, _AT["cue_cut"]] == 0))
+    is_prose = ((hiragana >= _PROSE_HIRAGANA) & ~is_item) | ((hiragana >= 3) & (alone[:, _AT["last_stop"]] > 0))
     prose = (hiragana * is_prose).cumsum()
     last_prose = _last_row_of(is_prose)
     next_prose = count - 1 - _last_row_of(is_prose[::-1])[::-1]
     last_others = _last_row_of((alone[:, _AT["cue_others"]] > 0) & (alone[:, _AT["length"]] < 3.3))
     run = 2 * (last_prose + 1) - is_prose
     run_size = np.bincount(run)[run]
-    neighbours = (rows[:, None] + np.array([0, -1, 1, -2, 2, 0])).clip(0, count - 1)
-    neighbours[:, -1] = np.where(is_item, _last_row_of(~is_item).clip(0), rows)
+    neighbours = np.minimum(np.maximum(rows[:, None] + _OFFSETS, 0), count - 1)
+    neighbours[:, -1] = np.where(is_item, np.maximum(_last_row_of(~is_item), 0), rows)
     shape = alone[:, _AT["share_edge"] : _AT["first_edge"]]
     in_list = 2 * neighbours[:, -1] + is_item
     list_size = np.bincount(in_list)[in_list]
@@ -195,7 +196,7 @@ def _last_row_of(flags: NDArray[np.bool_]) -> Indices:
 
 
 @cache
-def _character_tables() -> tuple[NDArray[np.uint16], Indices]:
+def _character_tables() -> tuple[NDArray[np.uint16], NDArray[np.uint8]]:
     """By code point: its folded form, and the index of its kind."""
     folding = np.arange(_LAST_CODE + 1, dtype="<u2")
     folding[0xFF01:0xFF5F] -= 0xFEE0
@@ -204,7 +205,7 @@ def _character_tables() -> tuple[NDArray[np.uint16], Indices]:
     folding[(folding >= ord("A")) & (folding <= ord("Z"))] += ord("a") - ord("A")
     folding[(folding >= ord("0")) & (folding <= ord("9"))] = ord("0")
     every = folding.tobytes().decode("utf-16-le")
-    kinds = np.zeros(_LAST_CODE + 1, np.intp)
+    kinds = np.zeros(_LAST_CODE + 1, np.uint8)
     for index, members in reversed(list(enumerate(_KINDS.values()))):
         for run in re.finditer(f"[{members}]+", every):
             kinds[run.start() : run.end()] = index
@@ -213,8 +214,9 @@ def _character_tables() -> tuple[NDArray[np.uint16], Indices]:
 
 @cache
 def _cue_finder() -> tuple["AhoCorasick", Indices]:
-    from ahocorasick_rs import AhoCorasick
+    from ahocorasick_rs import AhoCorasick, Implementation
 
     marks = str.maketrans({"^": _START, "$": _END, "_": " "})
     cues = [(cue.translate(marks), _AT[f"cue_{name}"]) for name, group in CUES.items() for cue in group.split()]
-    return AhoCorasick([cue for cue, _ in cues]), np.array([column for _, column in cues])
+    finder = AhoCorasick([cue for cue, _ in cues], implementation=Implementation.DFA)
+    return finder, np.array([column for _, column in cues])

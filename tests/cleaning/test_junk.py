@@ -1,0 +1,120 @@
+import json
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tsuzuri.cleaning import model
+from tsuzuri.cleaning.junk import junk_lines
+from tsuzuri.core.documents import image_segment, plain_text, text_segment
+from tsuzuri.text.editing import line_hash, without_lines
+
+PROSE = [
+    "先週の土曜日は、朝早くから家族と一緒に海沿いの小さな町を訪ねてきました。駅を出てすぐのところに古い商店街があります。",
+    "港では漁から戻ったばかりの船が並び、水揚げされた魚が次々と運ばれていきます。",
+    "午後は坂道をゆっくり登って、岬の先に立つ白い灯台まで歩くことにしました。",
+    "次は夏祭りの時期に合わせて、泊まりがけでまた出かけたいと考えています。",
+]
+# None of these stands among the passages that the model learned from.
+JUNK = [
+    *("72件中61~72件目を表示", "お気に入りに追加しました", "ホーム ＞ 旅 ＞ 海の町", "前のページに戻る", "2022年7月30日"),
+    *("2018/01/09 12:00 更新", "投稿者：みなと", "文・写真：岬 あかり", "タグ：港, 灯台, 日帰り", "#海 #家族旅行"),
+    *("この記事をXでシェアする", "インスタのフォローもお願いします！", "ランキングに参加中。応援クリックお願いします"),
+    *("スポンサーリンク", "【PR】", "詳しくはこちらから", "記事の続きを見る", "関連記事：山あいの温泉に泊まりました"),
+    *("Copyright 2020 みなと通信 All rights reserved.", "https://minato.example/entry/12", "この記事は有料会員限定です。"),
+    "45: 名無しさん 2020/06/06(土) 11:22:33.44 ID:Ab12Cd34",
+    "関連記事\n- 山あいの温泉に泊まりました\n- 高原の牧場でチーズ作り\n- 城下町の朝を歩く",
+    "ランキングに参加しています。応援のクリックをお願いします！\n↓↓↓\nみなとブログ村",
+]
+OWN = [
+    *("灯台までの道", "旅のまとめ", "商店街の広告看板", "港の朝市", "岬から見た漁船の列", "▲展望台からの眺め"),
+    "持っていったもの\n- 水筒\n- 双眼鏡\n- 日焼け止め",
+    "町の歩み\n- 1889年 村ができる\n- 1925年4月1日 鉄道が通る\n- 1954年 町になる",
+    "品名\t値段\n定食\t900円\n2024/02/01\t休み",
+    "```\nhttps://minato.example/tide\n2024-02-01\n```",
+    "潮の香や\n坂のぼりきて\n白き塔",
+    "海は広く\n空は高く\nかもめが一羽\nゆれている",
+    "おいしい！\n幸せ〜\nまた来よう",
+    "そして…\n到着！！\n(^_^)",
+    *("こんにちは、みなとです。", "それではまた。", "お読みいただきありがとうございました。", "こちらが名物の海鮮丼です。"),
+    *("地図の「検索」をクリックすると道順が出ます。", "大盛りを三人でシェアしました。", "2023年8月5日、町は祭りの日を迎えた。"),
+]
+
+
+def as_text(lines):
+    return [text_segment("\n".join(lines))]
+
+
+def as_page(lines):
+    return [text_segment(line) for block in lines for line in ([block] if "```" in block else block.split("\n"))]
+
+
+def cleaned(segments):
+    return without_lines(segments, set(map(line_hash, junk_lines(segments))))
+
+
+@pytest.mark.parametrize("form", [as_text, as_page])
+@pytest.mark.parametrize("place", [0, 2, 4])
+def test_furniture_goes_and_the_authors_lines_stay(form, place):
+    def removed(block):
+        return junk_lines(form([*PROSE[:place], block, *PROSE[place:]]))
+
+    assert [block for block in JUNK if removed(block) != set(block.split("\n"))] == []
+    assert [block for block in OWN if removed(block)] == []
+
+
+@pytest.mark.parametrize("form", [as_text, as_page])
+def test_a_thread_keeps_its_posts_however_short(form):
+    posts = [PROSE[0], "いいなあ", "どこの町？", PROSE[1], "わかる", "行ってみたい", PROSE[3]]
+    heads = [f"{number}. 匿名 2024/02/0{number}(木) 12:1{number} [通報]" for number in range(1, 8)]
+    lines = [line for number, post in enumerate(posts) for line in (heads[number], post, f"返信 +{number} -0")]
+    assert plain_text(cleaned(form(lines))).split("\n") == posts
+
+
+@pytest.mark.parametrize("role", ["code", "formula", "table_row", "caption"])
+def test_a_line_stays_everywhere_if_its_markup_keeps_it_anywhere(role):
+    address = "https://minato.example/entry/12"
+    assert junk_lines([*as_page(PROSE), text_segment(address)]) == {address}
+    assert junk_lines([text_segment(address, role=role), *as_page(PROSE), text_segment(address)]) == set()
+
+
+def test_a_headline_stays_whatever_it_says():
+    assert junk_lines([text_segment("2022年7月30日", role="heading", level=1), *as_page(PROSE)]) == set()
+
+
+def test_prose_is_not_lost_for_the_furniture_at_its_ends():
+    assert junk_lines(as_text([f"2022/07/30 ホーム > 旅 {''.join(PROSE)} 続きを読む コメント(0)"])) == set()
+
+
+@pytest.mark.parametrize("segments", [[], [image_segment("https://a.example/a.png")], as_text([" ", ""])])
+def test_a_document_without_words(segments):
+    assert junk_lines(segments) == set()
+
+
+@given(st.lists(st.sampled_from([*PROSE, *JUNK, *OWN]) | st.text(max_size=8), max_size=12))
+def test_cleaning_a_cleaned_text_changes_nothing(lines):
+    assert junk_lines(cleaned(as_text(lines))) == set()
+
+
+def test_weights_for_other_inputs_are_refused(monkeypatch, tmp_path):
+    with np.load(model.WEIGHTS) as stored:
+        np.savez(tmp_path / "other.npz", **{**stored, "inputs": stored["inputs"][::-1]})
+    monkeypatch.setattr(model, "WEIGHTS", tmp_path / "other.npz")
+    with pytest.raises(ValueError, match="other inputs"):
+        model.trained_model.__wrapped__()
+
+
+@pytest.mark.skipif("TSUZURI_CRAWL_TEXTS" not in os.environ, reason="TSUZURI_CRAWL_TEXTS is not set")
+def test_the_marked_crawl_texts():
+    """The model learned from these, so this only shows that the weights still fit the code."""
+    rows = map(json.loads, (Path(os.environ["TSUZURI_CRAWL_TEXTS"]) / "labelled.jsonl").open(encoding="utf-8"))
+    junk, own = [], []
+    for row in (row for row in rows if row["junk"] is not None):
+        gone = junk_lines([text_segment(row["text"])])
+        for number, line in enumerate(row["text"].split("\n")):
+            (junk if number in row["junk"] else own).append((line in gone, len(line)))
+    assert np.mean([is_gone for is_gone, _ in junk]) > 0.8
+    assert sum(length for is_gone, length in own if is_gone) < 0.01 * sum(length for _, length in own)
