@@ -29,7 +29,7 @@ OTHER_WEIGHT = 0.6
 LENGTH_WORTH = (0.6, 3)
 RIDGE = 0.6
 UNITS, STEPS, TEXTS_PER_STEP, DROPOUT, DECAY = 32, 1500, 24, 0.15, 0.1
-BIAS = 0.9
+BIAS = 1.0
 """Added to every score. A higher one removes more junk, and more of the authors' lines."""
 
 
