@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tsuzuri.cleaning.settings import Cleaning
 from tsuzuri.core.documents import Segment, plain_text, text_blocks
 from tsuzuri.text import editing
+from tsuzuri.text.debris import without_debris
 
 
 class RemovedLines(NamedTuple):
@@ -61,7 +62,7 @@ def as_judged(segments: list[Segment], cleaning: Cleaning) -> list[Segment]:
     """Segments that have lost their lines, with the text of the `text` export. The images stay, as they add none."""
     if cleaning["drop_captions"]:
         segments = [segment for segment in segments if segment["pictures"] is None]
-    return editing.masked(segments) if cleaning["mask_contacts"] else segments
+    return _finished(segments, cleaning)
 
 
 def as_exported(
@@ -69,4 +70,11 @@ def as_exported(
 ) -> list[Segment]:
     """The same text, with these pictures alone and with their captions."""
     segments = editing.with_images(segments, pictures, first_use_only, cleaning["drop_captions"])
+    return _finished(segments, cleaning)
+
+
+def _finished(segments: list[Segment], cleaning: Cleaning) -> list[Segment]:
+    # A text that came without HTML is one segment. A page lost its debris in extraction, which knows what is code.
+    if cleaning["junk_lines"] and len(segments) == 1:
+        segments = without_debris(segments)
     return editing.masked(segments) if cleaning["mask_contacts"] else segments

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from tsuzuri.core.documents import Segment, captions, plain_text
 from tsuzuri.core.final_documents import FinalDocument, FinalImage
 from tsuzuri.exports.export import TextFormat
+from tsuzuri.text.broken_lines import Piece, whole_sentences
 from tsuzuri.text.markdown import as_markdown, to_markdown
 
 _LOOKS_LIKE_PLACEHOLDER = re.compile(r"<(image\d*)>", re.IGNORECASE)
@@ -55,9 +56,12 @@ def defused(text: str) -> str:
 
 
 def interleave(
-    segments: list[Segment], sentences: list[list[str]], text_format: TextFormat = "plain"
+    segments: list[Segment], sentences: list[list[str]], text_format: TextFormat = "plain", join_lines: bool = False
 ) -> list[Passage | Picture]:
-    """No passage follows another. A piece's index is its position in `obelics` and `webdataset`."""
+    """No passage follows another. A piece's index is its position in `obelics` and `webdataset`.
+
+    With `join_lines`, a sentence that line breaks part is one of a passage's sentences. The passage's text is the same.
+    """
     described = captions(segments)
     written: list[Segment] = [each if each["url"] else {**each, "text": defused(each["text"])} for each in segments]
     starts = accumulate(map(len, sentences), initial=0)
@@ -73,7 +77,7 @@ def interleave(
             waiting = [Picture(url, each["text"], described.get(url)) for each, _ in group if (url := each["url"])]
             pieces += waiting
             continue
-        passage = _passage(list(group))
+        passage = _passage(list(group), join_lines)
         if passage.gap != "\n":
             for picture in waiting:  # They stand inside a line, which stays one line.
                 picture.gap = ""
@@ -81,8 +85,8 @@ def interleave(
     return pieces
 
 
-def pieces_of(document: FinalDocument, text_format: TextFormat) -> list[Passage | Picture]:
-    return interleave(document["segments"], document["sentences"], text_format)
+def pieces_of(document: FinalDocument, text_format: TextFormat, join_lines: bool = False) -> list[Passage | Picture]:
+    return interleave(document["segments"], document["sentences"], text_format, join_lines)
 
 
 def texts_of(pieces: list[Passage | Picture], text_format: TextFormat) -> list[str | None]:
@@ -106,9 +110,25 @@ def image_name(document: FinalDocument, position: int) -> str:
     return f"{tar_key(document)}.{position}.jpg"
 
 
-def _passage(paragraphs: list[tuple[Segment, list[Sentence]]]) -> Passage:
+def _passage(paragraphs: list[tuple[Segment, list[Sentence]]], join_lines: bool) -> Passage:
     text, joiner = "\n".join(segment["text"] for segment, _ in paragraphs), paragraphs[0][0]["joiner"]
-    return Passage(text, [each for _, split in paragraphs for each in split], "\n" if joiner is None else joiner)
+    sentences = [each for _, split in paragraphs for each in split]
+    if join_lines:
+        runs = whole_sentences([piece for number, each in enumerate(paragraphs) for piece in _pieces(number, *each)])
+        sentences = [_joined(sentences[run.start : run.stop]) for run in runs]
+    return Passage(text, sentences, "\n" if joiner is None else joiner)
+
+
+def _pieces(number: int, paragraph: Segment, sentences: list[Sentence]) -> list[Piece]:
+    is_plain, has_breaks = (
+        paragraph["role"] == "paragraph" and not paragraph["level"],
+        "\n" in paragraph["text"].strip(),
+    )
+    return [Piece(sentence.text, number if is_plain else None, has_breaks) for sentence in sentences]
+
+
+def _joined(parts: list[Sentence]) -> Sentence:
+    return Sentence("".join(part.text for part in parts), range(parts[0].covers.start, parts[-1].covers.stop))
 
 
 def _cut_like(segment: Segment, sentences: list[str], first: int) -> list[Sentence]:
