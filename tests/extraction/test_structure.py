@@ -113,3 +113,11 @@ def test_the_caption_of_a_dropped_repeat_goes():
 )
 def test_other_text_near_a_picture_is_no_caption(markup):
     assert captions(fast(article(markup))) == {}
+
+
+@pytest.mark.parametrize("menu", ['<div class="menu">{}</div>', '<ul id="lunch-menu"><li>{}</ul>'])
+def test_the_words_under_a_dish_are_the_text_of_a_menu(menu):
+    dish = '<figure><img src="cat.jpg"><figcaption>焼き魚の定食には小鉢が付きます。</figcaption></figure>'
+    segments = fast(article(menu.format(dish)))
+    assert [each["url"] for each in segments if each["url"]] == [CAT]
+    assert "小鉢" in plain_text(with_images(segments, (), True, drop_captions=True))

@@ -29,6 +29,7 @@ def _answered(question, answer, around="{}"):
 
 
 HEAD = "{n} ：<font color=green><b>名無しさん＠お腹いっぱい。</b></font>：2024/02/0{n}(木) 12:1{n}:00.12 ID:aB3x{n}Yz0"
+OTHER_DIGESTS = "".join(f'<li><a href="/{n}">{n}月の山を歩いてきた結果をご覧ください</a>' for n in range(1, 9))
 READERS_COMMENTS = '<div id="comments"><h3>コメント一覧</h3><ol>{}</ol></div>'.format(
     _each(
         '<li class="comment-set"><ul class="comment-info"><li class="comment-author">{n}. 名無しの読者</li>'
@@ -151,6 +152,14 @@ BOARDS = {
         '<div class="comment" itemprop="suggestedAnswer" itemscope itemtype="https://schema.org/Answer">'
         '<div itemprop="text">{text}</div><div class="by" itemprop="author">{name}</div></div>',
     ),
+    "answers without dates": _answered(
+        '<div class="question"><h1>TITLE</h1><p>{text}</p></div>',
+        '<div class="answer comment"><span class="user">{name}</span><p>{text}</p></div>',
+        '<div class="comments">{}</div>',
+    ),
+    "digest with links amid it": lambda posts: _repeated(
+        f'<div class="t_h">{HEAD}</div><div class="t_b">{{text}}</div>', '<div class="entry-content">{}</div>'
+    )(posts).replace(f"{posts[1]}</div>", f"{posts[1]}</div><ul>{OTHER_DIGESTS}</ul>"),
     "JSON-LD": _answered(
         '<script type="application/ld+json">{{"@type": "QAPage"}}</script><h1>TITLE</h1><div>{text}</div>',
         '<div class="comment"><p>{text}</p></div>',
@@ -174,5 +183,8 @@ COMMENTS = {
     "only headed": "<h3>この記事へのコメント</h3>"
     + _each('<div class="entry_body">{text}</div><div class="state">{name} | URL | 2024/02/0{n} 12:10</div>', POSTS),
     "only named": '<div id="comments">{}</div>'.format(_each(f"<dl><dt>{HEAD}<dd>{{text}}</dl>", POSTS)),
+    "in a thread": '<div id="comments"><ul class="thread">{}</ul></div>'.format(
+        _each("<li><p>{name} より: 2024/02/0{n} 12:10</p><p>{text}</p>", POSTS)
+    ),
     "unsigned": '<div id="comments">{}</div>'.format(_each('<div class="comment"><p>{text}</p></div>', POSTS)),
 }

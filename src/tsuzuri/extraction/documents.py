@@ -43,7 +43,7 @@ class DocumentMaker:
             with blamed_on(page["url"]):
                 return self._documents([page])[0]
         except ItemError as error:
-            opted_out = opts_out(page.get("headers", {}), meta_tags_in(page["html"] or ""))
+            opted_out = opts_out(page["headers"], meta_tags_in(page["html"] or ""))
             return {**_empty_document(page), "opted_out": opted_out, "error": error.reason}
 
     def make_all(self, pages: Iterable[Page]) -> Iterator[tuple[Page, Document]]:
@@ -62,7 +62,7 @@ class DocumentMaker:
                 if (html := page["html"]) is not None:
                     sources.append(Source(html, page["url"], page["truncated"]))
                     with_html.append(document)
-                elif (text := page.get("text")) is not None:
+                elif (text := page["text"]) is not None:
                     self._take_text(text, document)
             with self._phase("parse"):
                 parsed = parse_pages(sources, self._engine, self._tables)
@@ -102,7 +102,7 @@ def _empty_document(page: Page) -> Document:
         "title": "",
         "title_japanese": None,
         "body_japanese": None,
-        "opted_out": opts_out(page.get("headers", {})),
+        "opted_out": opts_out(page["headers"]),
         "tdm_reserved": False,
         "truncated": page["truncated"],
         "markup": None,

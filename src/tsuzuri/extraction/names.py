@@ -167,7 +167,7 @@ _WORDS = COMMON_WORDS | _by_word(
         Name.SECTION: "section sec",
         Name.MAIN: "main content contents primary maincontent",
         Name.ARTICLE: "article entry post hentry story single",
-        Name.POST: "res response",
+        Name.POST: "res response message",
         Name.FORUM: "topic thread forum forums bbs bbp question answers",
         Name.SIGNATURE: "signature sig",
     }

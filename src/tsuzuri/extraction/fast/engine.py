@@ -20,12 +20,14 @@ from tsuzuri.extraction.fast.text_features import text_features
 from tsuzuri.extraction.fast.threads import find_discussion
 from tsuzuri.extraction.fast.weights import PICTURE_NETWORK, TEXT_NETWORK
 from tsuzuri.extraction.layout import IMAGE, Block, Box, Layout
+from tsuzuri.extraction.names import Name
 from tsuzuri.extraction.rendering import render
 from tsuzuri.extraction.tables import Row, find_rows
 from tsuzuri.extraction.truncation import ends_with_ellipsis, reaches_the_cut, without_cut_sentence
 from tsuzuri.text.debris import without_debris
 
 _LIKELY_BESIDE_POSTS = 0.3
+_MENU, _MENU_REACH = int(Name.MENU), 6
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,7 @@ def extract(pages: Sequence[LaidOutPage], networks: Networks) -> list[Extracted]
         choose_pictures(outline, text.kept, its_captions, networks.pictures)
         for outline, text, its_captions in zip(outlines, texts, captions, strict=True)
     ]
-    written = map(_written, with_text, texts, captions, pictures)
+    written = map(_written, with_text, texts, map(_without_dishes, outlines, captions), pictures)
     return [next(written) if page.layout.size_before[-1] else Extracted([], {}) for page in pages]
 
 
@@ -92,6 +94,17 @@ def main_text(page: LaidOutPage, outline: Outline, probabilities: Floats) -> Cho
         blocks = before_paywall(blocks, outline, *paywall)
         kept &= [block in blocks for block in outline.blocks]
     return ChosenText(kept, blocks, rows, frames, left_out, discussion.posts, paywall is not None)
+
+
+def _without_dishes(outline: Outline, captions: Captions) -> Captions:
+    """On a restaurant's menu, the words under a picture are the text itself, and must not go with the picture."""
+
+    def is_on_menu(box: Box | None, reach: int = _MENU_REACH) -> bool:
+        return (
+            box is not None and reach > 0 and bool(outline.named[box].own & _MENU or is_on_menu(box.parent, reach - 1))
+        )
+
+    return {index: images for index, images in captions.items() if not is_on_menu(outline.layout.blocks[index].box)}
 
 
 def _written(page: LaidOutPage, text: ChosenText, captions: Captions, pictures: set[HtmlElement]) -> Extracted:

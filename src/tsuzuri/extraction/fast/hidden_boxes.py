@@ -13,6 +13,7 @@ from tsuzuri.text.prose import READ_MORE
 _OPENER_ATTRIBUTES = frozenset({"aria-expanded", "aria-controls", "onclick", "data-toggle", "data-bs-toggle"})
 _QUESTION_NAME = re.compile(r"(?<![a-zA-Z])(?:[qQ](?![-\w])|[qQ]uestion)")
 _QUESTION_ENDS = ("?", "？", "か。", "すか", "教えてください", "教えてください。")
+_DIALOG_WORD = re.compile("modal|pop-?up|dialog", re.IGNORECASE)
 _DIALOG_NAME = re.compile(
     r"(?<!\S)(?:\w{1,3}-)?(?:modal|pop-?up|dialog)(?:[-_]*(?:window|wrap|wrapper|overlay|container|box))?(?!\S)", re.I
 )
@@ -30,16 +31,19 @@ def closed_dialogs(layout: Layout, boxes: list[tuple[Box, int]]) -> set[Box]:
     dialogs = [box for box, names in suspects if box.tag != "body" and _is_closed_dialog(layout, box, names)]
     if not dialogs:
         return set()
-    # Several of one form are the page's own panels, such as one for each product.
-    forms = Counter(_form(box) for box, _ in suspects)
-    panels = [box.start for box, _ in suspects if forms[_form(box)] >= _FEWEST_PANELS]
-    dialogs = [box for box in dialogs if bisect_left(panels, box.start) == bisect_left(panels, box.end)]
     prose = list(accumulate((max(block.size - 2 * block.linked - 30, 0) for block in layout.blocks), initial=0))
-    return {box for box in dialogs if prose[-1] - prose[box.end] + prose[box.start] >= _SMALLEST_TEXT}
-
-
-def _form(box: Box) -> tuple[str, str]:
-    return box.tag, first_class(box.element)
+    # A site that has several of one form, such as one for each product, tells its own story in them.
+    forms = Counter((box.tag, first_class(box.element)) for box, _ in suspects)
+    panels = [box for box, _ in suspects if forms[box.tag, first_class(box.element)] >= _FEWEST_PANELS]
+    starts = [box.start for box in panels]
+    has_dialog_panels = any(_DIALOG_WORD.search(first_class(box.element)) for box in panels)
+    closed = set()
+    for box in dialogs:
+        own = prose[box.end] - prose[box.start]
+        is_panel = bisect_left(starts, box.start) < bisect_left(starts, box.end)
+        if prose[-1] - own >= _SMALLEST_TEXT and not is_panel and not (has_dialog_panels and 2 * own < prose[-1]):
+            closed.add(box)
+    return closed
 
 
 def _is_closed_dialog(layout: Layout, box: Box, names: int) -> bool:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal
+from itertools import pairwise, takewhile
+from typing import NamedTuple
 
 from tsuzuri.extraction.fast.outline import LABEL_SIZE, Flags, LinkKind, Outline
 from tsuzuri.extraction.fast.posts import Run, find_heads, find_runs
@@ -22,7 +23,10 @@ _COMMENTS_HEADING = re.compile(
     )\W{0,3}""",
     re.VERBOSE | re.IGNORECASE,
 )
-_ANSWERS = re.compile(r"回答|アンサー|(?<![ァ-ヶー])レス(?![ァ-ヶー])")
+_ANSWERS_HEADING = re.compile(
+    r"\W?(?:.{0,8}の|ベスト)?(?:回答|アンサー|レス)(?:一覧|数)?\W?(?:全?\d+件?)?\W?|ベストアンサー.{0,12}"
+)
+_ANSWERER = re.compile("回答(?:者|日)")
 _ANONYMOUS = re.compile("ID[:：]|名無し|ななし")
 _POSTER = re.compile(
     r"ID[:：]|名前|名無し|ななし|匿名|投稿者|回答|質問|さん|より[:：]|(?i:^by|postedby|no\.\d)|^\W?\d{1,4}[:：.．\]]\D|#\d"
@@ -30,9 +34,10 @@ _POSTER = re.compile(
 _REPLY = re.compile("返信|通報|違反報告|引用")
 _BLOG_FOOTER = re.compile(r"トラックバック|コメント[(（:：]|固定リンク|カテゴリ|(?i:trackback|permalink|comments?\()")
 _HEADING_REACH = 4
-_SHORTEST_ARTICLE = 300
-"""In bytes of prose. A board may have a notice of less above its posts."""
+_LONGEST_NOTICE = 300
+"""In bytes of prose. A board may have so much above its posts."""
 _FORUM, _POST, _COMMENTS, _BODY = map(int, (Name.FORUM, Name.POST, Name.COMMENTS, Name.BODY))
+_ARTICLE = int(Name.ARTICLE)
 
 
 @dataclass
@@ -54,13 +59,13 @@ def find_discussion(outline: Outline, kept: Flags, title: str, declared: set[str
     for run in find_runs(outline, found.heads, bool(declared & _DECLARES_FORUM)):
         if any(other.start <= run.start < other.stop for other in found.comments) or not _is_talk(outline, run):
             continue
-        kind = _kind(outline, run, is_text, title, declared, found.thread)
-        if kind == "thread":
+        is_inside = any(other.start <= run.start and run.end <= other.end for other in found.thread)
+        setting = _setting(outline, run, is_text, title, declared)
+        if is_inside or _is_on_a_forum(outline, run, setting) or _is_the_content(run, setting, bool(found.thread)):
             found.thread.append(run)
             is_text[run.start : run.end] = True
-        elif kind == "comments":
-            heading = _comments_heading(outline, run)
-            found.comments.append(slice(run.start if heading is None else heading, run.end))
+        elif run.heads and (setting.heading is not None or (setting.in_comments and len(run.marks) > 1)):
+            found.comments.append(slice(run.start if setting.heading is None else setting.heading, run.end))
     return found
 
 
@@ -74,7 +79,8 @@ def _is_talk(outline: Outline, run: Run) -> bool:
     named_size = sum(map(outline.layout.size_of, run.marks))
     if not run.heads and named_size < 0.7 * outline.size[span].sum():
         return False  # The name is that of one field in each entry.
-    titles = sum(_is_linked_title(outline, index) for index in range(run.start, run.end) if outline.linked[index])
+    links = {index for index in range(run.start, run.end) if outline.linked[index] and _is_linked_title(outline, index)}
+    titles = sum(index - 1 not in links for index in links)  # A list of other pages amid the posts counts once.
     return titles < half + 0.5 and sum(bool(_BLOG_FOOTER.search(head)) for head in run.heads) < half
 
 
@@ -92,49 +98,72 @@ def _is_linked_title(outline: Outline, index: int) -> bool:
     )
 
 
-def _kind(
-    outline: Outline, run: Run, is_text: Flags, title: str, declared: set[str], thread: list[Run]
-) -> Literal["thread", "comments", "unknown"]:
-    """`thread` holds the earlier runs that are content."""
-    if any(other.start <= run.start and run.end <= other.end for other in thread):
-        return "thread"
+class _Setting(NamedTuple):
+    """What stands around a run."""
+
+    declares_forum: bool
+    declares_article: bool
+    has_forum_title: bool
+    has_forum_name: bool
+    """A box around the run, or around the text before it, is named as a topic, a question or the like."""
+    heading: int | None
+    """The block that heads it as comments."""
+    in_comments: bool
+    in_body: bool
+    """It stands in a box that is named as an article's body."""
+    after_body: bool
+    lead_size: float
+    """Of the prose before it."""
+    has_posters: bool
+
+
+def _setting(outline: Outline, run: Run, is_text: Flags, title: str, declared: set[str]) -> _Setting:
     lead = (is_text & (outline.rank == 0) & (outline.prose > 0))[: run.start].nonzero()[0]
     around = list(_names_outwards(outline, run.marks[0]))
-    is_headed = _comments_heading(outline, run) is not None
-    is_named = any(names & _COMMENTS for names in around)
-    is_article = bool(declared & _DECLARES_ARTICLE)
-    if not is_article and len(lead):
-        around += _names_outwards(outline, outline.blocks[lead[0]].box)
-
-    labels = [block.letters for block in outline.blocks[_just_before(run)] if block.size < 2 * LABEL_SIZE]
-    is_answered = any(map(_ANSWERS.search, run.heads)) or (
-        not is_headed and (bool(run.heads) or not is_article) and any(map(_ANSWERS.search, labels))
+    # Comments come in threads too, so only the boxes outside all that are named as comments tell of a forum.
+    outside = list(takewhile(lambda names: not names & _COMMENTS, reversed(around)))
+    outside += _names_outwards(outline, outline.blocks[lead[0]].box) if len(lead) else ()
+    named_posters = 2 * sum(bool(_POSTER.search(head)) for head in run.heads) >= len(run.marks)
+    return _Setting(
+        declares_forum=bool(declared & _DECLARES_FORUM) or _has_forum_microdata(run.marks[0]),
+        declares_article=bool(declared & _DECLARES_ARTICLE),
+        has_forum_title=_FORUM_TITLE.search(title) is not None,
+        has_forum_name=any(names & _FORUM for names in outside),
+        heading=_comments_heading(outline, run),
+        in_comments=any(names & _COMMENTS for names in around),
+        in_body=any(names & _BODY for names in around[1:]),
+        after_body=bool((outline.names[: run.start] & _BODY).any() or (outline.names[lead] & _ARTICLE).any()),
+        lead_size=outline.prose[lead].sum(),
+        has_posters=named_posters
+        or _has_reply_links(outline, run)
+        or (bool(run.heads) and any(names & _POST for names in around)),
     )
-    has_forum_name = any(names & _FORUM and not names & _COMMENTS for names in around)
-    is_signed = bool(run.heads) or _has_reply_links(outline, run)
-    if (
-        declared & _DECLARES_FORUM
-        or _has_forum_microdata(run.marks[0])
-        or (is_signed and (is_answered or (has_forum_name and not is_article)))
-    ):
-        return "thread"
 
-    has_body = bool((outline.names[: run.start] & _BODY).any() or (outline.names[lead] & Name.ARTICLE.value).any())
+
+def _is_on_a_forum(outline: Outline, run: Run, setting: _Setting) -> bool:
+    """There the posts are content whatever stands before them, as that is the question or the opening post."""
+    if setting.declares_forum or any(map(_ANSWERER.search, run.heads)):
+        return True
+    # A company's FAQ has answers too, but nobody signs them, and questions stand between them.
+    is_row = not run.heads and _follow_each_other(run)
+    labels = (block.letters for block in outline.blocks[_just_before(run)])
+    if setting.heading is None and (run.heads or is_row) and any(map(_ANSWERS_HEADING.fullmatch, labels)):
+        return True
+    is_under_article = setting.declares_article or (setting.heading is not None and setting.after_body)
+    return setting.has_forum_name and not is_under_article and (is_row or (setting.has_posters and len(run.marks) > 1))
+
+
+def _is_the_content(run: Run, setting: _Setting, after_thread: bool) -> bool:
+    """On a page that does not say what it is. The run is a board if no article precedes it, or a digest within one."""
     if len(run.marks) < 2:
-        return "comments" if is_headed and run.heads and len(lead) else "unknown"
-    if not (is_headed or is_named or _has_posters(outline, run, around)):
-        return "unknown"
-    lead_size = outline.prose[lead].sum()
-    in_body = any(names & _BODY for names in _names_outwards(outline, run.marks[0].parent or run.marks[0]))
-    is_anonymous = any(map(_ANONYMOUS.search, run.heads))
-    if is_headed or (is_named and not (in_body and is_anonymous)):
-        is_under_article = is_article or has_body or lead_size > (0 if is_headed else _SHORTEST_ARTICLE)
-        if is_under_article and not (_FORUM_TITLE.search(title) and not is_article and not has_body):
-            return "comments" if run.heads else "unknown"
-        return "thread"
-    is_digest = is_anonymous and (in_body or not thread)
-    is_board = lead_size < _SHORTEST_ARTICLE or _FORUM_TITLE.search(title)
-    return "thread" if is_digest or is_board or (in_body and run.heads) else "unknown"
+        return False
+    is_digest = any(map(_ANONYMOUS.search, run.heads)) and (setting.in_body or not after_thread)
+    if setting.heading is not None or (setting.in_comments and not (is_digest and setting.in_body)):
+        if setting.declares_article or setting.after_body:
+            return False
+        return setting.has_forum_title or setting.lead_size <= (_LONGEST_NOTICE if setting.heading is None else 0)
+    is_board = setting.lead_size <= _LONGEST_NOTICE or setting.has_forum_title
+    return setting.has_posters and (is_digest or is_board or (setting.in_body and bool(run.heads)))
 
 
 def _names_outwards(outline: Outline, box: Box) -> Iterator[int]:
@@ -160,11 +189,10 @@ def _comments_heading(outline: Outline, run: Run) -> int | None:
     return None
 
 
+def _follow_each_other(run: Run) -> bool:
+    return len(run.marks) > 1 and all(after.start <= before.end for before, after in pairwise(run.marks))
+
+
 def _has_reply_links(outline: Outline, run: Run) -> bool:
     labels = (block for block in outline.blocks[run.start : run.end] if block.linked)
     return 2 * sum(bool(_REPLY.search(block.letters)) for block in labels) >= len(run.marks)
-
-
-def _has_posters(outline: Outline, run: Run, around: list[int]) -> bool:
-    named = 2 * sum(bool(_POSTER.search(head)) for head in run.heads) >= len(run.marks)
-    return named or _has_reply_links(outline, run) or (bool(run.heads) and any(names & _POST for names in around))
