@@ -74,4 +74,5 @@ drop_junk_lines: true
 drop_captions: true
 duplicates: {urls: true, texts: true, near: 0.75, recurring_line_pages: 5}
 mask_contacts: true
+join_broken_lines: true
 perplexity_average: sentences

@@ -89,6 +89,8 @@ class Recipe(Section):
     """Remove a caption when its picture is not exported with it."""
     mask_contacts: bool = False
     """Mask e-mail addresses, phone numbers, keys, card numbers, bank accounts and home addresses."""
+    join_broken_lines: bool = False
+    """In `text_list`, give a sentence that the writer broke over several lines as one."""
     perplexity_average: Literal["geometric", "arithmetic", "sentences"] = "geometric"
     """Which average the `text` export's `perplexity` column holds."""
     exports: Annotated[Many[ExportName], Field(min_length=1)] | None = None

@@ -45,6 +45,7 @@ class RunRecipe(PageRules):
     """A step for each corpus of `dedup.against`."""
     first_use_only: bool
     """Whether a second use of one image URL in a document goes, as a repeated picture would."""
+    join_broken_lines: bool
     perplexity_average: Literal["geometric", "arithmetic", "sentences"]
     takedown: bool
     finds_copies: bool

@@ -180,6 +180,7 @@ def for_run(recipe: Recipe, config: Config, with_images: bool | None = None, is_
         "extraction_name": recipe.extraction.name,
         "duplicates": likeness,
         "corpora": list(corpus_steps(config.dedup.against)),
+        "join_broken_lines": recipe.join_broken_lines,
         "first_use_only": with_images and _rejects_repeats(images),
         "perplexity_average": recipe.perplexity_average,
         "takedown": bool(config.takedown),

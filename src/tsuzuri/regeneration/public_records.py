@@ -34,6 +34,7 @@ class Replay(BaseModel):
     mask_private: bool = False
     """Keys, cards, accounts and homes were masked too. Up to 0.2.0 they were not."""
     drop_captions: bool = False
+    join_broken_lines: bool = False
     text_format: Literal["plain", "markdown"] = "plain"
     removed_lines: list[Annotated[str, StringConstraints(pattern="^[0-9a-f]{16}$")]] = []
 

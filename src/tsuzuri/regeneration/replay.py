@@ -68,7 +68,8 @@ def _rebuild(entry: Entry, html: str, url: str, limits: Limits, is_live: bool, t
         return Outcome("gone", f"no_text{advice}")
     if not record.replay:
         segments = _without_placeholders(segments, [image.placeholder for image in record.image_info])
-    content = momiji.content(interleave(segments, sentences_of(segments), replay.text_format), listed)
+    pieces = interleave(segments, sentences_of(segments), replay.text_format, replay.join_broken_lines)
+    content = momiji.content(pieces, listed)
     rebuilt = ({"docId": record.doc_id, "url": record.url} if record.replay else entry.written) | content
     if record.replay and "date" in entry.written:
         rebuilt |= {"title": _masked(replay, [page.title])[0], "date": entry.written["date"]}

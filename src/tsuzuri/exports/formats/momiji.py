@@ -37,6 +37,14 @@ class MomijiRecord(_Head, Content):
     date: str | None
 
 
+class SentenceSettings(TextSettings):
+    join_broken_lines: bool
+
+
+def sentence_settings(release: Release) -> SentenceSettings:
+    return {**text_settings(release), "join_broken_lines": release.recipe["join_broken_lines"]}
+
+
 def listed_image(number: int, image: FinalImage) -> ListedImage:
     return {
         "placeholder": f"<image{number:03d}>",
@@ -50,11 +58,11 @@ def listed_images(document: FinalDocument) -> dict[str, ListedImage]:
     return {url: listed_image(number, image) for number, (url, image) in enumerate(images_by_url(document).items(), 1)}
 
 
-def record(document: FinalDocument, text_format: TextFormat = "plain") -> MomijiRecord:
+def record(document: FinalDocument, text_format: TextFormat = "plain", join_lines: bool = False) -> MomijiRecord:
     return {
         "docId": document["doc_id"],
         "url": document["url"],
-        **content(pieces_of(document, text_format), listed_images(document)),
+        **content(pieces_of(document, text_format, join_lines), listed_images(document)),
         "title": document["title"],
         "date": document["date"],
     }
@@ -76,8 +84,9 @@ def content(pieces: list[Passage | Picture], listed: Mapping[str, ListedImage]) 
     return {"text": "".join(text[1:]), "text_list": items, "image_info": list(image_info.values())}
 
 
-def write(target: Target[TextSettings], documents: Iterable[FinalDocument]) -> None:
-    write_jsonl(target, target.records(documents, lambda document: record(document, target.settings["text_format"])))
+def write(target: Target[SentenceSettings], documents: Iterable[FinalDocument]) -> None:
+    text_format, join_lines = target.settings["text_format"], target.settings["join_broken_lines"]
+    write_jsonl(target, target.records(documents, lambda document: record(document, text_format, join_lines)))
 
 
 def how_to_get_images(release: Release) -> str:
@@ -98,7 +107,7 @@ def how_to_get_images(release: Release) -> str:
 EXPORT = Export(
     file="momiji/{source}_{number}.jsonl.gz",
     record=MomijiRecord,
-    settings=text_settings,
+    settings=sentence_settings,
     write=write,
     card=how_to_get_images,
 )

@@ -22,6 +22,7 @@ class Settings(TypedDict):
     drop_captions: bool
     mask_contacts: bool
     mask_private: bool
+    join_broken_lines: bool
     text_format: TextFormat
 
 
@@ -52,6 +53,7 @@ def settings(release: Release) -> Settings:
         "drop_captions": recipe["drop_captions"],
         "mask_contacts": recipe["mask_contacts"],
         "mask_private": recipe["mask_contacts"],
+        "join_broken_lines": recipe["join_broken_lines"],
         "text_format": release.options.text_format,
     }
 

@@ -5,9 +5,9 @@ from typing import TypedDict
 
 from tsuzuri.core.final_documents import FinalDocument
 from tsuzuri.exports.export import Export, Target, TextFormat
-from tsuzuri.exports.formats.momiji import how_to_get_images
+from tsuzuri.exports.formats.momiji import SentenceSettings, how_to_get_images, sentence_settings
 from tsuzuri.exports.interleaving import Passage, Sentence, image_name, images_by_url, pieces_of
-from tsuzuri.exports.writing import TextSettings, text_settings, write_jsonl
+from tsuzuri.exports.writing import write_jsonl
 from tsuzuri.images.similarities import MAX_MATRIX_CELLS
 
 
@@ -28,9 +28,9 @@ class VilaRecord(TypedDict):
     date: str | None
 
 
-def record(document: FinalDocument, text_format: TextFormat = "plain") -> VilaRecord:
+def record(document: FinalDocument, text_format: TextFormat = "plain", join_lines: bool = False) -> VilaRecord:
     """An image stands before its sentence. One that no text follows gets an empty sentence of its own."""
-    pieces, images = pieces_of(document, text_format), images_by_url(document)
+    pieces, images = pieces_of(document, text_format, join_lines), images_by_url(document)
     sentences: list[Sentence] = []
     image_info: list[ImageInfo] = []
     for position, (piece, following) in enumerate(zip(pieces, [*pieces, None][1:], strict=True)):
@@ -65,14 +65,15 @@ def _row(measured: list[float] | None, match: int, sentences: list[Sentence]) ->
     return measured and [max((measured[index] for index in each.covers), default=0.0) for each in sentences]
 
 
-def write(target: Target[TextSettings], documents: Iterable[FinalDocument]) -> None:
-    write_jsonl(target, target.records(documents, lambda document: record(document, target.settings["text_format"])))
+def write(target: Target[SentenceSettings], documents: Iterable[FinalDocument]) -> None:
+    text_format, join_lines = target.settings["text_format"], target.settings["join_broken_lines"]
+    write_jsonl(target, target.records(documents, lambda document: record(document, text_format, join_lines)))
 
 
 EXPORT = Export(
     file="vila/{source}_{number}.jsonl.gz",
     record=VilaRecord,
-    settings=text_settings,
+    settings=sentence_settings,
     write=write,
     card=how_to_get_images,
     brings=lambda release: ["vila_pickles"] if release.options.vila_pickles else [],

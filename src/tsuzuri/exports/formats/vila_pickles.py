@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator
 from tsuzuri.core.final_documents import FinalDocument
 from tsuzuri.exports.export import Export, Release, Target
 from tsuzuri.exports.formats import vila
+from tsuzuri.exports.formats.momiji import SentenceSettings, sentence_settings
 from tsuzuri.exports.interleaving import images_by_url
-from tsuzuri.exports.writing import TextSettings, jpeg_of, text_settings
+from tsuzuri.exports.writing import jpeg_of
 from tsuzuri.storage.atomic import atomic_path, write_text
 
 FILE_COUNTS = (192, 384, 768, 1536, 3072)
@@ -16,7 +17,7 @@ FILE_COUNTS = (192, 384, 768, 1536, 3072)
 FEWEST_DOCUMENTS = 16
 
 
-class Settings(TextSettings):
+class Settings(SentenceSettings):
     jpeg_max_side: int | None
 
 
@@ -31,11 +32,12 @@ def file_count(documents: int) -> int:
 
 
 def settings(release: Release) -> Settings:
-    return {**text_settings(release), "jpeg_max_side": release.options.jpeg_max_side}
+    return {**sentence_settings(release), "jpeg_max_side": release.options.jpeg_max_side}
 
 
 def sample(document: FinalDocument, settings: Settings) -> dict[str, object]:
-    record, images = vila.record(document, settings["text_format"]), images_by_url(document)
+    record = vila.record(document, settings["text_format"], settings["join_broken_lines"])
+    images = images_by_url(document)
     jpegs = {url: base64.b64encode(jpeg_of(image, settings["jpeg_max_side"])).decode() for url, image in images.items()}
     return {**record, "image_info": [{**each, "image_base64": jpegs[each["raw_url"]]} for each in record["image_info"]]}
 
