@@ -40,6 +40,11 @@ def shuffled_shards(wildcards):
     return expand(SHUFFLED, **wildcards, population=EXPORTS[wildcards.format].takes, shard=plan.shards)
 
 
+def carried_columns(wildcards):
+    names = [wildcards.format] if "format" in wildcards.keys() else plan.release(wildcards.recipe).exports
+    return ledger("carried_columns") if plan.has_tables and any(EXPORTS[each].carries_columns for each in names) else []
+
+
 SHARD_INPUTS = {name: shard_input(name) for name in ("source", "paired", "drawn", "tokens")}
 
 
@@ -50,7 +55,7 @@ for export in EXPORTS:
         name:
             f"export_{export}"
         input:
-            **reads("export", **SHARD_INPUTS),
+            **reads("export", **SHARD_INPUTS, carried=carried_columns),
         output:
             **({"data": data_path(export).replace(export, "{format}", 1)} if has_data_path(export) else {}),
             ledger=ledger("export"),
@@ -85,7 +90,7 @@ use rule stage as shuffle with:
 
 use rule stage as export_numbered with:
     input:
-        **reads("export_numbered", shuffled=shuffled_shards),
+        **reads("export_numbered", shuffled=shuffled_shards, carried=carried_columns),
     output:
         ledger=ledger("export_numbered"),
     log:
@@ -101,6 +106,7 @@ use rule stage as release with:
         **reads(
             "release",
             ledgers=lambda wildcards: wiring.ledgers(wildcards.recipe, stages_in_order()),
+            carried=carried_columns,
             files=lambda wildcards: wiring.result_files(wildcards.recipe),
         ),
     output:

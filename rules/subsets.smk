@@ -1,5 +1,6 @@
 # Reads final documents and picture uses. Writes their token counts, and which of them the exports take.
 
+from tsuzuri.planning.corpora import PAIRS_FILE
 from tsuzuri.planning.models import TOKENIZER_FILE
 
 TOKENS = "work/tokens/{recipe}/{population}/{shard}.parquet"
@@ -35,6 +36,20 @@ use rule stage as download_tokenizer with:
         "logs/download_tokenizer/{tokenizer}.log",
     params:
         **settings("download_tokenizer", "name"),
+
+
+use rule stage as carried_columns with:
+    input:
+        **reads(
+            "carried_columns",
+            ledgers=[ledger("ingest").format(shard=name) for name, shard in plan.shards.items() if shard.is_table],
+        ),
+    output:
+        ledger=ledger("carried_columns"),
+    log:
+        "logs/carried_columns.log",
+    params:
+        **settings("carried_columns"),
 
 
 use rule stage as count_tokens with:
@@ -83,11 +98,16 @@ use rule stage as subset with:
 
 use rule stage as pair with:
     input:
-        **reads("pair", picture_uses=lambda wildcards: of_all_shards(PICTURE_USES, wildcards)),
+        **reads(
+            "pair",
+            picture_uses=lambda wildcards: of_all_shards(PICTURE_USES, wildcards),
+            earlier=lambda _: [file for each in plan.corpora.values() for file in each["pair_files"].values()],
+        ),
     output:
         paired=PAIRED,
+        fingerprints="results/{recipe}/fingerprints/" + PAIRS_FILE,
         ledger=ledger("pair"),
     log:
         "logs/pair/{recipe}.log",
     params:
-        **settings("pair", "validation_share"),
+        **settings("pair", "validation_share", "earlier"),

@@ -7,10 +7,15 @@ import uuid
 from PIL import Image
 
 from tsuzuri.core.documents import image_urls
+from tsuzuri.core.splits import side, split_key
 from tsuzuri.exports.export import Target, export_named
 from tsuzuri.judging.exported_forms import sentences_of
 
-SETTINGS = {"vila_pickles": True, "text_format": "plain", "jpeg_max_side": None, "tar_bytes": 10**9}
+SETTINGS = {"end_token": None, "text_format": "plain", "jpeg_max_side": None, "tar_bytes": 10**9}
+
+
+def split_of(url, validation_share):
+    return side(split_key(url, ""), validation_share)
 
 
 def picture(size=(8, 6), kind="JPEG", **options):
@@ -33,6 +38,10 @@ def document(segments, image=None, number=0):
         "title": "題",
         "date": "2024-03-01T00:00:00Z",
         "perplexity": 9.0,
+        "topic": "life",
+        "copies": 1,
+        "carried": None,
+        "removed_lines": [],
         "warc_filename": "a.warc.gz",
         "warc_offset": 0,
         "warc_length": 1,
@@ -42,11 +51,11 @@ def document(segments, image=None, number=0):
     }
 
 
-def write(folder, name, documents, input_files=1, **settings):
-    export = export_named(name)
-    export.write(
-        Target(
-            folder, "s_0000", folder / export.file.format(source="s", number="0000"), SETTINGS | settings, input_files
-        ),
-        documents,
-    )
+def write(folder, name, documents, **settings):
+    """Returns the errors."""
+    export, errors = export_named(name), []
+    first_file = folder / export.file.format(source="s", number="0000")
+    target = Target(folder, "s_0000", first_file, SETTINGS | settings, on_error=errors.append)
+    target.tokenizer = settings.get("tokenizer")
+    export.write(target, documents)
+    return [error.reason for error in errors]

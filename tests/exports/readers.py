@@ -24,6 +24,18 @@ def tar_samples(folder, export="webdataset"):
     return list(webdataset.WebDataset(tars, shardshuffle=False, empty_check=False).decode("pil"))
 
 
+def readable(path):
+    if path.suffix == ".parquet":
+        return pd.read_parquet(path).to_json().replace("\\/", "/").encode()
+    return gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+
+
+def files_naming(folder, url):
+    """Verdicts are left out: they account for every page, also for one that was taken down."""
+    files = (path for path in folder.rglob("*") if path.is_file() and "verdicts" not in path.parent.name)
+    return {path.relative_to(folder).parts[0] for path in files if url.encode() in readable(path)}
+
+
 def vila_loader(data_path, world_size=1):
     """What LazyMMC4Dataset does with a folder: its length, and each sample's prompt and pictures."""
     names = os.listdir(data_path)  # noqa: PTH208

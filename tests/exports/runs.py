@@ -6,6 +6,7 @@ from functools import cache
 from tests.workflow.running import run_workflow
 
 EXPORTS = ["momiji", "text", "vila", "obelics", "webdataset", "public", "pairs"]
+BROUGHT = ["public_pairs", "public_text"]
 TAR_BYTES = 52_000
 CONFIG = {
     "recipes": ["default", "momiji"],

@@ -46,10 +46,12 @@ def test_an_empty_first_shard_breaks_no_reader(results, load):
         "id",
         "title",
         "date",
+        "topic",
+        "copies",
     ]
     assert len(pd.read_parquet(folder / "obelics")) == len(tar_samples(folder)) == len(records)
     assert vila_loader(folder / "vila_pickles")[0] == len(records)
-    assert sorted(path.name[:10] for path in (folder / "vila_pickles").iterdir()) == ["warcs_0001"] * 2
+    assert {path.name[:10] for path in (folder / "webdataset").iterdir()} == {"warcs_0001"}
     for export in EXPORTS:
         count = len(pd.read_parquet(folder / "text") if export == "text" else records)
         assert len(load(folder, export, split="train")) == count

@@ -51,7 +51,7 @@ def test_every_format_has_the_documents_own_order(tmp_path_factory, pages):
     folder = tmp_path_factory.mktemp("order")
     image = stored(folder, picture())
     documents = [document(found, image, number) for number, found in enumerate(pages)]
-    for export in ("momiji", "vila", "obelics", "webdataset"):
+    for export in ("momiji", "vila", "vila_pickles", "obelics", "webdataset"):
         write(folder, export, documents)
     for name, order in orders(folder).items():
         assert order == [expected_order(found) for found in pages], name
@@ -98,7 +98,7 @@ ARTICLE = [
 
 def test_markdown_reaches_every_format_and_page_text_stays_text(tmp_path):
     article = document(ARTICLE, stored(tmp_path, picture()))
-    for export in ("momiji", "vila", "obelics", "webdataset", "text"):
+    for export in ("momiji", "vila", "vila_pickles", "obelics", "webdataset", "text"):
         write(tmp_path, export, [article], text_format="markdown")
     before, after = "## 港の朝\n\n\\<b>晴れ\\</b>。＜image001＞が来た。", "朝の港\n\n1. 一。二。"
     assert jsonl(tmp_path / "momiji")[0]["text"] == f"{before}\n\n<image001>\n\n{after}"
@@ -109,7 +109,7 @@ def test_markdown_reaches_every_format_and_page_text_stays_text(tmp_path):
 
 def test_a_caption_and_the_documents_id_title_and_date_reach_every_format(tmp_path):
     article = document(ARTICLE, stored(tmp_path, picture()))
-    for export in ("momiji", "vila", "obelics", "webdataset", "text"):
+    for export in ("momiji", "vila", "vila_pickles", "obelics", "webdataset", "text"):
         write(tmp_path, export, [article])
     (momiji,), (vila,), (sample,) = jsonl(tmp_path / "momiji"), jsonl(tmp_path / "vila"), tar_samples(tmp_path)
     obelics, text = (pd.read_parquet(tmp_path / name).iloc[0] for name in ("obelics", "text"))

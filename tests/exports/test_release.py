@@ -14,9 +14,10 @@ from huggingface_hub import DatasetCard
 from PIL import Image
 
 from tests.exports.readers import jsonl, orders, tar_samples, vila_loader
-from tests.exports.runs import CONFIG, EXPORTS, TAR_BYTES, release
+from tests.exports.runs import BROUGHT, CONFIG, EXPORTS, TAR_BYTES, release
 from tests.workflow.running import read_funnel, read_table
 from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.exports.formats.public import text_sha256
 from tsuzuri.exports.image_access import with_images
 
 pytestmark = pytest.mark.slow
@@ -64,7 +65,7 @@ def test_public_loads_when_it_is_published_alone(run, load, tmp_path):
 
 def test_records_have_the_published_keys(folder):
     (momiji, *_), (vila, *_) = jsonl(folder / "momiji"), jsonl(folder / "vila")
-    assert list(momiji) == ["docId", "url", "text", "text_list", "image_info", "title", "date"]
+    assert list(momiji) == ["docId", "url", "text", "text_list", "image_info", "title", "date", "topic", "copies"]
     assert list(momiji["image_info"][0]) == [
         "placeholder",
         "url",
@@ -73,7 +74,17 @@ def test_records_have_the_published_keys(folder):
         "alt",
         "caption",
     ]
-    assert list(vila) == ["url", "text_list", "image_info", "similarity_matrix", "id", "title", "date"]
+    assert list(vila) == [
+        "url",
+        "text_list",
+        "image_info",
+        "similarity_matrix",
+        "id",
+        "title",
+        "date",
+        "topic",
+        "copies",
+    ]
     assert list(vila["image_info"][0]) == ["image_name", "raw_url", "matched_text_index", "caption"]
     assert list(pd.read_parquet(folder / "text/sample/sample_filtered_0000.parquet")) == [
         "url",
@@ -82,10 +93,22 @@ def test_records_have_the_published_keys(folder):
         "id",
         "title",
         "date",
+        "topic",
+        "copies",
     ]
     row = pd.read_parquet(folder / "obelics").iloc[0]
     general, described = json.loads(row["general_metadata"]), json.loads(row["metadata"])
-    assert list(general) == ["url", "warc_filename", "warc_record_offset", "warc_record_length", "id", "title", "date"]
+    assert list(general) == [
+        "url",
+        "warc_filename",
+        "warc_record_offset",
+        "warc_record_length",
+        "id",
+        "title",
+        "date",
+        "topic",
+        "copies",
+    ]
     assert [image and image["src"] for image in described] == [u if isinstance(u, str) else None for u in row["images"]]
 
 
@@ -128,6 +151,10 @@ def test_public_holds_no_page_text(folder):
     for public, full in zip(jsonl(folder / "public"), jsonl(folder / "momiji"), strict=True):
         assert public["text_sha256"] == hashlib.sha256(full["text"].encode()).hexdigest()
         assert json.dumps(public | {"url": ""}, ensure_ascii=False).isascii()
+    for export, name in (("text", "content"), ("pairs", "text")):
+        public, full = jsonl(folder / "public" / export), jsonl(folder / "jsonl" / export)
+        assert [each["text_sha256"] for each in public] == [text_sha256(each[name]) for each in full] != []
+        assert json.dumps([each | {"url": "", "image_info": []} for each in public], ensure_ascii=False).isascii()
     assert any(image["alt"] for record in jsonl(folder / "momiji") for image in record["image_info"])
 
 
@@ -158,7 +185,7 @@ def test_image_bytes_are_reached_from_the_release_and_from_the_run(run, export, 
 def test_the_card_says_what_the_release_is(run):
     folder = run / "results/default"
     card, records = DatasetCard.load(folder / "README.md"), jsonl(folder / "momiji")
-    assert {config["config_name"] for config in card.data["configs"]} == set(EXPORTS)
+    assert {config["config_name"] for config in card.data["configs"]} == {*EXPORTS, *BROUGHT}
     images = sum(len(record["image_info"]) for record in records)
     (row,) = [line for line in card.text.splitlines() if line.startswith("| momiji | train |")]
     assert f"| {len(records)} |" in row and row.endswith(f"| {images} |")

@@ -1,17 +1,16 @@
 """What a second run does to a release."""
 
-import gzip
 import shutil
 
 import pandas as pd
 import pytest
 
-from tests.exports.readers import jsonl, orders, tar_samples
+from tests.exports.documents import split_of
+from tests.exports.readers import files_naming, jsonl, orders, tar_samples
 from tests.exports.runs import CONFIG, EXPORTS, copy_of_sample_run, release
 from tests.workflow.running import jobs_run, read_checksums, read_funnel, read_table, run_workflow
 from tsuzuri.core.urls import host_of
 from tsuzuri.exports.image_access import with_images
-from tsuzuri.exports.sampling import split_of
 
 pytestmark = pytest.mark.slow
 
@@ -23,24 +22,13 @@ def copy(tmp_path_factory):
     return copy_of_sample_run(tmp_path_factory)
 
 
-def readable(path):
-    if path.suffix == ".parquet":
-        return pd.read_parquet(path).to_json().replace("\\/", "/").encode()
-    return gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
-
-
-def files_naming(folder, url):
-    """Verdicts are left out: they account for every page, also for one that was taken down."""
-    files = (path for path in folder.rglob("*") if path.is_file() and "verdicts" not in path.parent.name)
-    return {path.relative_to(folder).parts[0] for path in files if url.encode() in readable(path)}
-
-
 def test_deleted_exports_come_back_with_the_same_bytes(copy):
     before = read_checksums(copy)
     for export in EXPORTS:
-        min(path for path in (copy / "results/default" / export).rglob("*") if path.is_file()).unlink()
+        min((copy / "results/default" / export).glob("*/*" if export == "text" else "sample_*")).unlink()
+    (copy / "results/default/vila_pickles/00001.pkl").unlink()
     jobs = jobs_run(run_workflow(copy, CONFIG, "--omit-from", "report"))
-    assert jobs == {f"export_{name}": 1 for name in EXPORTS} | {"release": 1}
+    assert jobs == {f"export_{name}": 1 for name in EXPORTS} | {"export_numbered": 1} | {"release": 1}
     assert read_checksums(copy) == before
 
 
@@ -92,13 +80,13 @@ def test_a_split_and_a_subset_come_and_go(copy, load):
     pairs = [pair for file in (folder / "validation/momiji").iterdir() for pair in with_images(file, originals=True)]
     assert len(pairs) == len(held_out)
 
-    own = [folder / "momiji/notes.txt", folder / "mine/sample_0000.jsonl.gz"]
+    own = [folder / "momiji/checked_2024.jsonl.gz", folder / "mine/sample_0000.jsonl.gz"]
     for path in own:
         path.parent.mkdir(exist_ok=True)
         path.write_bytes(b"")
     release(copy, {"exports": ["text", "obelics"]})
     folders = {path.name for path in folder.iterdir() if path.is_dir()}
-    assert folders == {"text", "obelics", "verdicts", "image_verdicts", "momiji", "mine"}
+    assert folders == {"text", "obelics", "verdicts", "image_verdicts", "fingerprints", "momiji", "mine"}
     assert [*(folder / "momiji").iterdir(), *(folder / "mine").iterdir()] == own
     assert len(load(folder, "obelics", split="train")) == len(everything)
     assert load(folder, "text", split="train").to_pandas().equals(pd.read_parquet(folder / "text"))

@@ -1,18 +1,23 @@
+from collections import Counter
 from pathlib import Path
 
 import pytest
 from tokenizers import Regex, Tokenizer, models, pre_tokenizers
 
+from tests.exports.documents import split_of
 from tsuzuri.config.export_options import ExportOptions
 from tsuzuri.core.job import Job
+from tsuzuri.core.splits import split_key
+from tsuzuri.exports import subsets
 from tsuzuri.exports.draw import draw_of
-from tsuzuri.exports.sampling import split_of
-from tsuzuri.exports.tokenizer import load_tokenizer, token_counts
+from tsuzuri.exports.tokenizer import encoded, load_tokenizer
 from tsuzuri.stages import subset
+from tsuzuri.storage import scratch
 from tsuzuri.storage.schemas.exports import DRAWN, TOKENS
 from tsuzuri.storage.schemas.verdicts import FINAL
 
 IDS = [f"id-{number}" for number in range(3000)]
+TOPICS = ["life", "life", "food", "law"]
 RECIPE = {"documents": [{"signal": "noise", "reject_if": ">="}], "texts": []}
 
 
@@ -29,13 +34,28 @@ def draw(ids, shard_rows=1000, **options):
             for n, id_ in enumerate(ids[start : start + shard_rows], start):
                 signals = dict.fromkeys(("quality", "noise"), n) if n % 11 else {}
                 url = f"http://{'www.' * (n % 3 == 0)}h{n % 10}.example/{n}"
-                final.add({"doc_id": id_, "url": url, "in_text": True, "signals": signals, "perplexity": n})
+                final.add(
+                    {
+                        "doc_id": id_,
+                        "url": url,
+                        "split_key": split_key(url, ""),
+                        "in_text": True,
+                        "signals": signals,
+                        "perplexity": n,
+                        "topic": TOPICS[n % 4],
+                    }
+                )
                 tokens.add({"tokens": n % 7 + 1})
-    inputs = {"finals": [Path(f"{s}.parquet") for s in shards], "tokens": [Path(f"tokens/{s}.parquet") for s in shards]}
-    settings = draw_of(ExportOptions(tokenizer="any", **options), RECIPE)
+    inputs = {
+        "sources": [Path(f"{s}.parquet") for s in shards],
+        "paired": [],
+        "tokens": [Path(f"tokens/{s}.parquet") for s in shards],
+    }
+    settings = draw_of(ExportOptions(tokenizer="any", **options), RECIPE, "text")
     job = Job(settings, inputs, {"drawn": Path("drawn")}, {"population": "text"}, {"memory_mb": 1000})
     subset.run(job)
-    return [shards[each["shard"]] + each["row"] for each in DRAWN.read(Path("drawn"))], job.ledger.steps["text_subset"]
+    taken = (each for each in DRAWN.read(Path("drawn")) if not each["rejected_by"])
+    return [shards[each["shard"]] + each["row"] for each in taken], job.ledger.steps["text_subset"]
 
 
 def drawn(ids, size, seed=0, shard_rows=1000):
@@ -80,12 +100,53 @@ def test_a_budget_of_tokens_is_filled_as_far_as_the_order_allows():
     assert sum(n % 7 + 1 for n in numbers) <= 100 < sum(n % 7 + 1 for n in one_more)
 
 
+def test_a_share_takes_the_best_tenth():
+    assert draw(IDS[:100], 30, subset_share=0.1, subset_by="perplexity")[0] == list(range(10))
+
+
+@pytest.mark.parametrize(
+    ("mix", "expected"),
+    [
+        ({"food": 0.75, "law": 0.25}, {"food": 30, "law": 10}),
+        ({"food": 1, "law": 3}, {"food": 10, "law": 30}),
+        ({"food": 0.5, "life": 0}, {"food": 20, "law": 20}),
+    ],
+)
+def test_a_mix_shares_the_budget_among_topics_and_each_gives_its_best(mix, expected):
+    numbers, steps = draw(IDS[:200], 70, subset_size=40, subset_by="perplexity", mix=mix)
+    assert Counter(TOPICS[n % 4] for n in numbers) == expected
+    assert [n for n in numbers if n % 4 == 2] == list(range(2, 4 * expected["food"], 4))
+    assert (steps["mix"].rejected, steps["subset"].kept) == (100, 40)
+
+
+def test_a_mix_of_tokens_is_right_to_a_document():
+    numbers, _ = draw(IDS[:400], subset_tokens=500, mix={"food": 0.2, "law": 0.3})
+    tokens = Counter(TOPICS[n % 4] for n in numbers for _ in range(n % 7 + 1))
+    assert tokens.total() <= 500
+    assert tokens == pytest.approx({"food": 100, "law": 150, "life": 250}, abs=7)
+
+
+def test_a_topic_that_falls_short_is_named_and_the_others_fill_in(capsys):
+    numbers, _ = draw(IDS[:100], subset_size=50, mix={"food": 0.8, "life": 0.2})
+    assert Counter(TOPICS[n % 4] for n in numbers) == {"food": 25, "life": 25}
+    assert "80.0% of food, but all that there is makes 50.0%" in capsys.readouterr().err
+
+
+def test_a_subset_is_the_same_when_it_is_drawn_in_parts(monkeypatch):
+    options = {"subset_tokens": 900, "subset_share": 0.6, "max_per_host": 40, "subset_by": "quality"}
+    options |= {"mix": {"food": 0.4}, "validation_share": 0.2}
+    whole, _ = draw(IDS[:600], **options)
+    monkeypatch.setattr(scratch, "PART_SHARE", 1.5e-5)  # Four parts.
+    monkeypatch.setattr(subsets, "_SAMPLE_ONE_IN", 5)
+    assert draw(IDS[:600], 250, **options)[0] == whole and 100 < len(whole) < 300
+
+
 def test_a_tokenizer_counts_whole_texts_whatever_its_file_says_of_their_length():
     tokenizer = Tokenizer(models.WordLevel({"?": 0}, unk_token="?"))
     tokenizer.pre_tokenizer = pre_tokenizers.Split(Regex("."), "isolated")
     tokenizer.add_special_tokens(["</s>"])
     tokenizer.enable_truncation(8), tokenizer.enable_padding(length=8), tokenizer.save("tokenizer.json")
-    assert list(token_counts(load_tokenizer(Path("tokenizer.json")), ["あ" * 99, "", "猫</s>"])) == [99, 0, 5]
+    assert list(map(len, encoded(load_tokenizer(Path("tokenizer.json")), ["あ" * 99, "", "猫</s>"]))) == [99, 0, 5]
 
 
 def test_subsets_have_their_exact_size_and_nest():

@@ -1,6 +1,7 @@
 """Our own public records, rebuilt from the WARC files."""
 
 import gzip
+import hashlib
 import shutil
 import signal
 import sqlite3
@@ -9,12 +10,16 @@ import sys
 import time
 from contextlib import closing, suppress
 from itertools import accumulate
+from pathlib import Path
 
 import pytest
 
-from tests.exports.readers import jsonl
+from tests.exports.readers import jsonl, tar_samples
+from tests.regeneration.conftest import QUICK
 from tests.servers import Server, in_turn, reply, static
+from tsuzuri.config.network import Network
 from tsuzuri.regeneration import spans
+from tsuzuri.regeneration.pictures import fetch_pictures
 from tsuzuri.text.private.contacts import EMAIL_MASK
 
 pytestmark = pytest.mark.slow
@@ -48,8 +53,26 @@ def test_public_and_the_archive_give_momiji_again_byte_for_byte(run, archive, re
     release = run / "results" / recipe
     assert regenerate(*archive.flags, "--cores", "2", inputs=[release / "public"]) == 0
     assert files_in(regenerate.output) == files_in(release / "momiji") and regenerate.problems() == {}
-    assert len(archive.log) == len(regenerate.records()) > 0
+    assert files_in(regenerate.output / "text") == files_in(release / "jsonl/text")
+    pairs = [sample["json"] for sample in tar_samples(release, "pairs")]
+    assert regenerate.records("pairs") == [
+        {key: value for key, value in pair.items() if key not in ("similarity", "scores")} for pair in pairs
+    ]
+    pages = len(regenerate.records()) + len(regenerate.records("text")) + len({pair["doc_id"] for pair in pairs})
+    assert len(archive.log) == pages > 0
     assert all(request.headers["Range"] for request in archive.log)
+
+
+def test_the_pictures_of_pairs_are_fetched_and_checked(run, regenerate):
+    pairs = [sample["json"] for sample in tar_samples(run / "results/default", "pairs")][:3]
+    pictures = {hashlib.sha256(data).hexdigest(): data for data in map(Path.read_bytes, run.glob("sample/images/*"))}
+    with Server({"/0": pictures[pairs[0]["sha256"]], "/1": pictures[pairs[0]["sha256"]] + b" "}) as site:
+        moved = [pair | {"url": site.url(f"/{number}")} for number, pair in enumerate(pairs)]
+        network = Network(allow=True, allow_private_addresses=True, **QUICK)
+        problems = fetch_pictures(moved, regenerate.output / "pairs/a.tar", network)
+    (sample,) = tar_samples(regenerate.output, "pairs")
+    assert (sample["__key__"], sample["txt"], sample["jpg"].width) == tuple(map(pairs[0].get, ("key", "text", "width")))
+    assert sorted(problem["url"][-1] for problem in problems) == ["1", "2"]
 
 
 def test_the_sample_needs_every_kind_of_replay(public, full):
@@ -70,7 +93,7 @@ def test_a_file_with_many_wanted_records_is_streamed_and_resumed(run, regenerate
     with Server({"/all.gz": in_turn(static(whole, drop_after=10), whole)}) as server:
         assert regenerate("--archive", server.url(), "--allow-network") == 0
     assert regenerate.records() == [*full, full[0]]
-    assert len(server.log) == 3  # The stream, its resumption, and the record that is listed twice.
+    assert len(server.log) == 2  # The stream and its resumption.
 
 
 def test_common_crawl_paths_need_no_archive_flag(archive, regenerate, public, full, tmp_path):

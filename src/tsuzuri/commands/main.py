@@ -6,7 +6,7 @@ import os
 import sys
 
 from tsuzuri import __version__
-from tsuzuri.commands import evaluate, explain, init, regenerate, run, show, status
+from tsuzuri.commands import evaluate, explain, init, regenerate, run, show, status, takedown
 from tsuzuri.core.errors import TsuzuriError
 
 COMMANDS = {
@@ -17,6 +17,7 @@ COMMANDS = {
     "evaluate": (evaluate, "score each recipe of a run against your labels"),
     "explain": (explain, "say what becomes of a saved page, or what a finished run did with a URL"),
     "regenerate": (regenerate, "rebuild the text of public records"),
+    "takedown": (takedown, "remove pages from a release that no longer has its run folder"),
 }
 
 

@@ -13,6 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     source = parser.add_mutually_exclusive_group()
     source.add_argument("--archive", metavar="URL|FOLDER", help="where the WARC files are (default: Common Crawl)")
     source.add_argument("--live", action="store_true", help="fetch the live pages, as for records without a WARC file")
+    parser.add_argument("--pictures", action="store_true", help="also fetch the pictures of pairs, into tar files")
     parser.add_argument("--limit", type=_positive, metavar="N", help="only the first N records")
     parser.add_argument(
         "-c", "--cores", type=_positive, metavar="N", help="processes that extract (default: all cores)"
@@ -49,7 +50,14 @@ def run(arguments: argparse.Namespace) -> int:
     try:
         summary = regenerate(
             Request(
-                arguments.inputs, arguments.output, config, arguments.archive, arguments.live, arguments.limit, cores
+                arguments.inputs,
+                arguments.output,
+                config,
+                arguments.archive,
+                arguments.live,
+                arguments.limit,
+                cores,
+                arguments.pictures,
             )
         )
     except OSError as error:
@@ -58,7 +66,9 @@ def run(arguments: argparse.Namespace) -> int:
     print(f"{counts.total():,} records, in {arguments.output}")
     for status in filter(counts.get, STATUSES):
         print(f"{counts[status]:>10,} {status}: {STATUSES[status]}")
-    if counts.keys() - set(FAITHFUL):
+    if summary.lost_pictures:
+        print(f"{summary.lost_pictures:>10,} pairs are in no tar file, as their pictures are gone, refused or changed")
+    if counts.keys() - set(FAITHFUL) or summary.lost_pictures:
         retry = " The same command tries the failed ones again." if counts["failed"] else ""
         print(f"{arguments.output / REPORT} lists those that were not rebuilt.{retry}")
     return int(summary.archive_failed or counts.keys() == {"failed"})

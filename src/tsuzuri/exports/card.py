@@ -1,6 +1,6 @@
 """A release's README.md: a Hugging Face dataset card."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import jinja2
@@ -11,16 +11,23 @@ from tsuzuri.core.provenance import Provenance
 from tsuzuri.exports import layout
 from tsuzuri.exports.contents import Contents
 from tsuzuri.exports.export import export_named
-from tsuzuri.exports.record_types import features_of
+from tsuzuri.exports.record_types import Feature, columns_of, features_of
 from tsuzuri.exports.release_files import Totals
 from tsuzuri.judging.funnel import Row, criteria_by_unit
 from tsuzuri.judging.recipe import RunRecipe
 from tsuzuri.net.opt_outs import unchecked_notices
+from tsuzuri.storage.carried import carried_schema
 from tsuzuri.storage.checksums import fingerprint
 
 
 def render(
-    folder: Path, provenance: Provenance, recipe: RunRecipe, contents: Contents, totals: Totals, funnel: list[Row]
+    folder: Path,
+    provenance: Provenance,
+    recipe: RunRecipe,
+    contents: Contents,
+    totals: Totals,
+    funnel: list[Row],
+    carried: Sequence[Path],
 ) -> str:
     """The card names no local path, and no time."""
     exports, splits = contents["exports"], layout.splits(contents["validation_share"])
@@ -36,11 +43,7 @@ def render(
         "tags": ["tsuzuri"],
         "configs": [files.config(name) | ({"default": True} if name == default else {}) for name in loadable],
         # Declared, as `datasets` would guess them from the first file, where every list may be empty.
-        "dataset_info": [
-            {"config_name": name, "features": features_of(record)}
-            for name in loadable
-            if (record := export_named(name).record)
-        ],
+        "dataset_info": [{"config_name": name, "features": _features(name, carried)} for name in loadable],
     }
     environment = jinja2.Environment(undefined=jinja2.StrictUndefined, trim_blocks=True, keep_trailing_newline=True)
     environment.filters |= {"number": "{:,.0f}".format, "plain": _plain}
@@ -65,6 +68,13 @@ def render(
         hints=hint_loss(totals.ledger),
         unchecked=unchecked_notices(totals.ledger),
     )
+
+
+def _features(name: str, carried: Sequence[Path]) -> list[Feature]:
+    export = export_named(name)
+    columns = columns_of(export.record) if export.record else []
+    others = carried_schema(carried, dict(columns)).fields if export.carries_columns else []
+    return features_of([*columns, *others])
 
 
 class _Files:

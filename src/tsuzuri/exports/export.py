@@ -67,6 +67,8 @@ class Target(Generic[S]):
     before_writing: Callable[[Path], None] = lambda path: None
     on_error: Callable[[ItemError], None] = _raise
     tokenizer: Path | None = None
+    carried: Sequence[Path] = ()
+    """For `storage.carried.carried_schema`, which gives the input's other columns."""
     tar_samples: Counter[Path] = field(default_factory=Counter)
     """How many samples each tar file holds."""
 
@@ -111,6 +113,8 @@ class Export(Generic[S, Item]):
     """False if its readers fail on a file without samples, so that it writes none."""
     file_count: Callable[[int], int] | None = None
     """If its reader needs files of equal length: into how many that many samples of the whole run are cut."""
+    carries_columns: bool = False
+    """Whether the input's other columns follow those of `record`."""
     with_sizes: bool = False
     """Whether its folder gets a sizes.json, with the number of samples in each tar file."""
 

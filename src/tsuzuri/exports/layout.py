@@ -44,13 +44,13 @@ def in_subfolder(path: Path) -> Path:
     """Where the release puts a file whose folder would hold too many. A subfolder's name begins with a digit.
 
     >>> [str(in_subfolder(Path(name))) for name in ("pairs/12345.tar", "pairs/warcs_0123-0004.tar")]
-    ['pairs/003/12345.tar', 'pairs/01-00-warcs/warcs_0123-0004.tar']
+    ['pairs/004/12345.tar', 'pairs/01-00-warcs/warcs_0123-0004.tar']
     """
     if shard := _OF_A_SHARD.fullmatch(path.name):
         source, number, part = shard.groups("0")
         return path.parent / f"{int(number) // 100:02d}-{int(part) // 80:02d}-{source}" / path.name
     if numbered := _NUMBERED.match(path.name):
-        return path.parent / f"{int(numbered[1]) // 4000:03d}" / path.name
+        return path.parent / f"{int(numbered[1]) // 3000:03d}" / path.name
     return path
 
 

@@ -73,6 +73,7 @@ class Output:
             before_writing=self._begin,
             on_error=self._count_error,
             tokenizer=Path(settings["tokenizer_file"]) if settings["tokenizer_file"] else None,
+            carried=self._job.inputs.get("carried", ()),
             tar_samples=self._tar_samples,
         )
         self._begin(target.first_file)

@@ -4,16 +4,17 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import pyarrow as pa
-from xxhash import xxh3_64_intdigest
 
 from tsuzuri.core.errors import ItemError, blamed_on
 from tsuzuri.core.final_documents import PictureUse
+from tsuzuri.core.splits import side
+from tsuzuri.exports.earlier_pairs import hashed
 from tsuzuri.exports.pair_texts import key_of, pattern_of, texts_of
 from tsuzuri.exports.reading import pair_id
-from tsuzuri.exports.sampling import split_of
 from tsuzuri.exports.whole_run import PLACE, by_id, each_batch
 from tsuzuri.storage.parts import Spill, each_part
 from tsuzuri.storage.schemas.columns import FLAG, HASH
+from tsuzuri.storage.schemas.exports import PAIR_FINGERPRINTS
 from tsuzuri.storage.schemas.verdicts import PICTURE_USES
 from tsuzuri.storage.scratch import Scratch
 
@@ -29,7 +30,7 @@ USES = pa.schema(
     ]
 )
 """`said` is equal for a text that its host repeats, and `pair` for equal pairs. Both are null without that text."""
-_COLUMNS = ["doc_id", "page_url", "host", "title", "url", "sha256", "caption", "alt"]
+_COLUMNS = ["doc_id", "split_key", "host", "title", "url", "sha256", "caption", "alt"]
 
 
 def uses_of(table: Path, shard: int, validation_share: float) -> Iterator[dict[str, object]]:
@@ -43,14 +44,52 @@ def uses_of(table: Path, shard: int, validation_share: float) -> Iterator[dict[s
         yield texts | {
             "shard": shard,
             "row": row,
-            "held_out": split_of(use["page_url"], validation_share) == "validation",
-            "use": _hashed(pair_id(use)),
-            "picture": _hashed(use["sha256"]),
+            "held_out": side(use["split_key"], validation_share) == "validation",
+            "use": hashed(pair_id(use)),
+            "picture": hashed(use["sha256"]),
         }
 
 
-def choose_pairs(db: Scratch, uses: Iterable[pa.Table], rows: int) -> Spill:
-    """Each use's place, `source` and `rejected_by`."""
+def choose_pairs(
+    db: Scratch, uses: Iterable[pa.Table], rows: int, earlier: Iterable[pa.Table], fingerprints: Path
+) -> Spill:
+    """Each use's place, `source` and `rejected_by`. It writes the `fingerprints` of the pairs that stay."""
+    described, known = _with_best_text(db, uses, rows), Spill(db, "earlier", db.by_hash("picture"))
+    for table in earlier:
+        known.add_table(table)
+    outcomes = Spill(db, "outcomes", by_id(db, rows))
+    kept = Spill(db, "kept", f"picture::UHUGEINT * {db.parts} >> 64")
+    for _ in each_part(db, described, known):
+        db.run("CREATE OR REPLACE TABLE uses AS FROM described")
+        db.run("CREATE OR REPLACE TABLE known AS FROM earlier")
+        # Of equal pairs, a caption's stays. Then the page's id and the picture's URL decide, and not the shards.
+        db.run("""
+            CREATE OR REPLACE TABLE judged AS SELECT *, CASE
+                WHEN failed THEN 'error:unexpected'
+                WHEN pair IS NULL THEN 'pair_text'
+                WHEN is_repeated THEN 'repeated_text'
+                WHEN pair IN (SELECT pair FROM known) THEN 'earlier_pair'
+                WHEN if(
+                    held_out,
+                    picture IN (SELECT picture FROM known WHERE NOT held_out),
+                    picture IN (SELECT picture FROM known WHERE held_out UNION SELECT picture FROM uses WHERE held_out)
+                ) THEN 'validation_picture'
+                WHEN row_number() OVER (PARTITION BY pair, held_out ORDER BY is_repeated, is_alt, use, id) > 1
+                    THEN 'duplicate_pair'
+            END AS rejected_by FROM uses
+        """)
+        source = "CASE WHEN NOT is_repeated THEN if(is_alt, 'alt', 'caption') END"
+        outcomes.add(f"SELECT id, shard, row, {source} AS source, rejected_by FROM judged")
+        kept.add("SELECT picture, pair, held_out FROM judged WHERE rejected_by IS NULL")
+    described.delete()
+    with PAIR_FINGERPRINTS.write(fingerprints) as table:
+        for _ in each_part(db, kept):
+            db.store("FROM kept ORDER BY ALL", PAIR_FINGERPRINTS, table)
+    return outcomes
+
+
+def _with_best_text(db: Scratch, uses: Iterable[pa.Table], rows: int) -> Spill:
+    """By picture: each use with the better of its texts that its host does not repeat, or else with a repeated one."""
     places, texts = Spill(db, "places", by_id(db, rows)), Spill(db, "texts", db.by_hash("said"))
     for _ in each_batch(db, uses):
         places.add("SELECT id, shard, row, failed, held_out, use, picture FROM batch")
@@ -59,56 +98,42 @@ def choose_pairs(db: Scratch, uses: Iterable[pa.Table], rows: int) -> Spill:
                 SELECT id, picture, {source == "alt"} AS is_alt, {source}_said AS said, {source}_pair AS pair
                 FROM batch WHERE said IS NOT NULL
             """)
-    judged = Spill(db, "judged", by_id(db, rows))
+    rated = Spill(db, "rated", by_id(db, rows))
     for _ in each_part(db, texts):
-        judged.add(f"""
-            SELECT id, is_alt, pair, is_repeated FROM texts JOIN (
-                SELECT said, count(DISTINCT picture) >= {REPEATED_ON_A_SITE} AS is_repeated FROM texts GROUP BY said
+        db.run("CREATE OR REPLACE TABLE part AS FROM texts")
+        rated.add(f"""
+            SELECT id, is_alt, pair, is_repeated FROM part JOIN (
+                SELECT said, count(DISTINCT picture) >= {REPEATED_ON_A_SITE} AS is_repeated FROM part GROUP BY said
             ) USING (said)
         """)
     texts.delete()
     described = Spill(db, "described", db.by_hash("picture"))
-    for _ in each_part(db, places, judged):
+    for _ in each_part(db, places, rated):
         described.add("""
             FROM places LEFT JOIN (
-                FROM judged QUALIFY row_number() OVER (PARTITION BY id ORDER BY is_repeated, is_alt) = 1
+                FROM rated QUALIFY row_number() OVER (PARTITION BY id ORDER BY is_repeated, is_alt) = 1
             ) USING (id)
         """)
     places.delete()
-    judged.delete()
-    outcomes = Spill(db, "outcomes", by_id(db, rows))
-    for _ in each_part(db, described):
-        # Of equal pairs, a caption's stays. Then the page's id and the picture's URL decide, and not the shards.
-        outcomes.add("""
-            SELECT id, shard, row,
-                CASE WHEN NOT is_repeated THEN if(is_alt, 'alt', 'caption') END AS source,
-                CASE
-                    WHEN failed THEN 'error:unexpected'
-                    WHEN pair IS NULL THEN 'pair_text'
-                    WHEN is_repeated THEN 'repeated_text'
-                    WHEN NOT held_out AND picture IN (SELECT picture FROM described WHERE held_out)
-                        THEN 'validation_picture'
-                    WHEN row_number() OVER (PARTITION BY pair, held_out ORDER BY is_repeated, is_alt, use, id) > 1
-                        THEN 'duplicate_pair'
-                END AS rejected_by
-            FROM described
-        """)
-    described.delete()
-    return outcomes
+    rated.delete()
+    return described
 
 
-def steps_of(validation_share: float) -> list[str]:
-    return ["pair_text", "repeated_text", *(["validation_picture"] if validation_share else []), "duplicate_pair"]
+def steps_of(validation_share: float, with_earlier: bool) -> list[str]:
+    present = {
+        "pair_text": True,
+        "repeated_text": True,
+        "earlier_pair": with_earlier,
+        "validation_picture": validation_share or with_earlier,
+        "duplicate_pair": True,
+    }
+    return [step for step, is_present in present.items() if is_present]
 
 
 def _hashed_texts(use: PictureUse) -> dict[str, object]:
-    hashed: dict[str, object] = {}
+    hashes: dict[str, object] = {}
     for source, text in texts_of(use).items():
         # Captions that differ in a number alone, such as a year, are each their own picture's.
-        hashed[f"{source}_said"] = _hashed(f"{use['host']} {pattern_of(text) if source == 'alt' else text}")
-        hashed[f"{source}_pair"] = _hashed(key_of(use["sha256"], text))
-    return hashed
-
-
-def _hashed(text: str) -> int:
-    return xxh3_64_intdigest(text.encode())
+        hashes[f"{source}_said"] = hashed(f"{use['host']} {pattern_of(text) if source == 'alt' else text}")
+        hashes[f"{source}_pair"] = hashed(key_of(use["sha256"], text))
+    return hashes

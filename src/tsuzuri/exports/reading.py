@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from tsuzuri.core.documents import plain_text
 from tsuzuri.core.final_documents import FinalDocument, PictureUse
+from tsuzuri.core.splits import side
 from tsuzuri.exports.pair_texts import Pair, TextSource, texts_of
-from tsuzuri.exports.sampling import split_of
 from tsuzuri.storage.schemas.exports import DRAWN, PAIRED, TOKENS
 from tsuzuri.storage.schemas.verdicts import FINAL, PICTURE_USES
 
@@ -42,12 +42,12 @@ def samples_of(files: ShardFiles, population: str, split: str, validation_share:
         chosen = {each["row"] for each in outcomes if not each["rejected_by"]}
     if population == "pairs":
         for row, use, source in paired_uses(files):
-            if split_of(use["page_url"], validation_share) == split and (chosen is None or row in chosen):
+            if side(use["split_key"], validation_share) == split and (chosen is None or row in chosen):
                 pair = Pair(use, texts_of(use)[source], source)
                 yield Sample(pair_id(use), pair, len(pair.text), 1, 0)
         return
     for row, document, tokens in counted_documents(files, population):
-        if split_of(document["url"], validation_share) == split and (chosen is None or row in chosen):
+        if side(document["split_key"], validation_share) == split and (chosen is None or row in chosen):
             characters = len(plain_text(document["segments"]))
             yield Sample(document["doc_id"], document, characters, len(document["images"]), tokens)
 
@@ -59,7 +59,7 @@ def counted_documents(
     counts = TOKENS.read(files.tokens) if files.tokens else repeat({"tokens": 0})
     documents = FINAL.read(files.source, columns and [*columns, f"in_{population}"])
     for row, (document, count) in enumerate(zip(documents, counts, strict=bool(files.tokens))):
-        if document[f"in_{population}"]:
+        if document["in_text"] if population == "text" else document["in_interleaved"]:
             yield row, document, count["tokens"]
 
 

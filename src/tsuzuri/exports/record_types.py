@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from types import NoneType, UnionType
 from typing import TYPE_CHECKING, Any, Literal, get_args, get_origin, get_type_hints, is_typeddict
 
@@ -9,12 +10,20 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 _DTYPES = {str: "string", int: "int64", float: "float64", bool: "bool"}
-Feature = dict[str, Any]
+_RENAMED = {
+    "halffloat": "float16",
+    "float": "float32",
+    "double": "float64",
+    "date32[day]": "date32",
+    "date64[ms]": "date64",
+}
+"""The types of Arrow that `datasets` calls otherwise."""
+Feature = dict[str, object]
 
 
-def features_of(record: type) -> list[Feature]:
+def features_of(columns: Iterable[tuple[str, pa.DataType]]) -> list[Feature]:
     """As a dataset card declares them."""
-    return [{"name": name, **_feature(kind)} for name, kind in get_type_hints(record).items()]
+    return [{"name": name, **_feature(kind)} for name, kind in columns]
 
 
 def columns_of(record: type) -> list[tuple[str, pa.DataType]]:
@@ -29,14 +38,15 @@ def columns_of(record: type) -> list[tuple[str, pa.DataType]]:
     return [(name, column(kind)) for name, kind in get_type_hints(record).items()]
 
 
-def _feature(kind: Any) -> Feature:
-    kind = _plain(kind)
-    if is_typeddict(kind):
-        return {"struct": features_of(kind)}
-    if get_origin(kind) is list:
-        item = _feature(*get_args(kind))
+def _feature(kind: pa.DataType) -> Feature:
+    from pyarrow import types
+
+    if types.is_struct(kind):
+        return {"struct": features_of((each.name, each.type) for each in kind)}
+    if types.is_list(kind):
+        item = _feature(kind.value_type)
         return {"list": item.get("dtype") or item.get("struct") or item}
-    return {"dtype": _DTYPES[kind]}
+    return {"dtype": _RENAMED.get(str(kind), str(kind))}
 
 
 def _plain(kind: Any) -> Any:

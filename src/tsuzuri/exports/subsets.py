@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 
 import pyarrow as pa
 
+from tsuzuri.core.splits import side, split_key, uniform
 from tsuzuri.exports.draw import OTHER_TOPICS, Draw
 from tsuzuri.exports.reading import ShardFiles, counted_documents, pair_id, paired_uses
-from tsuzuri.exports.sampling import site_of, split_of, uniform
 from tsuzuri.exports.whole_run import PLACE, by_id, each_batch
 from tsuzuri.storage.parts import Spill, each_part
 from tsuzuri.storage.schemas.columns import FLAG, HASH, NUMBER
@@ -28,26 +28,31 @@ def candidates_of(files: ShardFiles, shard: int, population: str, draw: Draw) ->
     """One shard's, as rows of `CANDIDATES`."""
     by, pools = draw["by"], {topic: number for number, topic in enumerate(draw["mix"])}
 
-    def candidate(row: int, sample_id: str, url: str, value: float | None) -> dict[str, object]:
+    def candidate(row: int, sample_id: str, url: str, key: int, value: float | None) -> dict[str, object]:
         return {
             "shard": shard,
             "row": row,
-            "trains": split_of(url, draw["validation_share"]) == "train",
-            "site": site_of(url or f"http://{uniform(sample_id)}/") if draw["max_per_host"] else None,
+            "trains": side(key, draw["validation_share"]) == "train",
+            "site": split_key(url, sample_id) if draw["max_per_host"] else None,
             "value": value if value == value else None,  # DuckDB would sort NaN above all numbers.
             "lot": uniform(f"{draw['seed']} {sample_id}"),
         }
 
     if population == "pairs":
-        for row, use, source in paired_uses(files, ["doc_id", "url", "page_url", *(["signals"] if by else [])]):
+        for row, use, source in paired_uses(
+            files, ["doc_id", "url", "page_url", "split_key", *(["signals"] if by else [])]
+        ):
             value = use["signals"].get(f"{source}_similarity" if by == "similarity" else by) if by else None
-            yield candidate(row, pair_id(use), use["page_url"], value) | {"tokens": 0, "pool": 0}
+            yield candidate(row, pair_id(use), use["page_url"], use["split_key"], value) | {"tokens": 0, "pool": 0}
         return
-    columns = ["doc_id", "url", *(["perplexity", "signals"] if by else []), *(["topic"] if pools else [])]
+    columns = ["doc_id", "url", "split_key", *(["perplexity", "signals"] if by else []), *(["topic"] if pools else [])]
     for row, document, tokens in counted_documents(files, population, columns):
         value = document["perplexity"] if by == "perplexity" else document["signals"].get(by) if by else None
         pool = pools.get(document["topic"] or "", pools.get(OTHER_TOPICS)) if pools else 0
-        yield candidate(row, document["doc_id"], document["url"], value) | {"tokens": tokens, "pool": pool}
+        yield candidate(row, document["doc_id"], document["url"], document["split_key"], value) | {
+            "tokens": tokens,
+            "pool": pool,
+        }
 
 
 class Subset:
@@ -117,12 +122,11 @@ class Subset:
         """The topics take turns. A row's new value is the budget at which its topic's share reaches its middle."""
         turns = Spill(self._db, "turns", self._db.by_hash("lot"))
         for _ in each_part(self._db, ordered):
+            self._db.run(f"CREATE OR REPLACE TABLE part AS FROM {ordered.name}")
             in_part = f"sum({self._cost}) OVER (PARTITION BY pool {_ORDER} ROWS UNBOUNDED PRECEDING)"
             spent = f"({self.available}::BIGINT[])[pool + 1] + {in_part} - {self._cost} / 2"
-            turns.add(
-                f"SELECT * REPLACE (({spent}) / ({self._shares}::DOUBLE[])[pool + 1] AS value) FROM {ordered.name}"
-            )
-            self._add_costs(self.available, ordered.name)
+            turns.add(f"SELECT * REPLACE (({spent}) / ({self._shares}::DOUBLE[])[pool + 1] AS value) FROM part")
+            self._add_costs(self.available, "part")
         ordered.delete()
         return turns
 

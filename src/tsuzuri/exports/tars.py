@@ -27,6 +27,13 @@ def tar_file(export: str, shard: str, part: int) -> str:
     return f"{export}/{shard}-{part:04d}.tar"
 
 
+def add_members(tar: tarfile.TarFile, members: dict[str, bytes]) -> None:
+    for name, data in members.items():
+        member = tarfile.TarInfo(name)
+        member.size = len(data)
+        tar.addfile(member, BytesIO(data))
+
+
 class TarSeries:
     """A shard's tar files, from `target.first_file` on. None is empty. `open_file` closes the last."""
 
@@ -39,10 +46,7 @@ class TarSeries:
         if not self._parts or not self._has_room_for(members):
             self._open_file.close()
             self._begin_part()
-        for name, data in members.items():
-            member = tarfile.TarInfo(name)
-            member.size = len(data)
-            self._tar.addfile(member, BytesIO(data))
+        add_members(self._tar, members)
         self._target.tar_samples[self._path] += 1
         return self._path.name
 

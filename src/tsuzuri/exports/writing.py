@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 Record = dict[str, Any]
 """One that was read back from a file, which may be another publisher's."""
 R = TypeVar("R", bound=Mapping[str, object])
-_PARQUET_GROUP_ROWS = 5000
+T = TypeVar("T")
+_GROUP_ROWS, _GROUP_CHARACTERS = 5000, 16 << 20
 
 
 class TextSettings(TypedDict):
@@ -60,10 +61,22 @@ def write_parquet(
     """`characters` says about how large a record is, which bounds the memory of a row group."""
     from tsuzuri.storage.tables import TableFormat
 
-    with TableFormat(name, version, columns_of(kind), _PARQUET_GROUP_ROWS).write(target.first_file) as table:
+    with TableFormat(name, version, columns_of(kind), _GROUP_ROWS).write(target.first_file) as table:
         for record in records:
             table.add(record, size=2 * characters(record))
             target.copy(record)
+
+
+def row_groups(rows: Iterable[T], characters: Callable[[T], int]) -> Iterator[list[T]]:
+    group, held = [], 0
+    for row in rows:
+        group.append(row)
+        held += characters(row)
+        if len(group) == _GROUP_ROWS or held >= _GROUP_CHARACTERS:
+            yield group
+            group, held = [], 0
+    if group:
+        yield group
 
 
 def jpeg_of(image: FinalImage, max_side: int | None) -> bytes:

@@ -6,6 +6,7 @@ from itertools import chain, count
 from pathlib import Path
 from typing import TypedDict
 
+from tsuzuri.config.export_options import ExportOptions
 from tsuzuri.config.settings import Config
 from tsuzuri.config.validation import validate
 from tsuzuri.core.errors import TsuzuriError
@@ -17,6 +18,8 @@ from tsuzuri.storage.yaml_files import read_yaml
 KEY = "dedup.against"
 FOLDER = "fingerprints"
 """In a release."""
+PAIRS_FILE = "pairs.hashes"
+"""In that folder. By its suffix, it is not taken for fingerprints of texts."""
 MADE = "work/fingerprints/{corpus}/{file}.parquet"
 _SUFFIXES = (".parquet", *JSONL_SUFFIXES)
 
@@ -27,6 +30,8 @@ class Corpus(TypedDict):
     files: dict[str, str]
     """Each file's path, by a name that changes with the file."""
     is_fingerprinted: bool
+    pair_files: dict[str, str]
+    """The same for those that tell its pairs."""
 
 
 def corpus_steps(entries: Sequence[str]) -> dict[str, str]:
@@ -61,6 +66,7 @@ def find_corpora(entries: Sequence[str]) -> dict[str, Corpus]:
             "name": step.removeprefix(CORPUS_PREFIX).replace("/", "-"),
             "files": {_versioned_name(Path(path)): path for path in paths},
             "is_fingerprinted": _holds_fingerprints(Path(paths[0])),
+            "pair_files": {_versioned_name(Path(path)): path for path in distinct(_pair_files(folder))},
         }
     return corpora
 
@@ -80,7 +86,7 @@ def _files_of_release(release: Path) -> list[Path]:
     if (release / "verdicts").exists() and not (release / "SHA256SUMS").exists():
         raise TsuzuriError(f"`{KEY}`: the run that writes {release} has not finished.")
     folders = [release / FOLDER] if (release / FOLDER).is_dir() else []
-    if not folders or _is_subset(release):
+    if not folders or any(options.is_drawn for options in _export_options(release)):
         texts = [release / split / name for split in ("", "validation") for name in ("text", "momiji")]
         folders = [folder for folder in texts if any(folder.glob("*"))] or folders
     if not folders:
@@ -88,12 +94,21 @@ def _files_of_release(release: Path) -> list[Path]:
     return [file for folder in folders for file in expand(str(folder), KEY, _SUFFIXES)]
 
 
-def _is_subset(release: Path) -> bool:
+def _pair_files(folder: Path) -> list[Path]:
+    """The fingerprints of its pairs, or else its tar files, as with texts."""
+    found = [path for path in (folder / PAIRS_FILE, folder / FOLDER / PAIRS_FILE) if path.is_file()]
+    if _is_release(folder) and (not found or any(options.are_pairs_drawn for options in _export_options(folder))):
+        return [path for split in ("", "validation") for path in (folder / split / "pairs").rglob("*.tar")] or found
+    return found
+
+
+def _export_options(release: Path) -> list[ExportOptions]:
+    """Those that it was made with, if it says so."""
     if not (saved := release / "config.yaml").exists():
-        return False
+        return []
     config = validate(Config, read_yaml(saved), str(saved))
     recipes = [each for each in config.recipes if not isinstance(each, str) and each.name == release.name]
-    return any(config.for_recipe(recipe).export_options.is_drawn for recipe in recipes)
+    return [config.for_recipe(recipe).export_options for recipe in recipes]
 
 
 def _versioned_name(path: Path) -> str:

@@ -110,6 +110,10 @@ class Plan:
     def tokenizer(self, recipe: str) -> Model | None:
         return self.models.get(tokenizer_key(self.release(recipe).options.tokenizer))
 
+    @cached_property
+    def has_tables(self) -> bool:
+        return any(shard.is_table for shard in self.shards.values())
+
     @property
     def parts(self) -> int:
         """How many jobs write an export's numbered files. Each has every shard for an input, so they are few."""

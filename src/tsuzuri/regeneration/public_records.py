@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field, StringConstraints, ValidationError
 
 from tsuzuri.core.errors import TsuzuriError
 
-FORMATS = ("public/1", "public/2")
+FORMATS = ("public/1", "public/2", "public/3")
 _SUFFIXES = (".jsonl.gz", ".jsonl", ".json.gz")
 
 
@@ -27,6 +27,7 @@ class Replay(BaseModel):
     format: str = FORMATS[0]
     version: str = Field("0.1.0", max_length=40)
     """The Tsuzuri that wrote the record. The first release did not say."""
+    population: Literal["interleaved", "text", "pairs"] = "interleaved"
     engine: Literal["trafilatura", "fast"] = "trafilatura"
     tables: bool = False
     first_use_only: bool = False
@@ -95,7 +96,5 @@ def parse(path: Path, line_number: int, line: str) -> Entry:
         key = f"`{'.'.join(map(str, first['loc']))}`: " if first["loc"] else ""
         raise TsuzuriError(f"{path}, line {line_number} is not a public record. {key}{first['msg']}.") from None
     if record.replay and record.replay.format not in FORMATS:
-        raise TsuzuriError(
-            f"{path} holds {record.replay.format[:40]!r}, but this Tsuzuri reads {' and '.join(FORMATS)}."
-        )
+        raise TsuzuriError(f"{path} holds {record.replay.format[:40]!r}, but this Tsuzuri reads {', '.join(FORMATS)}.")
     return Entry(line_number, record, json.loads(line))

@@ -1,5 +1,6 @@
 """Regenerating whole files: in parallel, in the input's order, and from where an earlier run stopped."""
 
+import json
 import multiprocessing
 import os
 import signal
@@ -17,12 +18,12 @@ from pathlib import Path
 
 from tsuzuri.config.settings import Config
 from tsuzuri.core.errors import TsuzuriError
-from tsuzuri.exports.writing import jsonl_writer, to_json
+from tsuzuri.exports.writing import Record, jsonl_writer, to_json
 from tsuzuri.regeneration import public_records
 from tsuzuri.regeneration.journal import Journal, open_journal
 from tsuzuri.regeneration.outcome import FAITHFUL
 from tsuzuri.regeneration.sources import Sources
-from tsuzuri.storage.atomic import atomic_path
+from tsuzuri.storage.atomic import atomic_path, write_text
 from tsuzuri.storage.checksums import sha256_of_file
 from tsuzuri.storage.locks import LockFile
 
@@ -42,18 +43,23 @@ class Request:
     live: bool
     limit: int | None
     cores: int
+    pictures: bool = False
 
 
 @dataclass
 class Summary:
     counts: Counter[str]
     archive_failed: bool
+    lost_pictures: int
 
 
 def regenerate(request: Request) -> Summary:
     files = public_records.find_files(request.inputs)
     _check_output(request, files)
+    if request.pictures and not request.config.network.allow:
+        raise TsuzuriError("--pictures needs the network. Pass --allow-network.")
     counts: Counter[str] = Counter()
+    lost_pictures = 0
     with _workers(request.cores) as workers:
         sources = Sources(request.config, request.archive, request.live, workers)
         work = _Work(request, sources)
@@ -69,7 +75,10 @@ def regenerate(request: Request) -> Summary:
                     work.do_file(path, name, journal, f"file {number:,} of {len(files):,}")
                     counts += journal.counts()
                     report.writelines(to_json({"file": name} | problem) + "\n" for problem in journal.problems())
-    return Summary(counts, sources.archive_failed)
+                if request.pictures and (problems := _add_pictures(request, name)):
+                    lost_pictures += len(problems)
+                    report.writelines(to_json({"file": name} | problem) + "\n" for problem in problems)
+    return Summary(counts, sources.archive_failed, lost_pictures)
 
 
 class _Work:
@@ -110,6 +119,23 @@ class _Work:
             self._last_said, total = now, self._done.total()
             statuses = ", ".join(f"{count:,} {name}" for name, count in self._done.most_common())
             print(f"{place}: {total:,} records, {total / (now - self._started):,.1f}/s ({statuses})", file=sys.stderr)
+
+
+def _add_pictures(request: Request, name: str) -> list[Record]:
+    """A tar file beside a file of pairs, unless one is there that is as new. Returns the pairs that it lacks."""
+    from tsuzuri.regeneration.pictures import fetch_pictures, pairs_in
+
+    records, tar = request.output / name, request.output / f"{name.removesuffix('.jsonl.gz')}.tar"
+    lacking = request.output / PROGRESS / f"{name}.pictures.json"
+    if tar.exists() and lacking.exists() and lacking.stat().st_mtime_ns >= records.stat().st_mtime_ns:
+        return json.loads(lacking.read_bytes())
+    if not (pairs := pairs_in(records)):
+        return []
+    if tar.exists() and not lacking.exists():
+        raise TsuzuriError(f"{tar} exists and would be overwritten. Move it, or choose another --output.")
+    problems = fetch_pictures(pairs, tar, request.config.network)
+    write_text(lacking, to_json(problems))
+    return problems
 
 
 def _write(path: Path, journal: Journal, statuses: tuple[str, ...]) -> None:

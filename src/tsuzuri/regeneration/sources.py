@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from tsuzuri.config.settings import Config
+from tsuzuri.core.captures import record_id
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.core.urls import without_secrets
 from tsuzuri.net import outcomes
@@ -75,7 +76,7 @@ class Sources:
     def _tasks(self, entries: list[Entry]) -> list[Task]:
         live: dict[str, list[Entry]] = defaultdict(list)
         unlocated: dict[str, list[Entry]] = defaultdict(list)
-        located: dict[str, list[Located]] = defaultdict(list)
+        located: dict[str, dict[tuple[int, int], list[Entry]]] = defaultdict(lambda: defaultdict(list))
         tasks: list[Task] = []
         for entry in entries:
             record = entry.record
@@ -91,13 +92,14 @@ class Sources:
             elif record.warc_length > self._limits.page_bytes + 2 * MAX_HEADER_BYTES:
                 tasks.append(partial(_refuse_size, entry))
             else:
-                located[record.warc_filename].append(Located(record.warc_offset, record.warc_length, entry))
+                located[record.warc_filename][record.warc_offset, record.warc_length].append(entry)
         if not self._network.allow and (live or isinstance(self._archive, RemoteArchive)):
             raise TsuzuriError(
                 f"Reading {'the live pages' if live else 'the archive'} needs the network. "
                 "Pass --allow-network, or a --configfile with `network.allow: true`."
             )
-        for name, records in located.items():
+        for name, by_place in located.items():
+            records = [Located(*place, its_entries) for place, its_entries in by_place.items()]
             # On a disk, seeking costs nothing.
             together = spans(records) if isinstance(self._archive, RemoteArchive) else [[each] for each in records]
             tasks += (partial(self._read_span, name, span) for span in together)
@@ -109,25 +111,27 @@ class Sources:
         if self._file_failures[name] < FAILURES_FOR_A_FILE:
             try:
                 with self._archive.open(name, span[0].offset, span[-1].end) as stream:
-                    for entry, data in read_span(stream, span):
+                    for entries, data in read_span(stream, span):
                         self._failures = self._file_failures[name] = 0
-                        emit(entry, self._workers.submit(replay.from_warc_record, entry, data, self._limits))
+                        for entry in entries:
+                            emit(entry, self._workers.submit(replay.from_warc_record, entry, data, self._limits))
                         done += 1
             except TsuzuriError as error:
                 unread = self._failure(name, error)
         for record in span[done:]:
-            emit(record.entry, unread)
+            for entry in record.entries:
+                emit(entry, unread)
 
     def _read_file(self, name: str, entries: list[Entry], emit: Emit) -> None:
         """For a WARC file that was compressed as a whole, where no record has an offset."""
         wanted = defaultdict(list)
         for entry in entries:
-            wanted[entry.record.doc_id].append(entry)
+            wanted[record_id(str(entry.record.doc_id)), entry.record.url].append(entry)
         missing = Outcome("failed", f"{_shown(name)} does not hold the record")
         try:
             with self._archive.open(name) as stream:
                 for page in replay.pages_in(stream, self._limits):
-                    for entry in wanted.pop(page["doc_id"], []):
+                    for entry in wanted.pop((page["doc_id"], page["url"]), []):
                         emit(entry, self._workers.submit(replay.from_page, entry, page, self._limits))
                     if not wanted:
                         break

@@ -16,7 +16,8 @@ CHUNK_BYTES = 1 << 20
 class Located(NamedTuple):
     offset: int
     length: int
-    entry: Entry
+    entries: list[Entry]
+    """A page has one for each of its pairs."""
 
     @property
     def end(self) -> int:
@@ -34,7 +35,7 @@ def spans(records: list[Located]) -> list[list[Located]]:
     return [streamed, *([record] for record in alone)]
 
 
-def read_span(stream: BufferedIOBase, span: list[Located]) -> Iterator[tuple[Entry, bytes]]:
+def read_span(stream: BufferedIOBase, span: list[Located]) -> Iterator[tuple[list[Entry], bytes]]:
     """The stream stands at the first record. What lies between records is skipped without being inflated."""
     position = span[0].offset
     for record in span:
@@ -44,4 +45,4 @@ def read_span(stream: BufferedIOBase, span: list[Located]) -> Iterator[tuple[Ent
         if len(data) < record.length:
             raise TsuzuriError(f"The file ends before byte {record.end:,}.")
         position = record.end
-        yield record.entry, data
+        yield record.entries, data

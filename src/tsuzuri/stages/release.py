@@ -56,7 +56,9 @@ def run(job: Job[Settings]) -> None:
     rows = list(funnel(settings["recipe"], totals.ledger))
     texts = sizes | {
         job.outputs["funnel"]: release_files.funnel_table(rows),
-        job.outputs["card"]: card.render(folder, settings, settings["recipe"], settings["contents"], totals, rows),
+        job.outputs["card"]: card.render(
+            folder, settings, settings["recipe"], settings["contents"], totals, rows, job.inputs["carried"]
+        ),
     }
     for path, text in texts.items():
         write_text(path, text)
@@ -80,7 +82,7 @@ STAGE = Stage(
     run=run,
     settings=settings,
     revision=3,
-    tools=["pyyaml", "jinja2"],
+    tools=["pyyaml", "jinja2", "pyarrow", "numpy"],
     environment="export",
     needs=Needs(1000, 0.0002, "run"),
     ledger="release/{recipe}",

@@ -72,12 +72,22 @@ class CarriedColumns:
         }
 
 
-def carried_schema(ingest_ledgers: Iterable[Path], taken: Collection[str] = ()) -> CarriedColumns:
-    """The columns of all these files together. One whose name is `taken` by the export becomes input_NAME."""
+def types_in(ledgers: Iterable[Path]) -> CarriedTypes:
     found = CarriedTypes()
-    for text in dict.fromkeys(read_record(path).facts.get("carried") for path in ingest_ledgers):
+    for text in dict.fromkeys(read_record(path).facts.get("carried") for path in ledgers):
         for column in pa.ipc.read_schema(pa.py_buffer(base64.b64decode(text))) if text else ():
             found.add(column.name, column.type)
+    return found
+
+
+def in_json(column: pa.Array) -> list[object]:
+    """Its values as JSON can hold them."""
+    return column.cast(_with_leaves(column.type, _in_json)).to_pylist()
+
+
+def carried_schema(ingest_ledgers: Iterable[Path], taken: Collection[str] = ()) -> CarriedColumns:
+    """The columns of all these files together. One whose name is `taken` by the export becomes input_NAME."""
+    found = types_in(ingest_ledgers)
     fields, used = [], {*taken, *found.by_name}
     for name, kind in found.by_name.items():
         if name in taken:

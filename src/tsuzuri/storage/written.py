@@ -45,9 +45,8 @@ def remove_stale(release: Path, current: Collection[Path]) -> list[Path]:
         elif path.is_file():
             path.unlink()
         remove_if_empty(path.parent, release)
-    write_text(
-        FOLDER / release.name / _RELEASED, _lines({path: path.stat().st_size for path in current if path.exists()})
-    )
+    sizes = {path: path.stat().st_size if path.exists() else None for path in current}
+    write_text(FOLDER / release.name / _RELEASED, _lines(sizes))
     for journal in journals:
         if journal.name != _RELEASED:
             journal.unlink()

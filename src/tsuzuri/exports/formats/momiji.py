@@ -35,6 +35,8 @@ class _Head(TypedDict):
 class MomijiRecord(_Head, Content):
     title: str
     date: str | None
+    topic: str | None
+    copies: int
 
 
 class SentenceSettings(TextSettings):
@@ -65,6 +67,8 @@ def record(document: FinalDocument, text_format: TextFormat = "plain", join_line
         **content(pieces_of(document, text_format, join_lines), listed_images(document)),
         "title": document["title"],
         "date": document["date"],
+        "topic": document["topic"],
+        "copies": document["copies"],
     }
 
 

@@ -39,6 +39,8 @@ def record(document: FinalDocument, text_format: TextFormat) -> ObelicsRecord:
         "id": document["doc_id"],
         "title": document["title"],
         "date": document["date"],
+        "topic": document["topic"],
+        "copies": document["copies"],
     }
     return {
         "images": [piece.url if isinstance(piece, Picture) else None for piece in pieces],

@@ -6,7 +6,8 @@ from typing import TypedDict
 from tsuzuri.core.final_documents import FinalDocument
 from tsuzuri.exports.export import Export, Target, TextFormat
 from tsuzuri.exports.interleaving import text_of
-from tsuzuri.exports.writing import TextSettings, text_settings, write_parquet
+from tsuzuri.exports.record_types import columns_of
+from tsuzuri.exports.writing import TextSettings, row_groups, text_settings
 
 
 class TextRecord(TypedDict):
@@ -16,6 +17,8 @@ class TextRecord(TypedDict):
     id: str
     title: str
     date: str | None
+    topic: str | None
+    copies: int
 
 
 def record(document: FinalDocument, text_format: TextFormat) -> TextRecord:
@@ -26,12 +29,27 @@ def record(document: FinalDocument, text_format: TextFormat) -> TextRecord:
         "id": document["doc_id"],
         "title": document["title"],
         "date": document["date"],
+        "topic": document["topic"],
+        "copies": document["copies"],
     }
 
 
 def write(target: Target[TextSettings], documents: Iterable[FinalDocument]) -> None:
-    records = target.records(documents, lambda document: record(document, target.settings["text_format"]))
-    write_parquet(target, "text", 2, TextRecord, records, lambda row: len(row["content"]))
+    import pyarrow as pa
+
+    from tsuzuri.storage.carried import carried_schema, in_json
+    from tsuzuri.storage.tables import TableFormat
+
+    columns, text_format = columns_of(TextRecord), target.settings["text_format"]
+    carried = carried_schema(target.carried, TextRecord.__annotations__)
+    rows = target.records(documents, lambda document: (record(document, text_format), document["carried"]))
+    with TableFormat("text", 3, [*columns, *carried.fields]).write(target.first_file) as table:
+        for group in row_groups(rows, lambda row: len(row[0]["content"]) + len(row[1] or "")):
+            records, others = [each for each, _ in group], carried.arrays([each for _, each in group])
+            own = pa.RecordBatch.from_pylist(records, pa.schema(columns))
+            table.add_batch(pa.record_batch([*own.columns, *others.values()], [*own.schema.names, *others]))
+            for each, *values in zip(records, *map(in_json, others.values()), strict=True):
+                target.copy({**each, **dict(zip(others, values, strict=True))})
 
 
 EXPORT = Export(
@@ -40,4 +58,5 @@ EXPORT = Export(
     record=TextRecord,
     settings=text_settings,
     write=write,
+    carries_columns=True,
 )

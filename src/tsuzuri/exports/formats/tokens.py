@@ -2,15 +2,16 @@
 
 import struct
 from collections.abc import Iterable, Mapping
-from itertools import chain
+from itertools import chain, tee
 
 from tsuzuri.core.final_documents import FinalDocument
 from tsuzuri.exports.braces import brace_ranges
 from tsuzuri.exports.export import Export, Release, Target
 from tsuzuri.exports.interleaving import text_of
-from tsuzuri.exports.writing import TextSettings, text_settings
+from tsuzuri.exports.writing import TextSettings, text_settings, to_json
 from tsuzuri.storage.atomic import atomic_path, write_bytes
 
+_HEAD = struct.Struct("<9sQBQQ")
 _MAGIC, _VERSION = b"MMIDIDX\x00\x00", 1
 _TYPE_CODES = {"<u2": 8, "<i4": 4}
 _SMALL_VOCABULARY = 65_500
@@ -34,26 +35,40 @@ def write(target: Target[Settings], documents: Iterable[FinalDocument]) -> None:
     tokenizer, text_format = load_tokenizer(target.tokenizer), target.settings["text_format"]
     end = end_ids(tokenizer, target.settings["end_token"])
     id_type = "<u2" if tokenizer.get_vocab_size() < _SMALL_VOCABULARY else "<i4"
-    texts = target.records(documents, lambda document: text_of(document["segments"], text_format))
+    rows = target.records(documents, lambda document: (document, text_of(document["segments"], text_format)))
     # Megatron cannot map an empty file into memory.
-    if (first := next(texts, None)) is None:
+    if (first := next(rows, None)) is None:
         return
-    lengths = []
-    with atomic_path(target.first_file) as partial, partial.open("wb") as ids:
-        for encoding in encoded(tokenizer, chain([first], texts)):
+    named, texts = tee(chain([first], rows))
+    lengths, name = [], target.first_file.relative_to(target.folder)
+    with (
+        atomic_path(target.first_file) as partial,
+        partial.open("wb") as token_ids,
+        atomic_path(target.file(str(name.with_suffix(".ids")))) as partial_ids,
+        partial_ids.open("w", encoding="utf-8") as document_ids,
+    ):
+        for (document, _), encoding in zip(named, encoded(tokenizer, (text for _, text in texts)), strict=True):
             lengths.append(len(encoding) + len(end))
-            ids.write(np.array(encoding.ids + end, id_type).tobytes())
-    index = target.file(str(target.first_file.with_suffix(".idx").relative_to(target.folder)))
-    write_bytes(index, _index(lengths, id_type))
+            token_ids.write(np.array(encoding.ids + end, id_type).tobytes())
+            print(to_json({"id": document["doc_id"], "url": document["url"]}), file=document_ids)
+    write_bytes(target.file(str(name.with_suffix(".idx"))), index_of(lengths, id_type))
 
 
-def _index(lengths: list[int], id_type: str) -> bytes:
+def index_of(lengths: list[int], id_type: str) -> bytes:
     """Each document is one sequence. After the head come their lengths, their offsets, and each document's first."""
     import numpy as np
 
-    head = _MAGIC + struct.pack("<QBQQ", _VERSION, _TYPE_CODES[id_type], len(lengths), len(lengths) + 1)
+    head = _HEAD.pack(_MAGIC, _VERSION, _TYPE_CODES[id_type], len(lengths), len(lengths) + 1)
     offsets = np.cumsum([0, *lengths[:-1]], dtype="<i8") * np.dtype(id_type).itemsize
-    return b"".join([head, np.array(lengths, "<i4"), offsets, np.arange(len(lengths) + 1, dtype="<i8")])
+    columns = np.array(lengths, "<i4"), offsets, np.arange(len(lengths) + 1, dtype="<i8")
+    return head + b"".join(column.tobytes() for column in columns)
+
+
+def read_index(index: bytes) -> tuple[list[int], str]:
+    """What `index_of` was given."""
+    _, _, code, count, _ = _HEAD.unpack_from(index)
+    (id_type,) = (name for name, its_code in _TYPE_CODES.items() if its_code == code)
+    return list(struct.unpack_from(f"<{count}i", index, _HEAD.size)), id_type
 
 
 def command(files: Mapping[str, int]) -> str:
@@ -73,7 +88,7 @@ EXPORT = Export(
     write=write,
     card=lambda release: (
         "`tokens` holds the documents of the text corpus as token ids. Each ends with the tokenizer's end-of-text "
-        "token, if it has one, which the table does not count."
+        "token, if it has one, which the table does not count. A `.ids` file lists the documents of its `.bin`."
     ),
     command=command,
     writes_empty_files=False,

@@ -26,6 +26,8 @@ class VilaRecord(TypedDict):
     id: str
     title: str
     date: str | None
+    topic: str | None
+    copies: int
 
 
 def record(document: FinalDocument, text_format: TextFormat = "plain", join_lines: bool = False) -> VilaRecord:
@@ -56,6 +58,8 @@ def record(document: FinalDocument, text_format: TextFormat = "plain", join_line
         "id": document["doc_id"],
         "title": document["title"],
         "date": document["date"],
+        "topic": document["topic"],
+        "copies": document["copies"],
     }
 
 

@@ -3,6 +3,7 @@
 import base64
 import pickle
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 from tsuzuri.core.final_documents import FinalDocument
 from tsuzuri.exports.export import Export, Release, Target
@@ -43,15 +44,19 @@ def sample(document: FinalDocument, settings: Settings) -> dict[str, object]:
 
 
 def write(target: Target[Settings], documents: Iterable[FinalDocument]) -> None:
-    samples = _StreamedList(target.records(documents, lambda document: sample(document, target.settings)))
-    with atomic_path(target.first_file) as partial, partial.open("wb") as stream:
-        pickler = pickle.Pickler(stream, protocol=4)
-        pickler.fast = True  # No memo, which would hold every image and make the bytes depend on object identity.
-        pickler.dump(samples)
-    if samples.length:
-        write_text(target.file(f"vila_pickles/{target.shard}.count"), str(samples.length))
+    samples = target.records(documents, lambda document: sample(document, target.settings))
+    if count := write_pickle(target.first_file, samples):
+        write_text(target.file(f"vila_pickles/{target.shard}.count"), str(count))
     else:
         target.first_file.unlink()  # A GPU that got only this file would make the whole dataset's length zero.
+
+
+def write_pickle(path: Path, samples: Iterable[object]) -> int:
+    with atomic_path(path) as partial, partial.open("wb") as stream:
+        pickler, listed = pickle.Pickler(stream, protocol=4), _StreamedList(samples)
+        pickler.fast = True  # No memo, which would hold every image and make the bytes depend on object identity.
+        pickler.dump(listed)
+    return listed.length
 
 
 class _StreamedList:

@@ -24,6 +24,8 @@ class Sample(TypedDict):
     captions: list[str | None]
     title: str
     date: str | None
+    topic: str | None
+    copies: int
 
 
 class CopiedSample(Sample):
@@ -42,6 +44,8 @@ def record(document: FinalDocument, text_format: TextFormat) -> Sample:
         "captions": [each.caption if each else None for each in pictures],
         "title": document["title"],
         "date": document["date"],
+        "topic": document["topic"],
+        "copies": document["copies"],
     }
 
 

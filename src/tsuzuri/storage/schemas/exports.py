@@ -2,7 +2,7 @@
 
 import pyarrow as pa
 
-from tsuzuri.storage.schemas.columns import HASH, TEXT, WHOLE
+from tsuzuri.storage.schemas.columns import FLAG, HASH, TEXT, WHOLE
 from tsuzuri.storage.tables import TableFormat
 
 TOKENS = TableFormat("tokens", 1, [("tokens", WHOLE)], 100_000)
@@ -13,6 +13,11 @@ DRAWN = TableFormat("drawn", 2, [("shard", TEXT), ("row", WHOLE), ("rejected_by"
 
 PAIRED = TableFormat("paired", 2, [("shard", TEXT), ("row", WHOLE), ("source", TEXT), ("rejected_by", TEXT)], 100_000)
 """Each picture use, sorted, with the text that it takes and the step that keeps it from making a pair, if one does."""
+
+PAIR_FINGERPRINTS = TableFormat(
+    "pair-fingerprints", 1, [("picture", HASH), ("pair", HASH), ("held_out", FLAG)], 100_000
+)
+"""For `dedup.against`: hashes of each pair's picture and of its key, and whether it is one for validation."""
 
 SHUFFLED = TableFormat("shuffled", 1, [("key", HASH), ("sample", pa.binary())], with_statistics=False)
 """A shard's pickled samples. Each row group is sorted by `key`."""

@@ -1,0 +1,1 @@
+"""Taking pages and pictures out of a finished release, which needs no run folder."""
