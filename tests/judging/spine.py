@@ -1,4 +1,4 @@
-"""The stages from select to assemble, run in this process on made-up documents and images."""
+"""The stages from clean to assemble, run in this process on made-up documents and images."""
 
 import hashlib
 import io
@@ -9,18 +9,23 @@ from pathlib import Path
 from types import SimpleNamespace
 
 from PIL import Image
-from tsuzuri.signals.hashes import hashes_of
 
+from tsuzuri.cleaning.settings import removes_lines
+from tsuzuri.cleaning.stored import with_removed_lines
 from tsuzuri.config.settings import Config
 from tsuzuri.core.documents import image_segment, plain_text, text_segment
 from tsuzuri.core.job import Job
 from tsuzuri.core.ledger import Ledger
 from tsuzuri.judging.funnel import funnel
+from tsuzuri.planning.corpora import find_corpora
 from tsuzuri.planning.lists import stamp_lists
-from tsuzuri.planning.recipes import flat_recipes, for_run
+from tsuzuri.planning.plan import Plan, Shard
+from tsuzuri.planning.recipes import flat_recipes, for_run, resolved
 from tsuzuri.planning.stage import stage_named
 from tsuzuri.planning.stamps import Stamps
 from tsuzuri.signals import catalogue
+from tsuzuri.signals.cleaned_texts import signal_row
+from tsuzuri.signals.measuring import Measured
 from tsuzuri.storage.schemas import verdicts as tables
 from tsuzuri.storage.schemas.columns import number_columns
 from tsuzuri.storage.schemas.documents import DOCUMENTS
@@ -89,18 +94,29 @@ class Results:
 
 
 def run_spine(folder, pages, shards=1, recipe=RECIPE, **settings):
-    config = Config(**{"input": {"warcs": ["x"]}, "recipes": [recipe]} | settings)
-    flat = for_run(flat_recipes(config)[0], config)
-    plan, ledger = SimpleNamespace(recipes={flat["name"]: flat}, lists=stamp_lists(config, Stamps())), Ledger()
-    names = [f"s_{number:04d}" for number in range(shards)]
+    """A recipe that extends a built-in one has its real signals. Any other has those that the pages were given."""
+    config = resolved(Config(**{"input": {"warcs": ["x"]}, "recipes": [recipe]} | settings))
+    flat, names = for_run(flat_recipes(config)[0], config), [f"s_{number:04d}" for number in range(shards)]
+    plan, ledger = Plan(config, False, {flat["name"]: flat}, stamp_lists(config, Stamps())), Ledger()
+    plan.shards, plan.corpora = dict.fromkeys(names, Shard("s", 1, False, False)), find_corpora(config.dedup.against)
 
     def run(stage, inputs, outputs, shard="all"):
-        wildcards = {"recipe": flat["name"], "shard": shard}
+        wildcards = {"recipe": flat["name"], "shard": shard, "cleaning": plan.cleaning(flat["name"])}
+        wildcards = {name: value for name, value in wildcards.items() if value != "all"}
         files = {name: Path(f"{stage}.{name}") / f"{shard}.parquet" for name in outputs}
-        job = Job(stage_named(stage).settings(plan, wildcards), inputs, files, wildcards, {"memory_mb": 1000})
+        job = Job(
+            stage_named(stage).settings(plan, wildcards),
+            inputs,
+            files,
+            wildcards,
+            {"memory_mb": 1000, "error_share": 0.01},
+        )
         stage_named(stage).run(job)
         ledger.add(job.ledger)
         return {name: [path] for name, path in files.items()}
+
+    def of_all(name):
+        return {name: [path for files in stored.values() for path in files.get(name, ())]}
 
     def rows(table, name):
         return [row for path in sorted(Path(name).glob("*.parquet")) for row in table.read(path)]
@@ -108,12 +124,18 @@ def run_spine(folder, pages, shards=1, recipe=RECIPE, **settings):
     folder.mkdir(parents=True, exist_ok=True)
     with chdir(folder):
         stored = {name: _store(name, pages[number::shards]) for number, name in enumerate(names)}
-        found = {}
-        if flat["with_index"]:
-            candidates = [run("select", stored[name], ["candidates"], name)["candidates"][0] for name in names]
-            found = run(
-                "index", {"candidates": candidates}, ["findings", "contenders", "duplicates", "image_uses", "wanted"]
-            )
+        for name in names if removes_lines(flat) else ():
+            stored[name] |= run("clean", stored[name], ["lines"], name)
+        counted = run("count_lines", of_all("lines"), ["recurring"]) if flat["recurring_lines"] else {}
+        for number, name in enumerate(names):
+            if "extends" in recipe:
+                stored[name] |= run("measure", stored[name] | counted, ["signals"], name)
+            else:
+                stored[name] |= _given_signals(name, stored[name] | counted, pages[number::shards], flat)
+            if flat["with_select"]:
+                stored[name] |= run("select", stored[name], ["candidates"], name)
+        outputs = ["findings", "group_members", "image_uses", "wanted"]
+        found = run("index", of_all("documents") | of_all("candidates"), outputs)
         wanted = rows(tables.WANTED_URLS, "index.wanted")
         if flat["with_images"]:
             for name in names if flat["with_text"] else ():
@@ -138,24 +160,34 @@ def run_spine(folder, pages, shards=1, recipe=RECIPE, **settings):
 
 
 def _store(shard, pages):
-    paths = {name: Path(name) / f"{shard}.parquet" for name in ("documents", "signals", "perplexities")}
+    paths = {name: Path(name) / f"{shard}.parquet" for name in ("documents", "perplexities")}
     with (
         DOCUMENTS.write(paths["documents"]) as documents,
-        SIGNALS.write(paths["signals"], number_columns(["characters", "adult_score"])) as signals,
-        PERPLEXITIES.write(paths["perplexities"], number_columns(["perplexity_geometric"])) as perplexities,
+        PERPLEXITIES.write(paths["perplexities"], number_columns(catalogue.PERPLEXITY)) as perplexities,
     ):
         for each in pages:
-            text = plain_text(each["segments"] or [])
             documents.add(each)
-            signals.add({**each, "characters": len(text), **hashes_of(text, True)} if each["segments"] else {})
             perplexities.add(each)
     return {name: [path] for name, path in paths.items()}
+
+
+def _given_signals(shard, inputs, pages, cleaning):
+    path = Path("signals") / f"{shard}.parquet"
+    with SIGNALS.write(path, number_columns(["characters", "adult_score"])) as table:
+        for given, (document, removed) in zip(pages, with_removed_lines(inputs), strict=True):
+
+            def measure(cleaned, _, adult=given["adult_score"]):
+                return Measured({"characters": len(plain_text(cleaned["segments"])), "adult_score": adult}, {}, None)
+
+            table.add(signal_row(SimpleNamespace(measure=measure), document, removed, cleaning, True))
+    return {"signals": [path]}
 
 
 def _fetch(urls):
     png, seen = io.BytesIO(), set()
     Image.new("RGB", (2, 2)).save(png, "PNG")
     numbers = {**dict.fromkeys(catalogue.signals_on("header", "pixels"), 0), "scored": 1}
+    numbers |= dict.fromkeys(("width", "height", "short_side", "long_side"), 600) | {"aspect_ratio": 1}
     with (
         Path("pack").open("wb") as pack,
         FETCHED.write(Path("fetched.parquet")) as fetched,

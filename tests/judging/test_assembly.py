@@ -1,4 +1,6 @@
 import random
+import re
+from importlib import import_module
 
 import pyarrow.parquet as pq
 import pytest
@@ -31,7 +33,7 @@ def test_short_text_needs_a_picture_and_a_caption_leaves_with_its_own(tmp_path):
     results = run_spine(tmp_path / "images", pages)
     assert (list(results.interleaved), list(results.text)) == (["figures", "short", "diary"], ["figures"])
     assert results.verdicts["short and dead"]["rejected_by"] == ["short_text", "has_image"]
-    assert results.verdicts["diary"]["rejected_by"] == ["mostly_captions"]
+    assert results.verdicts["diary"]["rejected_by"] == ["short_text"]
     final = results.interleaved["figures"]
     assert plain_text(final["segments"]) == f"{body}\n港 [EMAIL]"
     assert [(image["url"], image["caption"]) for image in final["images"]] == [(live, "港 [EMAIL]")]
@@ -40,12 +42,12 @@ def test_short_text_needs_a_picture_and_a_caption_leaves_with_its_own(tmp_path):
 
     results = run_spine(tmp_path / "none", pages, images={"source": "none"})
     assert list(results.interleaved) == list(results.text) == ["figures"]
-    assert results.funnel["documents", "short_text"].rejected == 2
+    assert results.funnel["documents", "short_text"].rejected == 3
 
 
 def test_short_pages_give_pairs_unless_they_are_unsafe_or_withdrawn(tmp_path):
     def short(name, text="短い", **others):
-        segments = [text_segment(text), image_segment(f"http://i.example/{name}.png", f"{name} a@b.example")]
+        segments = [text_segment(text), image_segment(f"http://i.example/{name}.png", "港に並ぶ漁船 a@b.example")]
         return page(
             f"http://{name}.example/", None, segments=[*segments, image_segment("http://i.example/mute.png")], **others
         )
@@ -61,8 +63,8 @@ def test_short_pages_give_pairs_unless_they_are_unsafe_or_withdrawn(tmp_path):
     ]
     results = run_spine(tmp_path, pages, exports=["pairs"], takedown=["gone.example"])
     assert [(use["host"], use["alt"]) for use in results.picture_uses] == [
-        ("short.example", "short [EMAIL]"),
-        ("document.example", "document [EMAIL]"),
+        ("short.example", "港に並ぶ漁船 [EMAIL]"),
+        ("document.example", "港に並ぶ漁船 [EMAIL]"),
         ("document.example", ""),
     ]
     assert len(results.wanted) == 3
@@ -92,6 +94,25 @@ def test_a_signal_that_was_never_computed_is_an_error(tmp_path):
     recipe = RECIPE | {"texts": [rule("runs", "longest_run", ">", 5)]}
     with pytest.raises(TsuzuriError, match=r"`longest_run`.*--forcerun measure"):
         run_spine(tmp_path, [page("http://a.example/", random_text(rng, 400))], recipe=recipe, exports=["text"])
+
+
+@pytest.mark.parametrize("step", ["signals.cleaned_texts.as_judged", "judging.exported_forms.sentences_of"])
+def test_a_bug_that_one_page_brings_out_is_that_pages_error(tmp_path, monkeypatch, capsys, step):
+    module, _, name = f"tsuzuri.{step}".rpartition(".")
+    real = getattr(import_module(module), name)
+
+    def failing(segments, *others):
+        assert "罠" not in plain_text(segments), "a bug"
+        return real(segments, *others)
+
+    monkeypatch.setattr(f"tsuzuri.{step}", failing)
+    pages = [page(f"http://{n}.example/", random_text(rng, 400) + "罠" * (n > 0), name=str(n)) for n in range(13)]
+    results = run_spine(tmp_path / "one", pages[:2], images={"source": "none"})
+    assert (list(results.text), results.verdicts["1"]["rejected_by"]) == (["0"], ["error:unexpected"])
+    assert (results.funnel["documents", "measure"].errors, results.funnel["documents", "language"].entered) == (1, 1)
+    assert re.search("http://1.example/.*Traceback.*a bug", capsys.readouterr().err, re.DOTALL)
+    with pytest.raises(TsuzuriError, match=r"12 of 13 documents .*limits\.error_share"):
+        run_spine(tmp_path / "many", pages, images={"source": "none"})
 
 
 def test_damage_in_a_table_stops_the_joins_over_the_run(tmp_path, monkeypatch):

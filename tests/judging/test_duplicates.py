@@ -4,7 +4,9 @@ from pathlib import Path
 import pytest
 
 from tests.judging.spine import page, random_text, run_spine
+from tsuzuri.core.captures import record_id
 from tsuzuri.core.documents import plain_text
+from tsuzuri.core.splits import split_key
 from tsuzuri.storage import scratch
 
 WITHOUT_IMAGES = {"images": {"source": "none"}}
@@ -61,8 +63,8 @@ def test_a_whole_capture_then_the_newest_then_the_longest_survives(tmp_path):
         page("http://c.example/", other[:400], truncated=True, name="cut"),
     ]
     assert duplicates(run_spine(tmp_path, pages, shards=2, **WITHOUT_IMAGES)) == {
-        "old capture": ("duplicate_url", "longer"),
-        "new capture": ("duplicate_text", "longer"),
+        "old capture": ("near_duplicate", "longer"),
+        "new capture": ("near_duplicate", "longer"),
         "copy": ("near_duplicate", "longer"),
         "cut": ("duplicate_url", "whole"),
     }
@@ -83,6 +85,47 @@ def test_each_export_takes_the_best_copy_that_it_would_take_alone(tmp_path):
     assert (list(results.interleaved), list(results.text)) == (["complete"], ["no image"])
     assert results.verdicts["older"]["duplicate_of"] == "complete"
     assert results.funnel["documents", "has_image"].entered == results.funnel["texts", "short_text"].entered == 1
+
+
+def test_a_document_stands_for_its_copies_and_shares_their_side_of_the_split(tmp_path):
+    text, picture = random_text(random.Random(2), 500), ["http://i.example/1.png"]
+    pages = [
+        page("http://a.example/", text, picture, "2020", "with picture"),
+        page("http://b.example/", text, [], "2021", "newest"),
+        page("http://c.example/", text + "あ", [], "2020", "near"),
+        page("http://d.example/", random_text(random.Random(3), 500), name="alone"),
+    ]
+    results = run_spine(tmp_path, pages, shards=2)
+    assert {name: final["copies"] for name, final in results.text.items()} == {"newest": 3, "alone": 1}
+    assert results.interleaved["with picture"]["copies"] == 3
+    assert results.interleaved["with picture"]["split_key"] == split_key("http://b.example/", "")
+    assert results.text["newest"]["split_key"] == split_key("http://b.example/", "")
+
+
+@pytest.mark.parametrize("adult", [0, 1])
+def test_a_soft_404_links_no_articles_to_one_another(tmp_path, adult):
+    rng = random.Random(4)
+    notice, banner = random_text(rng, 400), ["http://i.example/banner.png"]
+    articles = [page(f"http://{n}.example/", random_text(rng, 400), banner, "2020", str(n)) for n in range(30)]
+    later = [page(each["url"], notice, date="2025", adult=adult) for each in articles]
+    results = run_spine(tmp_path, articles + later, shards=2)
+    # A notice that passes is the newest capture of one address.
+    assert len(results.text.keys() & {each["doc_id"] for each in articles}) == 29 + adult
+    assert min(each["url_documents"] for each in results.image_verdicts) == 30
+
+
+@pytest.mark.parametrize("settings", [{}, {"dedup": {"enabled": False}, "exports": ["text"]}])
+def test_an_id_that_two_inputs_give_is_made_unique_for_any_shard_size(tmp_path, settings):
+    rng = random.Random(5)
+    pages = [
+        page(f"http://{n}.example/", random_text(rng, 400), name=name, warc_filename=file)
+        for n, (name, file) in enumerate([("same", "b"), ("own", "b"), ("same", "a"), ("same", "c")])
+    ]
+    one, three = (run_spine(tmp_path / str(shards), pages, shards, **settings) for shards in (1, 3))
+    ids = {final["url"]: name for name, final in one.text.items()}
+    assert (len(set(ids.values())), ids["http://1.example/"], ids["http://2.example/"]) == (4, "own", "same")
+    assert sorted(map(record_id, ids.values())) == ["own", "same", "same", "same"]
+    assert one.verdicts == three.verdicts
 
 
 def world(rng, name):

@@ -94,7 +94,7 @@ def test_abeja_has_only_the_language_and_perplexity_filters():
         [],
         ["perplexity"],
     ]
-    assert not (recipe["with_signals"] or recipe["with_index"] or recipe["mask_contacts"])
+    assert not (recipe["with_signals"] or recipe["with_select"] or recipe["mask_contacts"])
 
 
 def test_recipes_extend_files_and_one_another(tmp_path):

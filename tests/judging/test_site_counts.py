@@ -2,6 +2,8 @@
 
 import random
 
+import pytest
+
 from tests.judging.spine import RECIPE, page, random_text, run_spine
 from tsuzuri.core.documents import plain_text, text_segment
 
@@ -15,11 +17,11 @@ def texts(results):
 def test_a_line_recurs_on_enough_distinct_pages_and_a_large_enough_share_of_one_host(tmp_path):
     rng = random.Random(2)
 
-    def site(host, with_footer, without=0, length=500, address="{}"):
+    def site(host, with_footer, without=0, address="{}", **others):
         yield page(f"http://{host}.example/good", f"{random_text(rng, 500)}\n{FOOTER}", name=host)
         for number in range(1, with_footer + without):
-            text = random_text(rng, length) + f"\n{FOOTER}" * (number < with_footer)
-            yield page(f"http://{host}.example/{address.format(number)}", text, date=str(number))
+            text = random_text(rng, 500) + f"\n{FOOTER}" * (number < with_footer)
+            yield page(f"http://{host}.example/{address.format(number)}", text, date=str(number), **others)
 
     copied = f"{random_text(rng, 500)}\n{FOOTER}"
     pages = [
@@ -27,7 +29,7 @@ def test_a_line_recurs_on_enough_distinct_pages_and_a_large_enough_share_of_one_
         *site("five", 5),
         *site("share", 5, 95),
         *site("rare", 5, 96),
-        *site("rejected", 5, length=3),
+        *site("rejected", 5, adult=1),
         *site("captures", 9, address="same"),
         *(page(f"http://copied.example/?n={n}", str(n) + copied, date=str(n), name=f"copied {n}") for n in range(9)),
     ]
@@ -55,7 +57,7 @@ def test_code_and_the_subheadings_over_a_pages_own_text_stay(tmp_path):
     assert texts(run_spine(tmp_path, pages, exports=["text"])) == expected
 
 
-def test_what_is_left_must_be_long_enough_or_a_copy_elsewhere_is_taken(tmp_path):
+def test_a_text_is_judged_without_its_recurring_lines(tmp_path):
     rng, picture = random.Random(3), ["http://i.example/1.png"]
     footer = random_text(rng, 400)
     own = {
@@ -68,13 +70,25 @@ def test_what_is_left_must_be_long_enough_or_a_copy_elsewhere_is_taken(tmp_path)
     recipe = RECIPE | {"duplicates": {"texts": True, "recurring_line_pages": 5}}
     results = run_spine(tmp_path / "alone", pages, recipe=recipe)
     assert (sorted(results.interleaved), list(results.text)) == (["long", "short"], ["long"])
-    assert results.verdicts["stub"]["rejected_by"] == results.verdicts["short"]["rejected_by"] == ["recurring_lines"]
-    assert results.funnel["texts", "recurring_lines"].rejected == 1
+    assert [results.verdicts[name]["rejected_by"] for name in ("stub", "short")] == [["too_short"], ["short_text"]]
 
     older = [page(f"http://{name}.example/", text, picture, "2020", f"older {name}") for name, text in own.items()]
     results = run_spine(tmp_path / "copied", pages + older, recipe=recipe)
     assert sorted(results.interleaved) == ["long", "older stub", "short"]
     assert sorted(results.text) == ["long", "older short", "older stub"]
+
+
+@pytest.mark.parametrize("quoted_lines", [2, 6])
+def test_a_listing_takes_no_line_from_its_posts_and_keeps_only_those_found_nowhere_else(tmp_path, quoted_lines):
+    rng = random.Random(6)
+    posts = [[random_text(rng, length) for length in (20, 90, 90, 90, 90, 90)] for _ in range(21)]
+    pages = [page(f"http://h.example/{n}", "\n".join([*posts[n], FOOTER]), name=str(n)) for n in range(20)]
+    for number in range(25):
+        quoted = [line for n in rng.sample(range(20), 8) for line in posts[n][:quoted_lines]]
+        pages.append(page(f"http://h.example/list{number}", "\n".join([random_text(rng, 60), *quoted, FOOTER])))
+    pages.append(page("http://h.example/", "\n".join([*posts[20], *posts[0], *posts[1], FOOTER]), name="20"))
+    kept = texts(run_spine(tmp_path, pages, shards=3, exports=["text"]))
+    assert kept == {str(n): "\n".join(post) for n, post in enumerate(posts)}
 
 
 def test_images_are_counted_over_distinct_pages_and_occurrences_over_kept_ones(tmp_path):

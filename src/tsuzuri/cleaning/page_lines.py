@@ -1,5 +1,6 @@
 """What a page tells about its lines by itself: which are junk, and which are left to be counted over its host."""
 
+import re
 from collections import Counter
 
 from xxhash import xxh3_64_intdigest
@@ -10,6 +11,9 @@ from tsuzuri.core import urls
 from tsuzuri.core.documents import Document, plain_text
 from tsuzuri.storage.schemas.lines import PageLines
 from tsuzuri.text.editing import line_hash
+
+_NUMBER = re.compile("[0-9]+")
+"""Captures that differ only in a date or a counter are one page."""
 
 
 def page_lines(document: Document, cleaning: Cleaning) -> PageLines:
@@ -27,7 +31,7 @@ def page_lines(document: Document, cleaning: Cleaning) -> PageLines:
         "junk": junk,
         "site": xxh3_64_intdigest(host.encode()),
         "address": xxh3_64_intdigest(urls.identity(document["url"]).encode()),
-        "text": line_hash(text),
+        "text": line_hash(_NUMBER.sub("", text)),
         "declares_listing": bool(markup.get("declares_listing") and not markup.get("declares_article")),
         "line_hashes": list(lengths),
         "line_lengths": list(lengths.values()),
