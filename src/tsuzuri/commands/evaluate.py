@@ -30,10 +30,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from tsuzuri.explaining.finished_runs import finished_recipes
     from tsuzuri.labels.matching import match_labels
     from tsuzuri.labels.scores import score
     from tsuzuri.labels.tables import as_json, score_tables
+    from tsuzuri.planning.finished_recipes import finished_recipes
 
     matches, scores, warnings = {}, {}, []
     for recipe, why_stale in finished_recipes(arguments.directory, arguments.recipe):

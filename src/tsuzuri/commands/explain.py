@@ -62,7 +62,8 @@ def _read_page(path: Path) -> bytes:
 
 def _explain_url(url: str, arguments: argparse.Namespace) -> bool:
     from tsuzuri.explaining import wording
-    from tsuzuri.explaining.finished_runs import finished_recipes, look_up
+    from tsuzuri.explaining.finished_runs import look_up
+    from tsuzuri.planning.finished_recipes import finished_recipes
 
     found = False
     for recipe, outdated in finished_recipes(arguments.directory, arguments.recipe):

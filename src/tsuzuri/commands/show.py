@@ -19,6 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-d", "--directory", type=Path, default=Path(), help="the run folder (default: here)")
     which = parser.add_mutually_exclusive_group(required=True)
     which.add_argument("--kept", action="store_true", help="kept documents, whole and with their pictures")
+    which.add_argument("--pairs", action="store_true", help="the exported pairs, each picture with its text")
     which.add_argument("--rejected-by", metavar="STEP", help="what fails this step of the funnel")
     which.add_argument("--label", action="store_true", help="documents for you to judge, with the verdicts hidden")
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE.html")
@@ -55,8 +56,8 @@ def _page(arguments: argparse.Namespace) -> Page:
     draw = Draw(arguments.count or (TO_LABEL if arguments.label else TO_READ), arguments.seed, _host(arguments.host))
     if arguments.label:
         return page.labelling_page(arguments.recipe, draw)
-    if arguments.kept:
-        return page.kept_page(arguments.recipe, draw, arguments.export)
+    if arguments.kept or arguments.pairs:
+        return page.kept_page(arguments.recipe, draw, "pairs" if arguments.pairs else arguments.export)
     return page.rejected_page(arguments.recipe, draw, arguments.rejected_by)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, TypeVar
 
@@ -109,6 +110,14 @@ class Output:
                 self._counts["characters"] += sample.characters
                 self._counts["images"] += sample.images
                 self._counts["tokens"] += sample.tokens
+                if isinstance(sample.item, tuple):
+                    self._offer_example(sample.id, sample.item)
+
+    def _offer_example(self, sample_id: str, pair: Pair) -> None:
+        from tsuzuri.judging import examples
+
+        describe = partial(examples.pair, pair.use, pair.text)
+        self._job.ledger.offer_example(f"exported_pairs/{pair.source}", sample_id, describe)
 
     def _count_error(self, error: ItemError) -> None:
         self._counts["errors"] += 1

@@ -27,6 +27,7 @@ from tsuzuri.judging.funnel import (
 from tsuzuri.judging.image_judging import ImageJudge
 from tsuzuri.judging.page_verdicts import PageJudge
 from tsuzuri.judging.recipe import RunRecipe
+from tsuzuri.judging.threshold_effects import ThresholdEffects
 
 LISTED_HOSTS = 500
 """A ledger names this many of its shard's hosts, so that the report's cost does not grow with the corpus."""
@@ -39,6 +40,7 @@ _LIST_OF_STEP = {"takedown": "takedown", "blocked_host": "block_hosts"}
 class Accountant:
     def __init__(self, recipe: RunRecipe, pages: PageJudge, images: ImageJudge, ledger: Ledger) -> None:
         self._recipe, self._pages, self._images, self._ledger = recipe, pages, images, ledger
+        self._effects = ThresholdEffects(recipe, ledger)
         self._signal_of = {each["name"]: each["signal"] for some in criteria_by_unit(recipe).values() for each in some}
         self._text_signals = {each["signal"] for each in recipe["texts"]}
         self._steps = {
@@ -62,6 +64,7 @@ class Accountant:
             return
         self._ledger.step("documents", "measure").kept += 1
         self._enter_criteria(verdict)
+        self._effects.enter(verdict)
         if verdict.routes:
             self._enter_routes(verdict)
         self._images.count(verdict.images, verdict.page.head["url"], self._ledger)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from urllib.parse import unquote
 
 from tsuzuri.core.documents import Document, plain_text
-from tsuzuri.core.final_documents import FinalDocument
+from tsuzuri.core.final_documents import FinalDocument, FinalImage, PictureUse
 from tsuzuri.core.ledger import Example, ExamplePart
 from tsuzuri.text.masking import mask_contacts
 
@@ -57,12 +57,7 @@ def kept_document(final: FinalDocument, title: str) -> Example:
             break
         text = _shown(segment["text"], EXCERPT_CHARACTERS if segment["url"] else KEPT_CHARACTERS - characters)
         if segment["url"]:
-            from tsuzuri.images.decoding import to_jpeg
-            from tsuzuri.storage.image_bytes import read_image
-
-            image = images[segment["url"]]
-            thumbnail = to_jpeg(read_image(image), THUMBNAIL_SIDE, quality=70, face_boxes=image["face_boxes"])
-            shown.append({"kind": "image", "text": text, "jpeg": base64.b64encode(thumbnail).decode()})
+            shown.append(_thumbnail(images[segment["url"]], text))
             pictures += 1
         else:
             shown.append({"kind": "text", "text": text})
@@ -73,6 +68,18 @@ def kept_document(final: FinalDocument, title: str) -> Example:
         "segments": shown,
         "complete": len(shown) == len(final["segments"]) and characters < KEPT_CHARACTERS,
     }
+
+
+def pair(use: PictureUse, text: str) -> Example:
+    return {"url": masked_url(use["url"]), "segments": [_thumbnail(use, _shown(text, EXCERPT_CHARACTERS))]}
+
+
+def _thumbnail(image: FinalImage, text: str) -> ExamplePart:
+    from tsuzuri.images.decoding import to_jpeg
+    from tsuzuri.storage.image_bytes import read_image
+
+    jpeg = to_jpeg(read_image(image), THUMBNAIL_SIDE, quality=70, face_boxes=image["face_boxes"])
+    return {"kind": "image", "text": text, "jpeg": base64.b64encode(jpeg).decode()}
 
 
 def masked_url(url: str) -> str:

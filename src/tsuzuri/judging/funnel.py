@@ -101,6 +101,16 @@ def criteria_by_unit(recipe: RunRecipe) -> dict[str, list[Criterion]]:
     }
 
 
+def criteria_by_kind(recipe: RunRecipe) -> dict[str, list[Criterion]]:
+    """All that stand between an item and each kind of thing that the run keeps."""
+    kinds = {
+        "text": [*recipe["documents"], *recipe["texts"]],
+        "interleaved": [*recipe["documents"], *recipe["interleaved"]],
+        "images": criteria_by_unit(recipe)["images"],
+    }
+    return {kind: criteria for kind, criteria in kinds.items() if recipe.get(f"with_{kind}")}
+
+
 def opt_out_criteria(recipe: PageRules) -> list[Criterion]:
     return [criterion for criterion in recipe["documents"] if criterion["signal"] == "opted_out"]
 

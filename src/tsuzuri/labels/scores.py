@@ -54,7 +54,7 @@ def score(matches: Matches, recipe: RunRecipe, export: Population | None) -> Sco
         for label, captures in matches.found.items()
     ]
     good, kept = [each for each in outcomes if each.is_good], [each for each in outcomes if not each.lost_at]
-    copies = {None, *DUPLICATE_STEPS.values()}
+    copies = {None, *DUPLICATE_STEPS.values(), *recipe["corpora"]}
     return Score(
         good_kept=_recall(outcomes, {None}),
         kept_good=_share([(each.weight, each.is_good) for each in kept], [each.weight for each in kept]),

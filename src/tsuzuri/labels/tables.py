@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 
 from tsuzuri.labels.scores import Score, Share
-from tsuzuri.report.table import Table, percent
+from tsuzuri.report.table import Cell, Table, percent
 
 
 def score_tables(scores: Mapping[str, Score]) -> list[Table]:
     columns = ["Recipe", "Labelled", "Good", "Kept", "Good kept (%)", "Kept good (%)", "Good or its copy kept (%)"]
-    rows = [
+    rows: list[tuple[Cell, ...]] = [
         (name, each.labelled, each.good, each.kept, *map(_with_interval, _shares(each).values()))
         for name, each in scores.items()
     ]

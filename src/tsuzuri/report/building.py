@@ -23,7 +23,7 @@ _SUFFIXES = {"tables": list(FORMATS), "figures": ["pdf", "png"]}
 def build_report(job: Job[ReportSettings]) -> None:
     settings, paths = job.settings, job.inputs["ledgers"]
     totals = add_up(map(read_record, job.progress(paths, "ledgers", len(paths))))
-    releases = {record.wildcards["recipe"]: record.ledger for record in map(read_record, job.inputs["releases"])}
+    releases = {record.wildcards["recipe"]: record for record in map(read_record, job.inputs["releases"])}
     recipes = {name: settings["recipes"][name] for name in releases}
     verdicts = {name: [path for path in job.inputs["verdicts"] if path.parts[1] == name] for name in recipes}
     contents = gather(settings, totals, comparison_tables(recipes, releases, verdicts))

@@ -11,6 +11,7 @@ from tsuzuri.judging.recipe import RunRecipe
 from tsuzuri.net import outcomes
 from tsuzuri.net.opt_outs import unchecked_notices
 from tsuzuri.report.costs import Scale, cost_tables, crawl_scale, projection_table
+from tsuzuri.report.dataset_tables import dataset_tables
 from tsuzuri.report.distributions import Distribution, kept_distributions, signal_distributions, thresholds_table
 from tsuzuri.report.lists import list_tables
 from tsuzuri.report.routes import Routes, routes
@@ -35,6 +36,7 @@ class Contents:
     distributions: dict[str, list[Distribution]]
     """By the name of the figure that shows them."""
     kept_examples: list[Example]
+    pair_examples: list[Example]
     reads_warcs: bool
     scale: Scale | None
     tables: dict[str, Table]
@@ -51,6 +53,7 @@ def gather(settings: ReportSettings, totals: Totals, comparison: Sequence[Table]
         _headline(recipe, ledger),
         _exported(totals),
         *step_tables(groups),
+        *dataset_tables(groups, ledger),
         *unread_tables(totals),
         *list_tables(settings["lists"], ledger),
         thresholds_table(signals),
@@ -75,6 +78,11 @@ def gather(settings: ReportSettings, totals: Totals, comparison: Sequence[Table]
         routes=routes(recipe, list(funnel(recipe, ledger))),
         distributions={name: members for name, members in distributions.items() if members},
         kept_examples=list(ledger.examples.get("kept", {}).values()),
+        pair_examples=[
+            each
+            for source in ("caption", "alt")
+            for each in ledger.examples.get(f"exported_pairs/{source}", {}).values()
+        ],
         reads_warcs="ingest" not in totals.stages,
         scale=scale,
         tables=by_name,

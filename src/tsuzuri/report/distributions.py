@@ -1,15 +1,17 @@
 """The distributions of a run's signals, with the thresholds that judge them."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from tsuzuri.core.ledger import Ledger
 from tsuzuri.judging.criteria import Criterion
-from tsuzuri.judging.funnel import criteria_by_unit
+from tsuzuri.judging.funnel import criteria_by_kind, criteria_by_unit
 from tsuzuri.judging.recipe import RunRecipe
-from tsuzuri.report.histograms import Histogram, histogram, is_ordered, other_thresholds
+from tsuzuri.report.histograms import Histogram, histogram, is_ordered, other_thresholds, rejected_at
 from tsuzuri.report.table import Table, percent
+from tsuzuri.report.totals import tally
 from tsuzuri.signals.catalogue import DESCRIPTIONS
 
 _KEPT = {
@@ -25,6 +27,8 @@ class Tuning(NamedTuple):
     measured: int
     outright: int
     """Further items, which the step rejects at any threshold."""
+    in_the_end: dict[str, dict[float, int]]
+    """By the kinds of `criteria_by_kind` that the step leads to, then by threshold: the most that would be kept."""
 
 
 @dataclass
@@ -39,7 +43,7 @@ class Distribution:
 
 def signal_distributions(recipe: RunRecipe, ledger: Ledger) -> Iterator[Distribution]:
     """For each unit: the signals that it is judged by, in the funnel's order, then those that are only measured."""
-    by_unit = criteria_by_unit(recipe)
+    by_unit, by_kind = criteria_by_unit(recipe), criteria_by_kind(recipe)
     for unit, criteria in by_unit.items():
         stored = {
             name.partition("/")[2] for name in ledger.histograms if name.startswith(f"{unit}/") and "@" not in name
@@ -50,7 +54,7 @@ def signal_distributions(recipe: RunRecipe, ledger: Ledger) -> Iterator[Distribu
             bins = ledger.histograms[f"{unit}/{signal}"]
             own = [each for each in criteria if each["signal"] == signal]
             if own or len(bins) > 1 or signal not in DESCRIPTIONS:
-                tunings = [_tuning(ledger, unit, each) for each in own if is_ordered(each)]
+                tunings = [_tuning(ledger, unit, each, by_kind) for each in own if is_ordered(each)]
                 description = DESCRIPTIONS.get(signal, "A signal of your own")
                 yield Distribution(unit, signal, description, bins.total(), histogram(bins, own), tunings)
 
@@ -63,7 +67,7 @@ def kept_distributions(ledger: Ledger) -> list[Distribution]:
     ]
 
 
-def _tuning(ledger: Ledger, unit: str, criterion: Criterion) -> Tuning:
+def _tuning(ledger: Ledger, unit: str, criterion: Criterion, by_kind: Mapping[str, list[Criterion]]) -> Tuning:
     name = f"{unit}/{criterion['signal']}"
     # A criterion that only some of the measured items reach has a histogram of its own.
     bins = ledger.histograms.get(f"{name}@{criterion['name']}", ledger.histograms[name])
@@ -71,10 +75,27 @@ def _tuning(ledger: Ledger, unit: str, criterion: Criterion) -> Tuning:
     # The threshold in use may lie inside a bin, so its count is the step's own.
     failing = other_thresholds(bins, criterion) | {criterion["threshold"]: step.failed - step.failed_outright}
     passing = {threshold: bins.total() - failing[threshold] for threshold in sorted(failing)}
-    return Tuning(criterion, passing, bins.total(), step.failed_outright)
+    in_the_end = {
+        kind: {threshold: _kept_in_the_end(ledger, kind, criterion, threshold) for threshold in passing}
+        for kind, criteria in by_kind.items()
+        if criterion in criteria
+    }
+    return Tuning(criterion, passing, bins.total(), step.failed_outright, in_the_end)
+
+
+def _kept_in_the_end(ledger: Ledger, kind: str, criterion: Criterion, threshold: float) -> int:
+    """From the histograms of `judging.threshold_effects`."""
+    kept_now = tally(ledger, "kept_at_threshold")[kind]
+    if threshold == criterion["threshold"]:
+        return kept_now
+    kept = ledger.histograms.get(f"kept_{kind}/{criterion['signal']}", Counter())
+    near = ledger.histograms.get(f"near_{kind}/{criterion['name']}", Counter())
+    won = sum(near.values()) - rejected_at(near, criterion, threshold)
+    return kept_now + won - rejected_at(kept, criterion, threshold)
 
 
 def thresholds_table(distributions: list[Distribution]) -> Table:
+    kinds = list(dict.fromkeys(kind for each in distributions for tuning in each.tunings for kind in tuning.in_the_end))
     rows = [
         (
             criterion["name"],
@@ -84,9 +105,14 @@ def thresholds_table(distributions: list[Distribution]) -> Table:
             "yes" if threshold == criterion["threshold"] else "",
             count,
             percent(count, measured),
+            *(in_the_end.get(kind, {}).get(threshold) for kind in kinds),
         )
         for each in distributions
-        for criterion, passing, measured, _ in each.tunings
+        for criterion, passing, measured, _, in_the_end in each.tunings
         for threshold, count in passing.items()
     ]
-    return Table("thresholds", ["Step", "Unit", "Reject if", "Threshold", "In use", "Pass", "Pass (%)"], rows)
+    return Table(
+        "thresholds",
+        ["Step", "Unit", "Reject if", "Threshold", "In use", "Pass", "Pass (%)", *(f"Kept: {kind}" for kind in kinds)],
+        rows,
+    )

@@ -86,10 +86,11 @@ def other_thresholds(bins: Bins, criterion: Criterion) -> dict[float, int]:
         ladder = [edge for edge in ladder if edge in _WIDE]
     below = [edge for edge in ladder if lowest <= edge < threshold][-OTHER_THRESHOLDS:]
     above = [edge for edge in ladder if threshold < edge <= highest][:OTHER_THRESHOLDS]
-    return {
-        edge: sum(count for index, count in bins.items() if _rejects(criterion, _inside(index), edge))
-        for edge in (*below, *above)
-    }
+    return {edge: rejected_at(bins, criterion, edge) for edge in (*below, *above)}
+
+
+def rejected_at(bins: Bins, criterion: Criterion, edge: float) -> int:
+    return sum(count for index, count in bins.items() if _rejects(criterion, _inside(index), edge))
 
 
 def _rejects(criterion: Criterion, value: float, threshold: float) -> bool:

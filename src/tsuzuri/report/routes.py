@@ -6,7 +6,15 @@ from typing import NamedTuple
 from tsuzuri.judging.funnel import READING, UNITS, Row, criteria_by_unit, names, picture_steps
 from tsuzuri.judging.recipe import Population, RunRecipe
 
-_NOUNS = {"records": "record", "images": "image", "pairs": "picture"}
+_NOUNS = {
+    "records": "record",
+    "images": "image",
+    "pairs": "picture",
+    "pairs_subset": "pair",
+    "lines": "line",
+    "characters": "character",
+}
+CLEANING_UNITS = ("lines", "characters")
 
 
 class Routes(NamedTuple):
@@ -28,7 +36,7 @@ def routes(recipe: RunRecipe, rows: Sequence[Row]) -> Routes:
             found.branches.setdefault("interleaved exports", []).append(row)
         elif unit.branches:
             found.branches.setdefault(unit.title.lower(), []).append(row)
-        elif row.unit not in judged and row.step not in READING:
+        elif row.unit not in (*judged, *CLEANING_UNITS) and row.step not in READING:
             found.cuts.setdefault(unit.title.lower(), []).append(row)
     return found
 

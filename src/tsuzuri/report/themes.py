@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tsuzuri.core.ledger import Step
-from tsuzuri.judging.funnel import Row
+from tsuzuri.judging.funnel import CORPUS_PREFIX, Row
 
 _OF_DOCUMENTS = {
     "Not Japanese": "language",
@@ -25,7 +25,7 @@ _OF_DOCUMENTS = {
     "Pictures and text do not fit": "gallery pictures_lost title_card",
     "Validation split": "validation",
     "Limit for each host": "max_per_host",
-    "Subset": "subset",
+    "Subset": "mix subset",
 }
 _OF_IMAGES = {
     "Takedowns and exclusions": "takedown blocked_host excluded",
@@ -35,6 +35,7 @@ _OF_IMAGES = {
     "Size or shape": "too_small too_large too_tall too_wide",
     "Unsafe or unchecked": "unchecked nsfw nsfw_open nsfw_hentai nsfw_porn nsfw_sexy",
     "Blank or a banner": "blank banner",
+    "In the validation split": "validation_picture",
     "Its document was lost": "in_document",
 }
 _THEMES = {
@@ -47,6 +48,8 @@ _THEMES = {
 
 def theme_of(step: str, unit: str) -> str:
     """A user's own step stands under its own name."""
+    if step.startswith(CORPUS_PREFIX):
+        return "In another corpus"
     return _THEMES.get((unit == "images", step), step)
 
 

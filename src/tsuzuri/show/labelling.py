@@ -41,10 +41,10 @@ def draw_for_labelling(recipes: Sequence[RunTables], draw: Draw) -> Labelling:
     drawn = [item for number, share in shares.items() for item in strata[number].drawn[:share]]
     # Shuffled by another hash, as the small stratum's lots are larger and would come last.
     drawn.sort(key=lambda item: draw.lot(item, "order"))
-    documents = shard_by_shard(drawn, recipes[0].documents)
+    documents = shard_by_shard(drawn, recipes[0].extracted)
     cards = [Card(item.doc_id, item.group, strata[item.group].size, document_entry(documents[item])) for item in drawn]
     for card in cards:
-        card.entry.blocks = [block for block in card.entry.blocks if block.role != "image"]
+        card.entry.blocks = [block for block in card.entry.blocks if block.role not in ("image", "removed")]
     method = (
         f"{len(cards):,} of the {sum(stratum.size for stratum in strata.values()):,} pages with Japanese text"
         f"{f' on {draw.host}' if draw.host else ''}, drawn at random with the seed {draw.seed}, "
@@ -55,7 +55,7 @@ def draw_for_labelling(recipes: Sequence[RunTables], draw: Draw) -> Labelling:
 
 
 def _items(recipes: Sequence[RunTables]) -> Iterator[Item]:
-    for shard in (name for name in recipes[0].shards if all(name in each.shards for each in recipes)):
+    for shard in sorted(set.intersection(*(set(each.shards) for each in recipes))):
         # Every recipe has a verdict on each page of a shard, in the same order.
         for row, verdicts in enumerate(zip(*(each.verdicts(shard) for each in recipes), strict=True)):
             if not any(map(RunTables.withholds, recipes, verdicts)) and any(map(_has_text, verdicts)):

@@ -6,24 +6,31 @@ from typing import NamedTuple
 
 from tsuzuri.config.validation import suggestion
 from tsuzuri.core.errors import TsuzuriError
-from tsuzuri.core.final_documents import ImageRef
 from tsuzuri.core.locations import workflow_folder
-from tsuzuri.exports.export import export_named
+from tsuzuri.exports.export import Population, export_named
 from tsuzuri.planning.plan import Plan
 from tsuzuri.report.page import data_url, render_page
+from tsuzuri.report.routes import CLEANING_UNITS
 from tsuzuri.report.steps import ShownStep, grouped_steps
 from tsuzuri.report.table import counted
 from tsuzuri.show.entries import Listing
+from tsuzuri.show.exported import exported, left_out
 from tsuzuri.show.kept import kept_documents
 from tsuzuri.show.labelling import draw_for_labelling
-from tsuzuri.show.rejected import rejected_by
-from tsuzuri.show.run_tables import RunTables
+from tsuzuri.show.rejected import cleaned_by, rejected_by
+from tsuzuri.show.run_tables import RunTables, ShownPicture
 from tsuzuri.show.sampling import Draw
 
 PICTURE_SIDE = 1000
 """A plain JPEG of up to this size is shown as it is, which costs no time."""
 _KEEP_NO_VERDICT = ("response", "language_hints", "html", "kana")
 """What these steps turn away is never stored."""
+_POPULATION_OF_UNIT: dict[str, Population] = {
+    "pairs": "pairs",
+    "pairs_subset": "pairs",
+    "text_subset": "text",
+    "interleaved_subset": "interleaved",
+}
 
 
 class Page(NamedTuple):
@@ -34,7 +41,7 @@ class Page(NamedTuple):
 
 def labelling_page(recipe: str | None, draw: Draw) -> Page:
     first = _tables(recipe)
-    others = [RunTables(first.plan, each) for name, each in first.plan.recipes.items() if name != first.recipe["name"]]
+    others = [RunTables.of(first.plan, name) for name in first.plan.recipes if name != first.recipe["name"]]
     labelling = draw_for_labelling([first, *others], draw)
     return Page(_render("label.html.j2", labelling._asdict()), f"{labelling.method}.")
 
@@ -45,8 +52,7 @@ def kept_page(recipe: str | None, draw: Draw, export: str | None) -> Page:
     takes |= {population: population for population in takes.values()}
     if export and export not in takes:
         raise TsuzuriError(f"The recipe `{tables.recipe['name']}` has no export `{export}`, only {', '.join(takes)}.")
-    population = takes[export] if export else None
-    return _page(tables, draw, kept_documents(tables, draw, population))
+    return _page(tables, draw, exported(tables, draw, takes[export]) if export else kept_documents(tables, draw))
 
 
 def rejected_page(recipe: str | None, draw: Draw, name: str) -> Page:
@@ -55,6 +61,10 @@ def rejected_page(recipe: str | None, draw: Draw, name: str) -> Page:
     if step.name in _KEEP_NO_VERDICT:
         summary = f"none of the {counted(step.counts.lost, step.noun)} lost at {step.name}"
         listing = Listing(f"rejected by {step.name}", summary, notes=["What this step turns away is not stored."])
+    elif step.unit in _POPULATION_OF_UNIT:
+        listing = left_out(tables, draw, _POPULATION_OF_UNIT[step.unit], step)
+    elif step.unit in CLEANING_UNITS:
+        listing = cleaned_by(tables, draw, step)
     else:
         listing = rejected_by(tables, draw, step)
     listing.about = step.explanation
@@ -66,7 +76,7 @@ def _tables(name: str | None) -> RunTables:
     name = name or next(iter(plan.recipes))
     if name not in plan.recipes:
         raise TsuzuriError(f"This run has no recipe `{name}`.{suggestion(name, plan.recipes)}")
-    return RunTables(plan, plan.recipes[name])
+    return RunTables.of(plan, name)
 
 
 def _step_named(name: str, tables: RunTables) -> ShownStep:
@@ -83,11 +93,16 @@ def _page(tables: RunTables, draw: Draw, listing: Listing) -> Page:
     summary = listing.summary + (f" on {draw.host}" if draw.host else "")
     if len(tables.shards) < len(tables.plan.shards):
         summary += f", in the {len(tables.shards):,} of {len(tables.plan.shards):,} shards that are done"
-    blocks = (block for entries in listing.sections.values() for entry in entries for block in entry.blocks)
+    if tables.is_stale:
+        listing.notes.append(
+            "The recipe has changed, and the rerun has not finished. This is the earlier recipe's work."
+        )
+    blocks = [block for entries in listing.sections.values() for entry in entries for block in entry.blocks]
     values = vars(listing) | {
         "recipe": tables.recipe["name"],
         "summary": summary,
         "seed": draw.seed,
+        "has_removed_lines": any(block.role == "removed" for block in blocks),
         "pictures": _pictures(block.picture for block in blocks if block.picture),
     }
     return Page(_render("show.html.j2", values), " ".join([f"{summary}.", *listing.notes]))
@@ -97,12 +112,15 @@ def _render(template: str, values: Mapping[str, object]) -> str:
     return render_page(workflow_folder() / "reports", template, values)
 
 
-def _pictures(refs: Iterable[ImageRef]) -> dict[str, str]:
+def _pictures(refs: Iterable[ShownPicture]) -> dict[str, str]:
     """Data URLs by checksum."""
     from tsuzuri.images.decoding import to_jpeg
     from tsuzuri.storage.image_bytes import read_image
 
+    def as_exported(ref: ShownPicture) -> bytes:
+        return to_jpeg(read_image(ref), PICTURE_SIDE, quality=75, face_boxes=ref.get("face_boxes"))
+
     distinct = {ref["sha256"]: ref for ref in refs}
     with ThreadPoolExecutor(4) as threads:
-        jpegs = threads.map(lambda ref: to_jpeg(read_image(ref), PICTURE_SIDE, quality=75), distinct.values())
+        jpegs = threads.map(as_exported, distinct.values())
         return {checksum: data_url(jpeg, "jpg") for checksum, jpeg in zip(distinct, jpegs, strict=True)}

@@ -36,19 +36,43 @@ def rejected_by(tables: RunTables, draw: Draw, step: ShownStep) -> Listing:
         (item for members in sections.values() for item in members), partial(make_entries, tables, step)
     )
     failing = sum(group.size for group in groups.values())
-    listing = Listing(
+    return Listing(
         f"rejected by {step.name}",
         f"{len(entries):,} of the {failing:,} {step.noun}s that fail {step.name}",
         {title: [entries[item] for item in members] for title, members in sections.items()},
+        _withheld(groups, step.noun),
     )
-    if withheld := groups[Fails.WITHHELD].size:
-        listing.notes.append(f"Withheld, for a takedown or a site's opt-out: {counted(withheld, step.noun)}.")
-    return listing
+
+
+def cleaned_by(tables: RunTables, draw: Draw, step: ShownStep) -> Listing:
+    """Documents that lost lines at a step of cleaning."""
+    groups = sample(_cleaned(tables, step), draw)
+    group = groups[Fails.ALONE]
+    entries = shard_by_shard(group.drawn, partial(_document_entries, tables, step))
+    summary = (
+        f"{len(entries):,} of the {group.size + groups[Fails.WITHHELD].size:,} documents that lost lines to {step.name}"
+    )
+    sections = {"Drawn at random": [entries[item] for item in group.drawn]}
+    return Listing(f"cleaned by {step.name}", summary, sections, _withheld(groups, "document"))
+
+
+def _cleaned(tables: RunTables, step: ShownStep) -> Iterator[Item]:
+    for shard in tables.shards:
+        lost = tables.removed_lines(shard)
+        for row, (verdict, removed) in enumerate(zip(tables.verdicts(shard), lost, strict=False)):
+            if removed.junk if step.name == "junk_lines" else removed.recurring:
+                group = Fails.WITHHELD if tables.withholds(verdict) else Fails.ALONE
+                yield Item(shard, row, verdict["doc_id"], verdict["url"], group)
+
+
+def _withheld(groups: Mapping[int, Group], noun: str) -> list[str]:
+    count = groups[Fails.WITHHELD].size
+    return [f"Withheld, for a takedown or a site's opt-out: {counted(count, noun)}."] if count else []
 
 
 def _sections(groups: Mapping[int, Group], room: int) -> dict[str, list[Item]]:
     """Those that fail only this step come first, as another threshold would keep no others."""
-    sections = {}
+    sections: dict[str, list[Item]] = {}
     for title, group in (
         ("Fail only this step", groups[Fails.ALONE]),
         ("Fail other steps too", groups[Fails.WITH_OTHERS]),
@@ -109,12 +133,12 @@ def _document_entries(tables: RunTables, step: ShownStep, shard: str, rows: list
     if step.name in tables.opt_out_steps:
         ending = "The text is withheld, as the site opts out."
         return {row: Entry(masked_url(verdict["url"]), ending=ending) for row, verdict in verdicts.items()}
-    entries = {row: document_entry(document) for row, document in tables.documents(shard, rows).items()}
+    entries = {row: document_entry(extracted) for row, extracted in tables.extracted(shard, rows).items()}
     failures = tables.image_failures(shard, [verdict["doc_id"] for verdict in verdicts.values()])
     for row, entry in entries.items():
         verdict = verdicts[row]
         _add_rejection(entry, verdict, step)
-        entry.facts += [f"still in {kind}" for kind in ("interleaved", "text") if verdict.get(f"in_{kind}")]
+        entry.facts += [f"in {kind}" for kind in ("interleaved", "text") if verdict.get(f"in_{kind}")]
         for block in entry.blocks:
             if failed := failures.get((verdict["doc_id"], block.url or "")):
                 block.marker = f"picture lost to {', '.join(failed)}"

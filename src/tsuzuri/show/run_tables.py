@@ -1,28 +1,38 @@
 """One recipe's stored tables, read a few rows at a time. The working directory is the run folder."""
 
+import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import NamedTuple, TypedDict, TypeVar
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tsuzuri.cleaning.documents import RemovedLines
+from tsuzuri.cleaning.settings import removes_lines
 from tsuzuri.core.documents import Document
 from tsuzuri.core.errors import TsuzuriError
-from tsuzuri.core.final_documents import FinalDocument, ImageRef
+from tsuzuri.core.final_documents import FinalDocument, ImageRef, PictureUse
 from tsuzuri.core.ledger import Ledger
+from tsuzuri.exports.draw import drawn_populations
+from tsuzuri.exports.export import Population
+from tsuzuri.exports.pair_texts import TextSource
 from tsuzuri.judging.criteria import Criterion
 from tsuzuri.judging.funnel import names, opt_out_criteria
-from tsuzuri.judging.recipe import Population, RunRecipe
+from tsuzuri.judging.recipe import RunRecipe
+from tsuzuri.planning.finished_recipes import finished_recipes
 from tsuzuri.planning.plan import Plan
 from tsuzuri.planning.stage import stage_named
 from tsuzuri.storage.ledgers import read_record
 from tsuzuri.storage.schemas.documents import DOCUMENTS
-from tsuzuri.storage.schemas.verdicts import FINAL, IMAGE_FACTS, IMAGE_VERDICTS, VERDICTS
+from tsuzuri.storage.schemas.exports import DRAWN, PAIRED
+from tsuzuri.storage.schemas.signals import SIGNALS
+from tsuzuri.storage.schemas.verdicts import FINAL, IMAGE_FACTS, IMAGE_VERDICTS, PICTURE_USES, RECIPE_KEY, VERDICTS
 from tsuzuri.storage.tables import TableFormat
 
+Row = TypeVar("Row")
 _OF_AN_IMAGE = ["doc_id", "url", "rejected_by"]
 _OF_A_PAGE = [*_OF_AN_IMAGE, "in_interleaved", "in_text"]
 
@@ -40,6 +50,22 @@ class Verdict(TypedDict, total=False):
     sha256: str | None
 
 
+class ShownPicture(ImageRef):
+    face_boxes: bytes | None
+
+
+class Extracted(NamedTuple):
+    document: Document
+    removed: RemovedLines
+    """What cleaning then took out of it."""
+
+
+class Pairing(TypedDict):
+    row: int
+    source: TextSource | None
+    rejected_by: str | None
+
+
 def signal_of(verdict: Mapping[str, object], criterion: Criterion) -> float | None:
     value = verdict.get(criterion["signal"])
     return value if isinstance(value, float) else None
@@ -49,14 +75,25 @@ def signal_of(verdict: Mapping[str, object], criterion: Criterion) -> float | No
 class RunTables:
     plan: Plan
     recipe: RunRecipe
+    shards: list[str]
+    """Those whose verdicts this recipe made."""
+    is_stale: bool
+    """The recipe has been changed, and no shard has been judged again."""
 
-    @cached_property
-    def shards(self) -> list[str]:
-        """Those that have verdicts."""
-        found = [shard for shard in self.plan.shards if self._verdict_file(VERDICTS, shard).exists()]
-        if not found:
-            raise TsuzuriError(f"The recipe `{self.recipe['name']}` has no verdicts yet. `tsuzuri status` says why.")
-        return found
+    @classmethod
+    def of(cls, plan: Plan, name: str) -> "RunTables":
+        """A rerun that was interrupted leaves verdicts of two recipes under one name. Only one's are read."""
+        by_recipe: dict[bytes | None, list[str]] = {}
+        for shard in plan.shards:
+            if (path := Path(f"results/{name}/verdicts/{shard}.parquet")).exists():
+                with VERDICTS.open(path) as file:
+                    by_recipe.setdefault(file.metadata.metadata.get(RECIPE_KEY.encode()), []).append(shard)
+        if not by_recipe:
+            raise TsuzuriError(f"The recipe `{name}` has no verdicts yet. `tsuzuri status` says why.")
+        planned = plan.recipes[name]
+        found = [(_recipe_from(stored, planned), shards) for stored, shards in by_recipe.items()]
+        recipe, shards = max(found, key=lambda each: (each[0] == planned, len(each[1])))
+        return cls(replace(plan, recipes=plan.recipes | {name: recipe}), recipe, shards, recipe != planned)
 
     @cached_property
     def opt_out_steps(self) -> set[str]:
@@ -72,68 +109,107 @@ class RunTables:
 
     def verdicts(self, shard: str, signals: Sequence[str] = ()) -> Iterator[Verdict]:
         """With only the columns that tell what became of each page, and these signals."""
-        return VERDICTS.read(self._verdict_file(VERDICTS, shard), [*_OF_A_PAGE, *signals])
+        return VERDICTS.read(self._result("verdicts", shard), [*_OF_A_PAGE, *signals])
 
     def image_verdicts(self, shard: str, signals: Sequence[str] = ()) -> Iterator[Verdict]:
-        return IMAGE_VERDICTS.read(self._verdict_file(IMAGE_VERDICTS, shard), [*_OF_AN_IMAGE, *signals])
+        return IMAGE_VERDICTS.read(self._result("image_verdicts", shard), [*_OF_AN_IMAGE, *signals])
 
     def whole_verdicts(self, shard: str, rows: Collection[int]) -> dict[int, Verdict]:
-        return VERDICTS.take(self._verdict_file(VERDICTS, shard), rows)
+        return VERDICTS.take(self._result("verdicts", shard), rows)
 
     def whole_image_verdicts(self, shard: str, rows: Collection[int]) -> dict[int, Verdict]:
-        return IMAGE_VERDICTS.take(self._verdict_file(IMAGE_VERDICTS, shard), rows)
-
-    def documents(self, shard: str, rows: Collection[int]) -> dict[int, Document]:
-        extraction = self.plan.extraction(self.recipe["name"], shard)
-        return DOCUMENTS.take(_needed(Path(f"work/documents/{extraction}/{shard}.parquet")), rows)
-
-    def finals(
-        self, shard: str, doc_ids: Collection[str], populations: Sequence[Population]
-    ) -> dict[str, FinalDocument]:
-        """Each from the first of these kinds of export that has it."""
-        found: dict[str, FinalDocument] = {}
-        for population in populations:
-            path = Path(
-                f"work/{'final_text' if population == 'text' else 'final'}/{self.recipe['name']}/{shard}.parquet"
-            )
-            if wanted := set(doc_ids) - found.keys():
-                finals = _rows_with(FINAL, _needed(path), "doc_id", wanted)
-                found |= {final["doc_id"]: final for final in finals}
-        return found
+        return IMAGE_VERDICTS.take(self._result("image_verdicts", shard), rows)
 
     def verdicts_by_id(self, shard: str, doc_ids: Collection[str]) -> dict[str, Verdict]:
-        return {
-            row["doc_id"]: row for row in _rows_with(VERDICTS, self._verdict_file(VERDICTS, shard), "doc_id", doc_ids)
-        }
+        rows = _rows_of_documents(VERDICTS, self._result("verdicts", shard), doc_ids)
+        return {verdict["doc_id"]: verdict for verdict in rows.values()}
 
     def image_failures(self, shard: str, doc_ids: Collection[str]) -> dict[tuple[str, str], list[str]]:
         """By document and URL."""
-        rows = _rows_with(IMAGE_VERDICTS, self._verdict_file(IMAGE_VERDICTS, shard), "doc_id", doc_ids)
-        return {(row["doc_id"], row["url"]): row["rejected_by"] for row in rows}
+        rows = _rows_of_documents(IMAGE_VERDICTS, self._result("image_verdicts", shard), doc_ids)
+        return {(each["doc_id"], each["url"]): each["rejected_by"] for each in rows.values()}
 
-    def image_bytes(self, shard: str, checksums: Collection[str]) -> dict[str, ImageRef]:
-        path = _needed(Path(f"work/index/{self.recipe['name']}/image_facts.parquet"))
-        batches = IMAGE_FACTS.batches(path, list(ImageRef.__annotations__), between=("shard", shard, shard))
-        chosen = (batch.filter(_among(batch, "sha256", checksums)) for batch in batches)
+    def extracted(self, shard: str, rows: Collection[int]) -> dict[int, Extracted]:
+        """By the rows of the verdicts."""
+        extraction = self.plan.extraction(self.recipe["name"], shard)
+        documents = DOCUMENTS.take(_work(f"documents/{extraction}/{shard}"), rows)
+        removed = {row: lines for row, lines in enumerate(self.removed_lines(shard)) if row in documents}
+        return {row: Extracted(document, removed.get(row, RemovedLines([], []))) for row, document in documents.items()}
+
+    def removed_lines(self, shard: str) -> Iterator[RemovedLines]:
+        """For each row of the verdicts, or for none where the recipe, or an earlier release, recorded none."""
+        path = Path(f"work/signals/{self.plan.cleaning(self.recipe['name'], shard)}/{shard}.parquet")
+        for row in SIGNALS.read(path, ["junk", "recurring"]) if removes_lines(self.recipe) and path.exists() else ():
+            yield RemovedLines(row["junk"] or [], row["recurring"] or [])
+
+    def final_heads(self, population: Population, shard: str) -> Iterator[FinalDocument]:
+        """Without their content."""
+        return FINAL.read(self._finals(population, shard), ["doc_id", "url", f"in_{population}"])
+
+    def finals(self, population: Population, shard: str, doc_ids: Collection[str]) -> dict[str, FinalDocument]:
+        rows = _rows_of_documents(FINAL, self._finals(population, shard), doc_ids)
+        return {final["doc_id"]: final for final in rows.values()}
+
+    def subset_outcomes(self, population: Population, shard: str) -> dict[int, str | None]:
+        """By row of the final documents or the picture uses: the step that keeps it out of the training split."""
+        if population not in drawn_populations(self.plan.release(self.recipe["name"])):
+            return {}
+        rows = DRAWN.read(_work(f"subset/{self.recipe['name']}/{population}"), where=("shard", shard))
+        return {each["row"]: each["rejected_by"] for each in rows}
+
+    def picture_heads(self, shard: str) -> Iterator[PictureUse]:
+        return PICTURE_USES.read(self._picture_uses(shard), ["doc_id", "url", "page_url"])
+
+    def picture_uses(self, shard: str, rows: Collection[int]) -> dict[int, PictureUse]:
+        return PICTURE_USES.take(self._picture_uses(shard), rows)
+
+    def pairings(self, shard: str) -> list[Pairing]:
+        """One for each picture use."""
+        rows = list(PAIRED.read(_work(f"pairs/{self.recipe['name']}"), where=("shard", shard)))
+        if len(rows) != PICTURE_USES.count([self._picture_uses(shard)]):
+            raise TsuzuriError("The pairs are those of an earlier run. Let the workflow finish.")
+        return rows
+
+    def image_bytes(self, shard: str, checksums: Collection[str]) -> dict[str, ShownPicture]:
+        batches = IMAGE_FACTS.batches(
+            _work(f"index/{self.recipe['name']}/image_facts"), between=("shard", shard, shard)
+        )
+        chosen = (batch.filter(_among(batch["sha256"], checksums)) for batch in batches)
         return {row["sha256"]: row for batch in chosen for row in batch.to_pylist()}
 
-    def _verdict_file(self, table: TableFormat, shard: str) -> Path:
-        folder = "verdicts" if table is VERDICTS else "image_verdicts"
+    def _result(self, folder: str, shard: str) -> Path:
         return Path(f"results/{self.recipe['name']}/{folder}/{shard}.parquet")
 
+    def _finals(self, population: Population, shard: str) -> Path:
+        folder = "final_text" if population == "text" and self.recipe["with_images"] else "final"
+        return _work(f"{folder}/{self.recipe['name']}/{shard}")
 
-def _needed(path: Path) -> Path:
+    def _picture_uses(self, shard: str) -> Path:
+        return _work(f"picture_uses/{self.recipe['name']}/{shard}")
+
+
+def _recipe_from(stored: bytes | None, planned: RunRecipe) -> RunRecipe:
+    """Verdicts of 0.2.0 and before do not hold their recipe, but a finished run's config is beside them."""
+    if stored:
+        return json.loads(stored) | {"description": planned["description"]}
+    if Path(f"results/{planned['name']}/config.yaml").exists():
+        return next(recipe if why_stale else planned for recipe, why_stale in finished_recipes(Path(), planned["name"]))
+    return planned
+
+
+def _work(name: str) -> Path:
+    path = Path(f"work/{name}.parquet")
     if not path.exists():
-        raise TsuzuriError(f"{path.resolve()} is missing, and the documents are read from it. Run the workflow again.")
+        raise TsuzuriError(f"{path.resolve()} is missing, and the page is made from it. Let the workflow finish.")
     return path
 
 
-def _among(batch: pa.Table, column: str, values: Collection[str]) -> pa.ChunkedArray:
-    return pc.is_in(batch[column], pa.array(list(values), pa.string()))
+def _among(column: pa.ChunkedArray, values: Collection[str]) -> pa.ChunkedArray:
+    return pc.is_in(column, pa.array(list(values), pa.string()))
 
 
-def _rows_with(table: TableFormat, path: Path, column: str, values: Collection[str]) -> Iterator[Any]:
+def _rows_of_documents(table: TableFormat[Row], path: Path, doc_ids: Collection[str]) -> dict[int, Row]:
     """Reads one column, and the rest only of the row groups that match."""
-    keys: Sequence[pa.Table] = list(table.batches(path, [column]))
-    rows = pc.indices_nonzero(_among(pa.concat_tables(keys), column, values)).to_pylist() if keys else []
-    yield from table.take(path, rows).values()
+    keys = list(table.batches(path, ["doc_id"]))
+    rows = pc.indices_nonzero(_among(pa.concat_tables(keys)["doc_id"], doc_ids)).to_pylist() if keys else []
+    return table.take(path, rows)

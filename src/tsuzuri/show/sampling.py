@@ -62,7 +62,7 @@ def sample(items: Iterable[Item], draw: Draw) -> dict[int, Group]:
 
 def shard_by_shard(items: Iterable[Item], read: Callable[[str, list[int]], Mapping[int, T]]) -> dict[Item, T]:
     """What `read` gives for each item. It is called once for each shard, with the rows."""
-    found = {}
+    found: dict[Item, T] = {}
     for shard, members in _by_shard(items):
         rows = read(shard, [item.row for item in members])
         found |= {item: rows[item.row] for item in members}
