@@ -222,6 +222,15 @@ def test_a_failing_own_signal_names_itself_and_the_image():
         run([fetched(PICTURES[:1])], own_signals=own_signals("return 1 / 0"))
 
 
+def test_an_own_signal_that_fails_on_one_picture_loses_only_that_in_every_run():
+    odd = encode(scene(0, (321, 240)))
+    table, signals = fetched([odd, *PICTURES[:2]]), own_signals("return 1 / (321 - picture.width)")
+    for others in ("scored", "reused"):
+        rows, tally = run([table], own_signals=signals)
+        assert (tally, rows[checksum(odd)]["error"]) == ({others: 2, "signals.mine": 1}, "signals.mine")
+    assert run([table])[0][checksum(odd)]["scored"] == 1
+
+
 def test_a_new_exclusion_list_needs_no_image_again():
     table = fetched(PICTURES)
     run([table])

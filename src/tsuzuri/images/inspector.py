@@ -10,7 +10,7 @@ from itertools import islice
 from PIL import Image
 
 from tsuzuri.core.documents import Signals
-from tsuzuri.core.errors import UNEXPECTED, ItemError, blamed_on
+from tsuzuri.core.errors import ItemError, blamed_on
 from tsuzuri.images import caches
 from tsuzuri.images.bucket import FetchedImage
 from tsuzuri.images.caches import Values
@@ -92,7 +92,7 @@ class Inspector:
                 return found
             found.error = _REASONS[header["error"]]
         for measurement in self._measurements:
-            if values := measurement.cache.get(sha256) or combined.get(measurement.cache.name):
+            if values := measurement.recall(sha256) or combined.get(measurement.cache.name):
                 found.measured[measurement] = values
         found.scores = {scorer: scores for scorer in self._scorers if (scores := scorer.recall(sha256))}
         return found
@@ -121,8 +121,8 @@ class Inspector:
                 tensors = self._decode_and_measure(found)
         except ItemError as error:
             found.error = error.reason
-        # A bug's error is not stored, so the picture is tried again once that is mended.
-        if found.error != UNEXPECTED and (found.error or not had_header):
+        # Only what is wrong with the bytes is stored. After a bug, ours or the user's, the picture is tried again.
+        if found.error in _REASONS and (found.error or not had_header):
             header = {side: found.size.get(side, 0) for side in ("width", "height")}
             self._headers.put(found.ref["sha256"], header | {"error": _REASONS.index(found.error)})
         return tensors

@@ -1,8 +1,8 @@
 """The things that are measured on a decoded picture, each with the cache that keeps its values."""
 
 import threading
-from collections.abc import Callable
-from typing import NamedTuple
+from abc import ABC, abstractmethod
+from pathlib import Path
 
 from PIL import Image
 
@@ -14,44 +14,59 @@ from tsuzuri.images.faces import FaceDetector
 from tsuzuri.signals.own import OwnMeasurer, OwnSignal
 from tsuzuri.signals.pictures import PixelFamily
 
-_OWN_SIGNALS_IN_TURN = threading.Lock()
-"""A user's function need not be safe for threads."""
 
-
-class Measurement(NamedTuple):
+class Measurement(ABC):
     cache: Cache
-    measure: Callable[[Image.Image, str], Values]
-    """Of a picture and its URL."""
-    full_size: bool = False
+    full_size = False
     """Otherwise a large JPEG is decoded at reduced scale."""
 
+    def recall(self, sha256: str) -> Values | None:
+        return self.cache.get(sha256)
 
-def appearance() -> Measurement:
-    def measure(picture: Image.Image, _: str) -> Values:
+    @abstractmethod
+    def measure(self, picture: Image.Image, url: str) -> Values: ...
+
+
+class Appearance(Measurement):
+    def __init__(self) -> None:
+        self.cache = caches.appearances()
+
+    def measure(self, picture: Image.Image, url: str) -> Values:
         cells = Cells(picture)
         whole, inner = cells.hashes([WHOLE, cells.inside_borders()])
         return {"hash": whole, "inner_hash": inner, "blankness": cells.blankness()}
 
-    return Measurement(caches.appearances(), measure)
+
+class BuiltInSignals(Measurement):
+    def __init__(self, family: PixelFamily) -> None:
+        self.cache, self._family = caches.of_family(family), family
+
+    def measure(self, picture: Image.Image, url: str) -> Values:
+        return self._family.measure(picture)
 
 
-def of_family(family: PixelFamily) -> Measurement:
-    return Measurement(caches.of_family(family), lambda picture, _: family.measure(picture))
+class Faces(Measurement):
+    def __init__(self, model: Path, model_checksum: str) -> None:
+        self.cache, self._detector = caches.faces(model_checksum, BOX_BYTES), FaceDetector(model)
 
-
-def faces(detector: FaceDetector, model_checksum: str) -> Measurement:
-    def measure(picture: Image.Image, _: str) -> Values:
-        boxes = detector.find(picture)
+    def measure(self, picture: Image.Image, url: str) -> Values:
+        boxes = self._detector.find(picture)
         return {"faces": float(len(boxes)), "face_boxes": packed(boxes)}
 
-    return Measurement(caches.faces(model_checksum, BOX_BYTES), measure)
 
+class UsersSignal(Measurement):
+    full_size = True
+    _in_turn = threading.Lock()
+    """A user's functions need not be safe for threads."""
 
-def own_signal(name: str, signal: OwnSignal) -> Measurement:
-    measurer = OwnMeasurer({name: signal})
+    def __init__(self, name: str, signal: OwnSignal) -> None:
+        self.cache, self.measurer = caches.own_signal(name, signal), OwnMeasurer({name: signal})
 
-    def measure(picture: Image.Image, url: str) -> Values:
-        with _OWN_SIGNALS_IN_TURN:
-            return measurer.measure(picture.copy, url)
+    def recall(self, sha256: str) -> Values | None:
+        if values := super().recall(sha256):
+            self.measurer.note_stored_values()
+        return values
 
-    return Measurement(caches.own_signal(name, signal), measure, full_size=True)
+    def measure(self, picture: Image.Image, url: str) -> Values:
+        with self._in_turn:
+            return self.measurer.measure(picture.copy, url)

@@ -45,6 +45,11 @@ class OwnMeasurer:
         """Each function gets its own item from `make_item`, as it may change it. A failure is an `ItemError`."""
         return {name: function.measure(make_item(), item_name) for name, function in self._functions.items()}
 
+    def note_stored_values(self) -> None:
+        """The functions worked in an earlier run, so it is no fault of theirs if all the items that are left fail."""
+        for function in self._functions.values():
+            function.has_worked = True
+
     def check(self) -> None:
         """At a job's end."""
         for function in self._functions.values():
@@ -55,7 +60,7 @@ class _Function:
     def __init__(self, name: str, signal: OwnSignal) -> None:
         self._key, self._label = f"signals.{name.removesuffix(OWN_SUFFIX)}", _label(name, signal)
         self._call = _set_up(name, signal)
-        self._has_worked, self._failures, self._last_failure = False, 0, ""
+        self.has_worked, self._failures, self._last_failure = False, 0, ""
 
     def measure(self, item: object, item_name: str) -> float | None:
         try:
@@ -69,12 +74,12 @@ class _Function:
             value = value.item()  # from NumPy or PyTorch
         if value is not None and (not isinstance(value, numbers.Real) or math.isnan(value)):
             raise self._failed(f"returned {value!r:.60} for {item_name}; it must be a number or None.")
-        self._has_worked = True
+        self.has_worked = True
         return None if value is None else float(value)
 
     def check(self) -> None:
         """If it has failed on every item, the fault is the function's."""
-        if self._failures and not self._has_worked:
+        if self._failures and not self.has_worked:
             raise TsuzuriError(self._last_failure)
 
     def _failed(self, cause: str) -> ItemError:

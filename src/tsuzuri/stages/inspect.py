@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, TypedDict
 
 from tsuzuri.core import partitions
 from tsuzuri.core.documents import Signals
-from tsuzuri.core.errors import UNEXPECTED
 from tsuzuri.core.job import Job, Wildcards
 from tsuzuri.images.error_budget import ErrorBudget
 from tsuzuri.judging.criteria import Criterion, failed_criteria
@@ -78,8 +77,10 @@ def _screened_criteria(plan: Plan) -> list[Criterion] | None:
 
 def run(job: Job[Settings]) -> None:
     from tsuzuri.images.bucket import distinct_images
+    from tsuzuri.images.decoding import ERRORS
     from tsuzuri.images.exclusion import read_exclusions
     from tsuzuri.images.inspector import Inspector
+    from tsuzuri.images.measurements import UsersSignal
     from tsuzuri.storage.schemas.columns import number_columns
     from tsuzuri.storage.schemas.images import INSPECTED
 
@@ -88,7 +89,8 @@ def run(job: Job[Settings]) -> None:
     def accepts_size(size: Signals) -> bool:
         return any(not failed_criteria(criteria, size) for criteria in settings["size_criteria"])
 
-    measurements = _measurements(job)
+    own_signals = [UsersSignal(name, signal) for name, signal in settings["own_signals"].items()]
+    measurements = [*_built_in_measurements(job), *own_signals]
     inspector = Inspector(measurements, _scorers(job), accepts_size, job.phase)
     with job.phase("exclusions"):
         exclusions = read_exclusions([Path(path) for path in settings["exclude_images"]])
@@ -103,23 +105,25 @@ def run(job: Job[Settings]) -> None:
                 row |= _pixel_columns(found, measurements, exclusions, settings["blur_faces"])
             table.add(row)
             job.ledger.tally("inspection", found.outcome)
-            if found.is_wanted and found.error in (None, UNEXPECTED):  # Bad bytes are no fault of the job's.
+            if found.is_wanted and found.error not in ERRORS:  # Bad bytes are no fault of the job's.
                 budget.count(found.error)
+        for signal in own_signals:
+            signal.measurer.check()
         budget.check(job.runtime["error_share"])
 
 
-def _measurements(job: Job[Settings]) -> list[Measurement]:
+def _built_in_measurements(job: Job[Settings]) -> list[Measurement]:
     """The appearance comes first."""
-    from tsuzuri.images import measurements
-    from tsuzuri.images.faces import FaceDetector
+    from tsuzuri.images.measurements import Appearance, BuiltInSignals, Faces
 
-    found, used = [measurements.appearance()], job.settings["on_demand"]
+    found: list[Measurement] = [Appearance()]
     for family in catalogue.FAMILIES:
-        if isinstance(family, pictures.PixelFamily) and (not family.on_demand or family.signals.keys() & used):
-            found.append(measurements.of_family(family))
+        is_used = not family.on_demand or family.signals.keys() & job.settings["on_demand"]
+        if isinstance(family, pictures.PixelFamily) and is_used:
+            found.append(BuiltInSignals(family))
     if checksum := job.settings["face_model"]:
-        found.append(measurements.faces(FaceDetector(Path(job.runtime["models"]["faces"])), checksum))
-    return found + [measurements.own_signal(name, signal) for name, signal in job.settings["own_signals"].items()]
+        found.append(Faces(Path(job.runtime["models"]["faces"]), checksum))
+    return found
 
 
 def _scorers(job: Job[Settings]) -> list[Scorer]:
