@@ -4,6 +4,7 @@ import json
 import sys
 import time
 import unicodedata
+from collections import deque
 
 import pandas as pd
 
@@ -12,23 +13,25 @@ from benchmarks.timing import PROJECT, TSUZURI, last_json, stage_costs, timed, w
 COPIES = 300
 
 
+def spaced_lines(text):
+    """Each with its number of characters."""
+    tokens = (list("".join(line.split())) for line in unicodedata.normalize("NFKC", text).split("\n"))
+    return [(" ".join(line), len(line)) for line in tokens if line]
+
+
 def plain_loop(source, target, model_path):
     import kenlm
 
     model, table = kenlm.Model(model_path), pd.read_parquet(source)
 
-    def lines(text):
-        tokens = (list("".join(line.split())) for line in unicodedata.normalize("NFKC", text).split("\n"))
-        return [(" ".join(line), len(line)) for line in tokens if line]
-
     def perplexity(text):
-        scored = [(10 ** (-model.score(line) / (length + 1)), length) for line, length in lines(text)]
+        scored = [(10 ** (-model.score(line) / (length + 1)), length) for line, length in spaced_lines(text)]
         return sum(value * length for value, length in scored) / sum(length for _, length in scored)
 
     table["perplexity"] = table["content"].map(perplexity)
     table[table["perplexity"] < float(sys.argv[4])].to_parquet(target, compression="zstd")
     total = time.process_time()
-    prepared = [line for text in table["content"][: len(table) // 10] for line, _ in lines(text)]
+    prepared = [line for text in table["content"][: len(table) // 10] for line, _ in spaced_lines(text)]
     started = time.process_time()
     sum(map(model.score, prepared))
     print(json.dumps({"cpu": total, "kenlm_alone_cpu": (time.process_time() - started) * 10}))
@@ -59,12 +62,55 @@ def against_plain_loop(inputs, scratch):
         "plain": plain,
         "cpu": ours.cpu,
         "times_plain": plain["cpu"] / ours.cpu,
+        "times_kenlm": ours.cpu / plain["kenlm_alone_cpu"],
         "stages": stage_costs(scratch / "run"),
         "same_rows": list(expected["url"]) == list(written["url"]),
         "largest_relative_difference": float(
             (written["perplexity"] / expected["perplexity"].to_numpy() - 1).abs().max()
         ),
     }
+
+
+def with_content_models(inputs, scratch):
+    """Real texts, all different, by perplexity and content alone and then under `default`."""
+    source = scratch / "corpus/texts.jsonl"
+    source.parent.mkdir()
+    files = [inputs.crawl_texts / f"{name}.jsonl" for name in ("labelled", "unlabelled")]
+    texts = [json.loads(line)["text"] for file in files for line in file.read_bytes().splitlines()]
+    source.write_text("".join(json.dumps({"text": text}, ensure_ascii=False) + "\n" for text in texts), "utf-8")
+    model = inputs.kenlm or PROJECT / "src/tsuzuri/sample/toy.arpa"
+    alone = _models_alone(texts, model)
+    spam = {"signal": "spam_score", "reject_if": ">=", "threshold": 0.5}
+    recipes = {"content": {"name": "content", "extends": "abeja", "documents": [spam]}, "default": "default"}
+    found = {"rows": len(texts), "alone": alone}
+    for name, recipe in recipes.items():
+        config = {"input": {"jsonl": [source]}, "recipes": [recipe], "models": {"perplexity": model}}
+        cpu = workflow(scratch / name, config).cpu
+        models = alone["kenlm"] + alone["content"] + (alone["junk_lines"] if name == "default" else 0)
+        found[name] = {"cpu": cpu, "times_models": cpu / models, "stages": stage_costs(scratch / name)}
+    return found
+
+
+def _models_alone(texts, model_path):
+    """The content model's time includes that of the signals which are its inputs."""
+    import kenlm
+
+    from tsuzuri.cleaning.junk import junk_lines
+    from tsuzuri.signals.family import Setup
+    from tsuzuri.signals.measuring import Measurer, text_document
+
+    documents = [text_document([text]) for text in texts]
+    work = {
+        "kenlm": (kenlm.Model(str(model_path)).score, [line for text in texts for line, _ in spaced_lines(text)]),
+        "content": (Measurer(Setup(), ["spam_score"]).measure, documents),
+        "junk_lines": (junk_lines, [document["segments"] for document in documents]),
+    }
+    seconds = {}
+    for name, (function, items) in work.items():
+        started = time.process_time()
+        deque(map(function, items), maxlen=0)
+        seconds[name] = time.process_time() - started
+    return seconds
 
 
 if __name__ == "__main__":

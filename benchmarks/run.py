@@ -31,6 +31,7 @@ class Inputs:
 
     web_sample = property(lambda self: self._unpacked("web-sample"))
     labelled_pages = property(lambda self: self._unpacked("labelled-pages"))
+    crawl_texts = property(lambda self: self._unpacked("crawl-texts"))
     sites = property(lambda self: self._unpacked("sites"))
 
     site_images = property(lambda self: self.sites / "images")
@@ -86,6 +87,7 @@ BENCHMARKS = {
     "commands": workflow.exports_and_commands,
     "whole_run": whole_run.at_scale,
     "refilter": refilter.against_plain_loop,
+    "refilter_content": refilter.with_content_models,
     "fetching": script("fetching"),
     "whole_job": whole_job.against_plain_job,
     "picture": whole_job.one_more_picture,

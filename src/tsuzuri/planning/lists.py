@@ -10,6 +10,7 @@ from tsuzuri.config.validation import suggestion
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.core.signal_names import OWN_SUFFIX
 from tsuzuri.judging.blocklist import Blocklist
+from tsuzuri.judging.recipe import UserLists
 from tsuzuri.planning.stamps import Stamps
 from tsuzuri.signals.own import OwnSignal
 from tsuzuri.signals.sources import Entries, QualityModel, SignalSources, read_entries
@@ -20,9 +21,8 @@ from tsuzuri.storage.user_files import open_text
 _FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
 
 
-class Lists(SignalSources):
-    block_hosts: Entries
-    takedown: Entries
+class Lists(SignalSources, UserLists):
+    """What measuring reads, and what judging reads."""
 
 
 def stamp_lists(config: Config, stamps: Stamps) -> Lists:

@@ -27,9 +27,7 @@ class CarriedTypes:
     def __init__(self) -> None:
         self.by_name: dict[str, pa.DataType] = {}
 
-    def pack_columns(self, table: pa.RecordBatch) -> list[str | None]:
-        if not table.num_columns:
-            return [None] * len(table)
+    def pack_columns(self, table: pa.RecordBatch) -> list[str]:
         for column in table.schema:
             self.add(column.name, _with_leaves(column.type, _exported))
         plain = pa.schema((column.name, _with_leaves(column.type, _in_json)) for column in table.schema)

@@ -86,11 +86,11 @@ def _read_parquet(
         first = 1
         for batch in file.iter_batches(_BATCH_ROWS, columns=None if carry else [*chosen.values()], use_threads=False):
             is_bad = [False] * len(batch)
-            batch = pa.record_batch([_readable(column, is_bad) for column in batch], batch.schema.names)
             table = pa.table(batch).flatten()
             known = {role: _readable(_as_text(table[name].chunk(0)), is_bad) for role, name in chosen.items()}
-            if carry:
-                known["carried"] = pa.array(carry.pack_columns(batch.select(others)), TEXT)
+            if carry and others:
+                rest = pa.record_batch([_readable(column, is_bad) for column in batch.select(others)], others)
+                known["carried"] = pa.array(carry.pack_columns(rest), TEXT)
             if any(is_bad):
                 known["text"] = pc.if_else(is_bad, None, known["text"])
                 known["error"] = pc.if_else(is_bad, "not_unicode", pa.scalar(None, TEXT))
