@@ -18,6 +18,7 @@ BODY = f"<p>{OPENING}</p><p>{CLOSING}</p>"
         pytest.param(article(head='<meta charset="euc-jp">'), id="stale charset"),
         pytest.param(f'<html><head><title/><script src="a.js"/></head><body><iframe/><a id="x"/>{BODY}', id="XHTML"),
         pytest.param(f"<html><body><p>{OPENING}</p></body></html><p>{CLOSING}</p>", id="text after the end"),
+        pytest.param(f"<p>{OPENING}</p><div></body><body><p>{CLOSING}</p>", id="a second body"),
         pytest.param(f"<html><head><title>題</title><main>{BODY}</main>", id="no body tag"),
         pytest.param(f'<html><body><form action="/">{BODY}</form>', id="all in a form"),
         pytest.param(f'<html><body>{BODY}<a href="/unfinis', id="cut in a tag"),

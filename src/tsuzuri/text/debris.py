@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from typing import NamedTuple
 
 from tsuzuri.core.documents import Segment
@@ -75,8 +75,8 @@ _SENTENCE = re.compile(r"[^。！？!?\n\t]+[。！？!?]*")
 _BROKEN = re.compile(f"[ぁ-ヿ一-鿿、] ?{_HOLE_MARK} ?[ぁ-ヿ一-鿿、]|{_HOLE_MARK} ?[ぁ-ん]")
 
 
-def without_debris(segments: list[Segment], code_samples: Callable[[], Collection[str]] = tuple) -> list[Segment]:
-    """Code stays. `code_samples` gives the texts that the page marks as code inside its lines, if it has markup."""
+def without_debris(segments: list[Segment], code_samples: Callable[[], str] = str) -> list[Segment]:
+    """Code stays. `code_samples` gives all that the page marks as code, if it has markup."""
     edited: list[Segment] = []
     before, is_fenced, lost_start = "", False, False
     for segment in segments:
@@ -106,7 +106,7 @@ def _without_embed_marks(text: str) -> str:
     return _EMBED_LINKS.sub("", _EMBED_BYLINE.sub("", _EMBED_LINES.sub("", text)))
 
 
-def _cleaned(text: str, before: str, code_samples: Callable[[], Collection[str]]) -> str:
+def _cleaned(text: str, before: str, code_samples: Callable[[], str]) -> str:
     """Each line is judged with the one before it, which may announce an example."""
     lines: list[str] = []
     is_fenced = False
@@ -121,13 +121,14 @@ def _cleaned(text: str, before: str, code_samples: Callable[[], Collection[str]]
     return "\n".join(lines) if any(map(str.strip, lines)) else ""
 
 
-def _cleaned_line(line: str, before: str, code_samples: Callable[[], Collection[str]]) -> str:
+def _cleaned_line(line: str, before: str, code_samples: Callable[[], str]) -> str:
     def replaced(line: str, kind: _Kind, by: Callable[[str], str]) -> str:
         if not kind.pattern.search(line) or kind.subject.search(f"{before} {kind.pattern.sub('', line)}"):
             return line
-        literals = [match[0] for match in _LITERAL.finditer(line)]
-        shown = "\0".join([*literals, *code_samples()])
-        return kind.pattern.sub(lambda match: match[0] if match[0] in shown else by(match[0]), line)
+        literals = "\n".join(match[0] for match in _LITERAL.finditer(line))
+        return kind.pattern.sub(
+            lambda match: match[0] if match[0] in literals or match[0] in code_samples() else by(match[0]), line
+        )
 
     line = replaced(line, _ENTITY, _unescaped)
     line = replaced(line, _WARNING, lambda _: "")

@@ -123,8 +123,11 @@ def _written(page: LaidOutPage, text: ChosenText, captions: Captions, pictures: 
     return Extracted(segments, chosen, text.posts, paywalled)
 
 
-def _code_samples(layout: Layout) -> list[str]:
-    return ["".join(code.itertext()) for code in layout.boxes[0].element.iter("pre", "code", "kbd", "samp", "tt")]
+def _code_samples(layout: Layout) -> str:
+    """The code inside the lines of text. It is empty only if the page has no block of code either."""
+    inline = layout.boxes[0].element.xpath("(.//code | .//kbd | .//samp | .//tt)[not(ancestor::pre)]")
+    samples = ["".join(code.itertext()) for code in inline]
+    return "\n".join(samples) + "\n" * any(box.preformatted for box in layout.boxes)
 
 
 def _cut_down(block: Block, with_text: bool, pictures: set[HtmlElement]) -> Block:

@@ -70,7 +70,7 @@ class Network:
                 "An extraction network was trained on other features than it is given. Train it again with "
                 "benchmarks/train_extraction.py."
             )
-        count, raised = len(numbers), flags.any(axis=1).nonzero()[0]  # Most flags are raised nowhere on a page.
+        count, raised = len(numbers), np.flatnonzero(flags.any(axis=1))  # Most flags are raised nowhere on a page.
         units = (
             self.hidden[:, :count] @ numbers
             + self.hidden.take(count + raised, axis=1) @ flags[raised].astype(float)

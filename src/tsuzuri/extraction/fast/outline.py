@@ -194,7 +194,7 @@ def _name_boxes(
     page = Named(0, 0, -1.0, 0)
     named = {layout.boxes[0]: page}
     for box, own in boxes:
-        if box.parent is None or box.tag == "body":
+        if box.parent is None or (box.tag == "body" and box.parent.parent is None):  # libxml2 lets a second one nest.
             named[box] = page
             continue
         outer = named[box.parent]

@@ -37,19 +37,30 @@ def find_paywall(outline: Outline, kept: Flags) -> tuple[int, int] | None:
     """The text block in which the notice stands, and where in its marked text. Only a pitch may follow it."""
     candidates = (outline.phrases & Phrase.PAYWALL.value).nonzero()[0].tolist()
     prose = (kept & (outline.prose > 0) & (outline.rank == 0)).nonzero()[0].tolist() if candidates else []
-    for index in candidates if prose else ():
+    if not prose:
+        return None
+    earliest = _near_the_end(outline, prose)
+    for index in candidates:
         block = outline.blocks[index]
-        if not prose[0] <= index <= prose[-1] + _REACH or block.box.preformatted or block.box.tag == "blockquote":
+        if not earliest <= index <= prose[-1] + _REACH or block.box.preformatted or block.box.tag == "blockquote":
             continue
         is_apart = bool(outline.names[index] & _FOR_A_FORM)
         if (not kept[index] and is_apart) or (at := _notice_in(block.marked)) is None:
             continue
         if index == prose[0] and len(letters(block.marked[:at])) < LABEL_SIZE:
             continue  # It only labels the article.
-        after = (outline.blocks[later] for later in prose if later > index)
-        if sum(each.size for each in after if not _PITCH.search(each.letters)) < 8 * LABEL_SIZE:
-            return index, at
+        return index, at
     return None
+
+
+def _near_the_end(outline: Outline, prose: list[int]) -> int:
+    """The first of these blocks after which there is hardly more than a pitch."""
+    after = 0
+    for index in reversed(prose):
+        after += 0 if _PITCH.search(outline.blocks[index].letters) else outline.blocks[index].size
+        if after >= 8 * LABEL_SIZE:
+            return index
+    return prose[0]
 
 
 def _notice_in(marked: str) -> int | None:
