@@ -18,7 +18,6 @@ BODY = f"<p>{OPENING}</p><p>{CLOSING}</p>"
         pytest.param(article(head='<meta charset="euc-jp">'), id="stale charset"),
         pytest.param(f'<html><head><title/><script src="a.js"/></head><body><iframe/><a id="x"/>{BODY}', id="XHTML"),
         pytest.param(f"<html><body><p>{OPENING}</p></body></html><p>{CLOSING}</p>", id="text after the end"),
-        pytest.param(f"<p>{OPENING}</p><div></body><body><p>{CLOSING}</p>", id="a second body"),
         pytest.param(f"<html><head><title>題</title><main>{BODY}</main>", id="no body tag"),
         pytest.param(f'<html><body><form action="/">{BODY}</form>', id="all in a form"),
         pytest.param(f'<html><body>{BODY}<a href="/unfinis', id="cut in a tag"),
@@ -126,3 +125,8 @@ def test_what_would_stall_trafilatura_is_refused(html, reason):
 def test_markup_that_is_hard_to_edit(extract, markup):
     found = paragraphs(extract(article(markup)))
     assert (found[0], found[-1]) == (OPENING, CLOSING)
+
+
+def test_a_body_inside_an_element_that_stood_in_the_head(extract):
+    html = f"<title>題</title><details>前<details><p>序</p><p>次</p><body><div>{BODY}</div></body></details></details>"
+    assert paragraphs(extract(html))[-2:] == [OPENING, CLOSING]
