@@ -1,4 +1,5 @@
 # Reads documents and the lines that they lose. Writes what is measured on the cleaned texts.
+# The tables are not deleted before a rerun, which keeps the rows of the pages that it does not change.
 
 SIGNALS = "work/signals/{cleaning}/{shard}.parquet"
 PERPLEXITIES = "work/perplexities/{cleaning}/{shard}.parquet"
@@ -8,7 +9,7 @@ use rule stage as measure with:
     input:
         **reads("measure", **CLEANED_PAGES),
     output:
-        signals=SIGNALS,
+        signals=update(SIGNALS),
         ledger=ledger("measure"),
     log:
         "logs/measure/{cleaning}/{shard}.log",
@@ -20,7 +21,7 @@ use rule stage as score with:
     input:
         **reads("score", **CLEANED_PAGES, model=lambda _: wiring.model_files("perplexity")),
     output:
-        perplexities=PERPLEXITIES,
+        perplexities=update(PERPLEXITIES),
         ledger=ledger("score"),
     log:
         "logs/score/{cleaning}/{shard}.log",

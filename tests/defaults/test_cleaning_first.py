@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from tests.archives import prose
+from tests.archives import prose, write_warc
 from tests.defaults.crawl import LATER, crawl, page, text
 from tests.workflow.running import read_funnel, read_table, run_workflow
 
@@ -87,3 +87,23 @@ def test_a_documents_copies_are_on_one_side_of_the_split(run):
         records = [json.loads(line) for shard in shards for line in gzip.decompress(shard.read_bytes()).splitlines()]
         assert records
         assert all(any(each["text"][:60] in other for other in texts(run, [split])) for each in records)
+
+
+def test_new_data_measures_again_only_the_pages_that_it_changes(tmp_path):
+    def measured():
+        run_workflow(tmp_path, config, "--until", "measure")
+        lines = (tmp_path / "measured.txt").read_text().split()
+        (tmp_path / "measured.txt").unlink()
+        return sorted(url.split("/")[2] for url in lines)
+
+    (tmp_path / "mine.py").write_text(
+        "def noted(document):\n    with open('measured.txt', 'a') as file:\n        print(document['url'], file=file)\n"
+    )
+    config = crawl(tmp_path, [*site("grows", own("grows", 3)), *site("stays", own("stays"))])
+    config |= {
+        "input": {"warcs": ["*.warc.gz"]},
+        "signals": {"noted": {"function": "mine.py:noted", "reads": "document"}},
+    }
+    assert measured() == 3 * ["grows.example"] + 5 * ["stays.example"]
+    write_warc(tmp_path / "b.warc.gz", site("grows", {"new": text("new"), "newer": text("newer")}))
+    assert measured() == 5 * ["grows.example"]

@@ -27,7 +27,11 @@ FROM_ASSEMBLE = {"choose": 1, "assemble": 3, "assemble_text": 3, "export": 6, **
 OF_PICTURES = {"choose": 1, "assemble": 3, "export": 3, **LAST}
 CORPUS_WIDE = {"index": 1, "fetch": 1, "inspect": 1, "gather": 1}
 FROM_SELECT = {"select": 3, **CORPUS_WIDE, **FROM_ASSEMBLE}
-ONE_SHARD = {"harvest": 1, "extract": 1, "measure": 1, "score": 1, "select": 1}
+ONE_SHARD = {"harvest": 1, "extract": 1, "clean": 1}
+
+
+def from_count_lines(shards):
+    return {"count_lines": 1, "measure": shards, "score": shards, "select": shards, **CORPUS_WIDE}
 
 
 @pytest.fixture(scope="module")
@@ -106,14 +110,14 @@ def test_a_warc_that_changed_but_kept_its_size(run):
     data = bytearray(warc.read_bytes())
     data[4] ^= 1  # The first member's time stamp.
     warc.write_bytes(data)
-    assert rerun(run, {}, "--dry-run") == ONE_SHARD | CORPUS_WIDE | FROM_ASSEMBLE
+    assert rerun(run, {}, "--dry-run") == ONE_SHARD | from_count_lines(3) | FROM_ASSEMBLE
 
 
 def test_an_added_warc_is_the_only_one_read_and_no_image_is_scored_again(run):
     image = read_momiji(run)[0]["image_info"][-1]["url"]
     page = article([*prose(random.Random(0)), f'<img src="{image}">', *prose(random.Random(1))])
     write_warc(run / "sample/warcs/a-first-by-name.warc.gz", [response("http://new.example/", page)])
-    assert rerun(run, {}) == ONE_SHARD | CORPUS_WIDE | {
+    assert rerun(run, {}) == ONE_SHARD | from_count_lines(4) | {
         "choose": 1,
         "assemble": 4,
         "assemble_text": 4,
@@ -128,7 +132,7 @@ def test_a_removed_warc_and_export_leave_nothing_stale_and_come_back_without_a_h
     (run / "results/default/text/notes.txt").write_text("mine")
     kept = ["sample/warcs/sample-0.warc.gz", "sample/warcs/sample-2.warc.gz"]
     jobs = rerun(run, {"input": {"warcs": kept}, "exports": ["momiji"]})
-    assert not {"harvest", "extract", "measure"} & set(jobs)
+    assert not {"harvest", "extract", "clean"} & set(jobs)
     release = run / "results/default"
     files = {
         str(path.relative_to(release))
@@ -137,9 +141,9 @@ def test_a_removed_warc_and_export_leave_nothing_stale_and_come_back_without_a_h
     }
     shards = ("warcs_0000", "warcs_0002")
     assert files == {"text/notes.txt"} | {f"momiji/{shard}.jsonl.gz" for shard in shards} | {
-        f"{kind}/{shard}.parquet" for kind in ("verdicts", "image_verdicts") for shard in shards
+        f"{kind}/{shard}.parquet" for kind in ("verdicts", "image_verdicts", "fingerprints") for shard in shards
     }
-    assert not {"harvest", "extract", "measure"} & set(rerun(run, {}))
+    assert not {"harvest", "extract", "clean"} & set(rerun(run, {}))
     assert read_checksums(run) == read_checksums(finished)
 
 

@@ -7,8 +7,9 @@ under many addresses, but those lines belong to one article however often they s
 from pathlib import Path
 
 from tsuzuri.cleaning.settings import Recurrence
+from tsuzuri.storage.checksums import fingerprint
 from tsuzuri.storage.parts import Slices, Spill, each_part
-from tsuzuri.storage.schemas.lines import RECURRING_LINES
+from tsuzuri.storage.schemas.lines import COUNTED_KEY, RECURRING_LINES
 from tsuzuri.storage.scratch import Scratch
 
 OWN_SHARE, FEWEST_OWN_CHARACTERS, ENOUGH_OWN_CHARACTERS = 0.2, 20, 100
@@ -35,6 +36,7 @@ def write_recurring_lines(db: Scratch, pages: Slices, recurrence: Recurrence, pa
                OR articles = 1 AND is_listing
         """)
     with RECURRING_LINES.write(path) as table:
+        table.note(COUNTED_KEY, fingerprint([pages.first_ids, pages.rows, recurring.rows]))
         for _ in each_part(db, recurring):
             rows = pages.placed("SELECT id, list_sort(list(line)) AS line_hashes FROM recurring GROUP BY id")
             db.store(rows, RECURRING_LINES, table)

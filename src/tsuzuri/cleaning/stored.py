@@ -1,12 +1,12 @@
 """A shard's documents with the lines that `clean` and `count_lines` found to remove."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import repeat
 from pathlib import Path
 
 from tsuzuri.cleaning.documents import RemovedLines, removable
 from tsuzuri.cleaning.settings import Cleaning, removes_lines
-from tsuzuri.core.documents import Document, plain_text
+from tsuzuri.core.documents import Document, Segment, plain_text
 from tsuzuri.core.ledger import Ledger
 from tsuzuri.storage.schemas.documents import DOCUMENTS
 from tsuzuri.storage.schemas.lines import PAGE_LINES, RECURRING_LINES, PageLines
@@ -27,10 +27,17 @@ def with_removed_lines(
         yield document, RemovedLines(page.get("junk") or [], removable(document["segments"] or [], hashes))
 
 
-def count_removed(document: Document, removed: RemovedLines, cleaning: Cleaning, ledger: Ledger) -> None:
-    """Enter the document's lines and their characters in the funnel."""
-    if not removes_lines(cleaning) or not (segments := document["segments"]):
-        return
+def counted(
+    documents: Iterable[tuple[Document, RemovedLines]], cleaning: Cleaning, ledger: Ledger
+) -> Iterator[tuple[Document, RemovedLines]]:
+    """Pass them through, and enter their lines and those lines' characters in the funnel."""
+    for document, removed in documents:
+        if removes_lines(cleaning) and document["segments"]:
+            _count(document["segments"], removed, cleaning, ledger)
+        yield document, removed
+
+
+def _count(segments: list[Segment], removed: RemovedLines, cleaning: Cleaning, ledger: Ledger) -> None:
     lines = plain_text(segments).split("\n")
     left = {"lines": len(lines), "characters": sum(map(len, lines))}
     for name, gone in removed.among(segments).items():

@@ -57,6 +57,8 @@ class Job(Generic[S]):
     runtime: Runtime = field(default_factory=lambda: cast(Runtime, {}))
     threads: int = 1
     name: str = "job"
+    made_with: str = ""
+    """That of its `Request`."""
     ledger: Ledger = field(default_factory=Ledger)
     extra_outputs: list[Path] = field(default_factory=list)
     """Files that the job wrote but Snakemake does not know, for the runner to checksum."""

@@ -30,6 +30,8 @@ class StoredVerdict(TypedDict, total=False):
     in_text: bool
     duplicate_of: str | None
     duplicate_of_url: str | None
+    topic: str | None
+    copies: int | None
     signals: Signals
     evidence: dict[str, str]
     images: list["StoredVerdict"]
@@ -40,22 +42,36 @@ def look_up(results: Path, recipe: str, url: str) -> Iterator[StoredVerdict]:
     folder, forms = results / recipe, spellings(url)
     for shard in sorted(path.name for path in (folder / "verdicts").glob("*.parquet")):
         pages, images = folder / "verdicts" / shard, folder / "image_verdicts" / shard
-        for row in _rows(VERDICTS, pages, "url", forms):
-            own = [
-                _verdict(IMAGE_VERDICTS, image) for image in _rows(IMAGE_VERDICTS, images, "doc_id", [row["doc_id"]])
-            ]
-            yield {"recipe": recipe, "kind": "page", **_verdict(VERDICTS, row), "images": own}
-        for row in _rows(IMAGE_VERDICTS, images, "url", forms):
-            page = next(_rows(VERDICTS, pages, "doc_id", [row["doc_id"]]))
-            yield {"recipe": recipe, "kind": "image", **_verdict(IMAGE_VERDICTS, row), "page_url": page["url"]}
+        found = list(_rows(VERDICTS, pages, "url", forms))
+        own: dict[str, list[StoredVerdict]] = {row["doc_id"]: [] for row in found}
+        for image in _rows(IMAGE_VERDICTS, images, "doc_id", list(own)):
+            own[image["doc_id"]].append(_verdict(IMAGE_VERDICTS, image))
+        for row in found:
+            yield {"recipe": recipe, "kind": "page", "images": own[row["doc_id"]], **_verdict(VERDICTS, row)}
+        uses = list(_rows(IMAGE_VERDICTS, images, "url", forms))
+        using = _rows(VERDICTS, pages, "doc_id", [row["doc_id"] for row in uses], ["doc_id", "url"])
+        page_urls = {page["doc_id"]: page["url"] for page in using}
+        for row in uses:
+            yield {
+                "recipe": recipe,
+                "kind": "image",
+                "page_url": page_urls[row["doc_id"]],
+                **_verdict(IMAGE_VERDICTS, row),
+            }
 
 
-def _rows(table_format: TableFormat, path: Path, column: str, values: list[str]) -> Iterator[dict[str, Any]]:
+def _rows(
+    table_format: TableFormat, path: Path, column: str, values: list[str], columns: list[str] | None = None
+) -> Iterator[dict[str, Any]]:
+    """Those with one of the values in `column`. The rest of a row group is read only if it has one."""
+    if not values:
+        return
     with table_format.open(path) as file:
+        wanted = pa.array(values)
         for group in range(file.num_row_groups):
-            matches = pc.is_in(file.read_row_group(group, [column])[column], pa.array(values))
+            matches = pc.is_in(file.read_row_group(group, [column])[column], wanted)
             if pc.any(matches).as_py():
-                yield from file.read_row_group(group).filter(matches).to_pylist()
+                yield from file.read_row_group(group, columns).filter(matches).to_pylist()
 
 
 def _verdict(table_format: TableFormat, row: dict[str, Any]) -> StoredVerdict:

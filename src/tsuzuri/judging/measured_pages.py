@@ -110,6 +110,7 @@ def _page(
         return measured.pop(column, None)
 
     errors = take("error"), scored.pop("error", None)
+    scored.pop("recurring", None)
     return MeasuredPage(
         head,
         segments,

@@ -48,11 +48,12 @@ def run_stage(stage: str, log: Path, told: TextIO) -> int:
         wildcards=request["wildcards"],
         runtime=request["runtime"],
         threads=request["threads"],
+        made_with=request["made_with"],
         name=" ".join([stage, *filter(None, request["wildcards"].values())]),
     )
     sys.stderr = _Tee(sys.stderr, log)
     try:
-        _run(stage, job, ledger_path, request["made_with"])
+        _run(stage, job, ledger_path)
     except KeyboardInterrupt:
         return 130
     except Exception as error:
@@ -66,7 +67,7 @@ def run_stage(stage: str, log: Path, told: TextIO) -> int:
     return 0
 
 
-def _run(stage: str, job: Job[Any], ledger_path: Path | None, made_with: str) -> None:
+def _run(stage: str, job: Job[Any], ledger_path: Path | None) -> None:
     lock_job(job.name)
     started = time.perf_counter()
     declared = stage_named(stage)
@@ -86,7 +87,7 @@ def _run(stage: str, job: Job[Any], ledger_path: Path | None, made_with: str) ->
         "peak_memory": max(usage.ru_maxrss for usage in usages) * (1 if sys.platform == "darwin" else 1024),
         "phases": job.phases,
     }
-    write_record(ledger_path, JobRecord(stage, job.wildcards, job.ledger, outputs, cost, job.facts), made_with)
+    write_record(ledger_path, JobRecord(stage, job.wildcards, job.ledger, outputs, cost, job.facts), job.made_with)
 
 
 def _load_arrow_without_pandas() -> None:

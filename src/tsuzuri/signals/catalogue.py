@@ -8,7 +8,7 @@ from importlib import import_module
 from tsuzuri import signals as package
 from tsuzuri.signals.family import Family, Subject
 
-_WITHOUT_FAMILIES = ("catalogue", "measuring", "cleaned_texts", "fingerprints")
+_WITHOUT_FAMILIES = ("catalogue", "measuring", "cleaned_texts", "fingerprints", "remeasuring")
 
 
 def _declared() -> list[Family]:

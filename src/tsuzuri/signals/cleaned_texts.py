@@ -43,7 +43,8 @@ def perplexity_rows(
 
     def rows(some: Sequence[tuple[Document, RemovedLines]]) -> list[dict[str, object]]:
         texts = [as_judged(without(document["segments"] or [], removed), cleaning) for document, removed in some]
-        return list(map(dict, scorer.score_all(texts)))
+        scores = zip(scorer.score_all(texts), some, strict=True)
+        return [{**signals, "recurring": removed.recurring} for signals, (_, removed) in scores]
 
     if len(documents) > 1:
         try:

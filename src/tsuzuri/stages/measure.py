@@ -46,21 +46,24 @@ def settings(plan: Plan, wildcards: Wildcards) -> Settings:
 
 
 def run(job: Job[Settings]) -> None:
-    from tsuzuri.cleaning.stored import count_removed, with_removed_lines
+    from tsuzuri.cleaning.stored import counted, with_removed_lines
     from tsuzuri.signals.cleaned_texts import signal_row
     from tsuzuri.signals.measuring import Measurer
-    from tsuzuri.storage.schemas.columns import number_columns
+    from tsuzuri.signals.remeasuring import write_measurements
     from tsuzuri.storage.schemas.signals import SIGNALS
 
     cleaning = job.settings["cleaning"]
     with job.phase("set up"):
         measurer = Measurer(setup_from(job.settings), job.settings["built_in"], job.settings["signals"])
-    with SIGNALS.write(job.outputs["signals"], number_columns(measurer.names)) as table:
-        for document, removed in job.progress(with_removed_lines(job.inputs), "documents"):
-            with job.phase("signals"):
-                table.add(signal_row(measurer, document, removed, cleaning, job.settings["fingerprints"]))
-            count_removed(document, removed, cleaning, job.ledger)
-        measurer.check()
+    with job.phase("signals"):
+        write_measurements(
+            job,
+            SIGNALS,
+            measurer.names,
+            counted(with_removed_lines(job.inputs), cleaning, job.ledger),
+            lambda batch: (signal_row(measurer, *each, cleaning, job.settings["fingerprints"]) for each in batch),
+        )
+    measurer.check()
 
 
 def _memory_mb(plan: Plan) -> int:

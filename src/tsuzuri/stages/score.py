@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict
 
@@ -16,7 +15,6 @@ if TYPE_CHECKING:
     from tsuzuri.planning.plan import Plan
 
 PUBLISHED_MODEL_MB = 3500
-_BATCH_DOCUMENTS = 200
 
 
 class Settings(TypedDict):
@@ -43,18 +41,20 @@ def settings(plan: Plan, wildcards: Wildcards) -> Settings:
 def run(job: Job[Settings]) -> None:
     from tsuzuri.cleaning.stored import with_removed_lines
     from tsuzuri.signals.cleaned_texts import perplexity_rows
-    from tsuzuri.storage.schemas.columns import number_columns
+    from tsuzuri.signals.remeasuring import write_measurements
     from tsuzuri.storage.schemas.signals import PERPLEXITIES
 
     with job.phase("load model"):
         model = Path(job.runtime["models"]["perplexity"])
         scorer = PerplexityScorer(model, job.settings["tokens"], job.settings["built_in"])
-    with job.phase("score"), PERPLEXITIES.write(job.outputs["perplexities"], number_columns(scorer.names)) as table:
-        documents = with_removed_lines(job.inputs, ["url", "segments"])
-        while batch := list(islice(documents, _BATCH_DOCUMENTS)):
-            for row in perplexity_rows(scorer, batch, job.settings["cleaning"]):
-                table.add(row)
-            job.heartbeat.update("documents", table.count)
+    with job.phase("score"):
+        write_measurements(
+            job,
+            PERPLEXITIES,
+            scorer.names,
+            with_removed_lines(job.inputs, ["url", "segments"]),
+            lambda batch: perplexity_rows(scorer, batch, job.settings["cleaning"]),
+        )
 
 
 def _memory_mb(plan: Plan) -> int:

@@ -118,11 +118,16 @@ class TableFormat(Generic[Row]):
             raise TsuzuriError(f"{path} holds {found.decode()}, but this Tsuzuri reads {self.tag.decode()}.")
         return file
 
+    def notes(self, path: Path) -> dict[str, str]:
+        """What `RowWriter.note` put into the footer. Nothing where there is no such table of this version."""
+        notes = _footer(path)
+        return (
+            {key.decode(): value.decode() for key, value in notes.items()} if notes.get(FORMAT_KEY) == self.tag else {}
+        )
+
     def is_kind_of(self, path: Path) -> bool:
         """Whether a Parquet file says that it is such a table, of whatever version."""
-        with suppress(pa.ArrowInvalid, OSError):
-            return (pq.read_schema(path).metadata or {}).get(FORMAT_KEY, b"").startswith(f"{self.name}/".encode())
-        return False
+        return _footer(path).get(FORMAT_KEY, b"").startswith(f"{self.name}/".encode())
 
     def count(self, paths: Iterable[Path]) -> int:
         rows = 0
@@ -175,6 +180,12 @@ class TableFormat(Generic[Row]):
         for batch in self.batches(path, columns, where and (*where, where[1])):
             rows = _rows_of(batch)
             yield from rows if where is None else (row for row in rows if row[where[0]] == where[1])
+
+
+def _footer(path: Path) -> dict[bytes, bytes]:
+    with suppress(pa.ArrowInvalid, OSError):
+        return pq.read_metadata(path).metadata or {}
+    return {}
 
 
 def _rows_of(batch: pa.Table) -> list[Any]:

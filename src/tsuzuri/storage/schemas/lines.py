@@ -38,3 +38,5 @@ PAGE_LINES: TableFormat[PageLines] = TableFormat(
 
 RECURRING_LINES = TableFormat("recurring-lines", 1, [*PLACE, ("line_hashes", HASHES)], 20_000)
 """A row for each document that has some, in the order of the shards."""
+COUNTED_KEY = "tsuzuri.counted"
+"""In its footer: a fingerprint of the shards that were counted."""

@@ -21,7 +21,7 @@ SIGNALS = TableFormat(
 value. The fingerprint is null where no recipe looks for copies. Earlier versions are not read, but made again.
 """
 
-PERPLEXITIES = TableFormat("perplexities", 2, [("error", TEXT)])
+PERPLEXITIES = TableFormat("perplexities", 2, [("recurring", HASHES), ("error", TEXT)])
 
 FINGERPRINTS = TableFormat("fingerprints", 1, FINGERPRINT, 100_000)
 """A row for each document of a release or a corpus, for `dedup.against`. It holds no text and no address."""
