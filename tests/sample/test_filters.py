@@ -6,18 +6,22 @@ from tsuzuri.sample.pages import all_pages
 
 pytestmark = pytest.mark.slow
 
-# Steps that only count errors, that need a page without text or an unsafe picture, or that edit rather than reject.
-IDLE = {"extract", "fetch", "decode", "has_text", "unchecked", "nsfw_open", "recurring_lines"}
+# Steps that count errors or remove lines, or that need what the sample lacks: an empty page, an unsafe picture, a
+# logo that passes for content, a title card, a pitch long enough for the text export.
+IDLE = {"extract", "fetch", "decode", "junk_lines", "recurring_lines"}
+IDLE |= {"has_text", "unchecked", "nsfw_open", "url_blocked", "title_card", "sales_pitch"}
 # Where a page's address is not the name of the step of `default` that stops it.
 FIRST_STEPS = {
     "english-with-a-kana-link": "language",
     **dict.fromkeys(("top-2-gram", "top-3-gram", "top-4-gram"), "keyword_lists"),
-    **dict.fromkeys(("repeated-lines", "repeated-line-characters", "ellipses"), "opted_out_copy"),
-    **dict.fromkeys(("repeated-paragraphs", "repeated-paragraph-characters"), "opted_out_copy"),
+    **dict.fromkeys(("repeated-lines", "repeated-line-characters"), "repetition"),
+    **dict.fromkeys(("repeated-paragraphs", "repeated-paragraph-characters"), "repetition"),
+    "ellipses": "excerpts",
     **dict.fromkeys(("adult-words-ja", "adult-words-en"), "words_adult"),
     "discriminatory-words": "words_discrimination",
     "violent-words": "words_violence",
-    "few-hiragana": "little_prose",
+    **dict.fromkeys(("few-hiragana", "fragments"), "little_prose"),
+    **dict.fromkeys(("listing", "mostly-captions"), "too_short"),
     "special-characters": "special_share",
     "character-run": "longest_run",
     "unnatural-text": "perplexity",
@@ -38,15 +42,13 @@ def urls_with(*parts):
     return {page.url for page in all_pages() if any(part in page.url for part in parts)}
 
 
-@pytest.mark.parametrize(
-    ("recipe", "shadowed", "missing"), [("default", set(), 4), ("momiji", {"repeated_paragraph_characters"}, 1)]
-)
-def test_every_filter_has_something_to_reject(run, recipe, shadowed, missing):
+@pytest.mark.parametrize(("recipe", "missing"), [("default", 4), ("momiji", 1)])
+def test_every_filter_has_something_to_reject(run, recipe, missing):
     funnel = read_funnel(run, recipe)
-    idle = {step for (_, step), counts in funnel.items() if not counts["rejected"]}
-    # A repeated paragraph is repeated lines too, and that rule comes first.
-    assert idle - IDLE == shadowed
-    assert shadowed <= {step for row in read_table(run, "verdicts", recipe) for step in row["rejected_by"]}
+    verdicts = [*read_table(run, "verdicts", recipe), *read_table(run, "image_verdicts", recipe)]
+    # A page may fail an earlier step as well: a repeated paragraph is repeated lines too.
+    failed = {step for row in verdicts for step in row["rejected_by"]}
+    assert {step for (_, step), counts in funnel.items() if not counts["rejected"]} - IDLE <= failed
     assert (funnel["images", "fetch"]["errors"], funnel["images", "decode"]["errors"]) == (missing, 1)
 
 
@@ -55,7 +57,9 @@ def test_each_page_stops_at_the_step_that_its_address_names(run):
         row["url"].rsplit("/", 1)[1]: row["rejected_by"][0] for row in read_table(run, "verdicts") if row["rejected_by"]
     }
     assert stopped == {name: FIRST_STEPS.get(name, name.replace("-", "_")) for name in stopped}
-    assert stopped.keys() >= FIRST_STEPS.keys()
+    assert stopped.keys() >= FIRST_STEPS.keys() | {"spam"}
+    copies = [row["url"] for row in read_table(run, "verdicts") if "opted_out_copy" in row["rejected_by"]]
+    assert copies == ["https://utsushi.example/rejected/opted-out-copy"]
 
 
 def test_addresses_tell_which_recipe_keeps_a_page(run):

@@ -42,7 +42,7 @@ def test_the_funnel_accounts_for_everything(all_recipes_run, recipe):
     by_unit = {unit: [row for (each, _), row in funnel.items() if each == unit] for unit, _ in funnel}
     assert all(a["kept"] == b["entered"] for rows in by_unit.values() for a, b in itertools.pairwise(rows))
     records = read_momiji(all_recipes_run, recipe)
-    assert funnel["documents", "html"] == {"entered": 64, "rejected": 2, "errors": 0, "kept": 62}
+    assert funnel["documents", "html"] == {"entered": 65, "rejected": 2, "errors": 0, "kept": 63}
     assert funnel["documents", "kana"]["kept"] == len(read_table(all_recipes_run, "verdicts", recipe))
     assert by_unit["documents"][-1]["kept"] == len(records)
     assert by_unit["images"][0]["entered"] == len(read_table(all_recipes_run, "image_verdicts", recipe))

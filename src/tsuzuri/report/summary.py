@@ -38,7 +38,7 @@ def why_empty(recipe: RunRecipe, ledger: Ledger) -> list[str]:
         f"Nothing is left for the {name}: {_running_out(own)}."
         for name, own in cuts.items()
         # A subset of nothing has been explained above.
-        if not own[-1].counts.kept and (own[0].counts.entered or noun_of(own[0].unit) != "document")
+        if not own[-1].counts.kept and (own[0].counts.entered or not own[0].unit.endswith("_subset"))
     ]
 
 
@@ -63,7 +63,7 @@ def _running_out(route: list[Row], images: list[Row] | None = None) -> str:
 
 def subset_sizes(recipe: RunRecipe, ledger: Ledger) -> dict[str, int]:
     cuts = routes(recipe, list(funnel(recipe, ledger))).cuts
-    return {name: rows[-1].counts.kept for name, rows in cuts.items() if noun_of(rows[0].unit) == "document"}
+    return {name: rows[-1].counts.kept for name, rows in cuts.items() if rows[0].unit.endswith("_subset")}
 
 
 def outcome(recipe: RunRecipe, ledger: Ledger) -> str:
