@@ -19,7 +19,7 @@ FAMILY = Family(
         "main_text_share": "Share of the whole page's text that is main text",
         "linked_headings": "Headings within the main text's span that link to other pages",
         "read_more_links": "Links such as 続きを読む within the main text's span",
-        "archive_entries": "The greater of those two counts on a page that is marked as an archive, else 0",
+        "archive_entries": "On a page marked as an archive: its linked headings or read-more links, whichever are more",
         "teaser_share": "Share of the text in short sections under three or more headings that link to one host",
     },
     prepare=lambda _: _measure,

@@ -80,7 +80,7 @@ REPEATS = Family(
     signals={
         "picture_documents": "Documents of the run that hold the same picture, under any URL",
         "repeated_picture": "1 when an earlier image of the document has nearly the same 64-bit hash, else 0",
-        "confirmed_repeat": "1 when such an earlier image also has the same pixels, else 0",
+        "confirmed_repeat": "1 when an earlier image of the document has nearly the same hash and pixels, else 0",
     },
     libraries=("pillow",),
 )
@@ -99,9 +99,9 @@ DOCUMENT = Family(
     on="document_pictures",
     signals={
         "pictures": "Pictures that the document keeps",
-        "characters_per_picture": "Characters of text for each of those",
-        "lone_title_card": "The `title_card` score of its only picture, or 0 if it keeps several",
-        "lost_picture_share": "Share of its pictures that were lost. Banners, icons and repeats do not count",
-        "lost_step_share": "Share of its illustrated steps that lost all their pictures, or 0 if fewer than three did",
+        "characters_per_picture": "Characters of the document's text for each picture that it keeps",
+        "lone_title_card": "The `title_card` score of a document's only picture, or 0 if it keeps several",
+        "lost_picture_share": "Share of the document's pictures that were lost, without banners, icons and repeats",
+        "lost_step_share": "Share of a document's runs of pictures that were lost whole, or 0 if under three were",
     },
 )

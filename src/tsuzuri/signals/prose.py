@@ -74,9 +74,9 @@ FAMILY = Family(
     on="document",
     signals={
         "prose_characters": "Characters in Japanese sentences, each sentence counted once",
-        "prose_share": "Those characters over the text outside the headline, code, lists and tables, at most 1",
-        "solid_prose": "The product of those two: prose counts for less among fragments",
-        "prose_sentence_length": "Mean characters in such a sentence, joined where lines break it",
+        "prose_share": "Share of Japanese sentences in the text outside the headline, code, lists and tables",
+        "solid_prose": "Characters in Japanese sentences, times their share of the text, so less among fragments",
+        "prose_sentence_length": "Mean characters in a Japanese sentence, joined where lines break it",
         "longest_passage": "Most characters of prose between one heading or link and the next",
         "request_share": "Share of the prose that asks, directs or addresses a customer",
         "decoration_share": "Share of the prose that is symbols and emoji",
