@@ -5,10 +5,11 @@ import random
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
-from benchmarks.extraction_labels import URL, folded, labelled_pages, read_lines
+from benchmarks.extraction_labels import URL, folded, labelled_pages, read_lines, read_page
 from tsuzuri.cleaning.lines import Line, lines_of
 from tsuzuri.core.documents import Role, Segment, plain_text, text_segment
 from tsuzuri.extraction.layout import unmarked
@@ -69,9 +70,6 @@ def crawl_texts(folder: Path) -> Iterator[Example]:
 
 def pages(folder: Path) -> Iterator[Example]:
     """Each labelled page twice: its main content as extracted, and all its text. What its label leaves out is junk."""
-    corrections = {
-        key: set(hashes) for key, hashes in json.loads((LABELS / "junk_page_lines.json").read_text()).items()
-    }
     for page in labelled_pages(folder):
         if page.group == "listing":
             continue
@@ -82,9 +80,29 @@ def pages(folder: Path) -> Iterator[Example]:
             letters = {line.text.strip(): folded(line.words) for line in lines_of(segments)}
             junk = {line for line, own in letters.items() if own not in wanted}
             unsure = {line for line, own in letters.items() if len(own) < 8 and own not in wanted_lines} - junk
-            unsure |= {line for line in letters if short_hash(line) in corrections["unsure"]}
-            corrected = {line for line in letters if short_hash(line) in corrections["junk"]}
+            corrected, doubted = _labelled(segments)
+            unsure |= doubted
             yield Example(source, page.site, segments, (junk - unsure) | corrected, unsure - corrected)
+
+
+def sample_pages(folder: Path) -> Iterator[Example]:
+    """The pages of the web sample whose extracted lines were read. The lines that have no label are the author's."""
+    for entry in read_lines(folder / "manifest.jsonl"):
+        if short_hash(entry["file"]) in page_labels()["sample_pages"]:
+            segments = parse_page(read_page(folder, entry)[0], URL, engine="fast", tables=True).segments()
+            yield Example("sample page", entry["site"], segments, *_labelled(segments))
+
+
+@cache
+def page_labels() -> dict[str, set[str]]:
+    return {key: set(hashes) for key, hashes in json.loads((LABELS / "junk_page_lines.json").read_text()).items()}
+
+
+def _labelled(segments: list[Segment]) -> tuple[set[str], set[str]]:
+    """The junk lines, and those that could go either way."""
+    lines = {line.text.strip() for line in lines_of(segments)}
+    junk, unsure = ({line for line in lines if short_hash(line) in page_labels()[key]} for key in ("junk", "unsure"))
+    return junk, unsure
 
 
 def passages() -> list[list[tuple[bool, str]]]:
@@ -145,6 +163,7 @@ def _renumbered(line: str, choice: random.Random) -> str:
 def _rendered(lines: list[tuple[str, bool]], site: str, choice: random.Random) -> Example:
     """`# ` marks a heading and `- ` a list item. Bare text keeps the second mark only."""
     is_page, junk_is_linked, prose_is_linked = (choice.random() < chance for chance in (0.5, 0.3, 0.3))
+    items_are_linked = choice.random() < 0.5
     prose_role: Role = choice.choice(["paragraph"] * 4 + ["list_item"])
     segments, junk = [], set()
     for line, is_junk in lines:
@@ -153,6 +172,8 @@ def _rendered(lines: list[tuple[str, bool]], site: str, choice: random.Random) -
         linked = len(text) * (is_junk and junk_is_linked and role != "heading")
         if not is_junk and text.endswith("。"):
             role, linked = prose_role, min(choice.randint(0, 2 * len(text)), len(text)) * prose_is_linked
+        elif not is_junk and role == "list_item":
+            linked = len(text) * items_are_linked
         segments.append(text_segment(text, role=role, linked=linked))
         junk |= {text.strip()} if is_junk else set()
     return Example("passage", site, segments if is_page else [text_segment(plain_text(segments))], junk, set())

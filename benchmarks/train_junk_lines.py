@@ -1,7 +1,7 @@
 """Trains the junk-line model and writes it into the package. It needs PyTorch, from the extra `similarity`.
 
-    python -m benchmarks.train_junk_lines CRAWL_TEXTS LABELLED_PAGES MORE_PAGES
-    python -m benchmarks.train_junk_lines CRAWL_TEXTS LABELLED_PAGES MORE_PAGES --cross-validate
+    python -m benchmarks.train_junk_lines CRAWL_TEXTS WEB_SAMPLE LABELLED_PAGES MORE_PAGES
+    python -m benchmarks.train_junk_lines CRAWL_TEXTS WEB_SAMPLE LABELLED_PAGES MORE_PAGES --cross-validate
 
 With `--cross-validate` it writes nothing, and scores each text with a model that has not seen its site.
 """
@@ -17,18 +17,27 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from benchmarks.junk_labels import Example, crawl_texts, pages, with_passages, with_short_lines
+from benchmarks.junk_labels import Example, crawl_texts, pages, sample_pages, with_passages, with_short_lines
 from tsuzuri.cleaning.features import GRAM_BITS, INPUTS, NEIGHBOURS, Floats, describe, in_context, wording_scores
 from tsuzuri.cleaning.junk import junk_lines
 from tsuzuri.cleaning.model import WEIGHTS, JunkModel
 
 FOLDS = 5
 WORDING_FOLDS = 3
-SOURCE_WEIGHTS = {"marked": 3, "hplt3": 1.4, "page": 0.9, "page, bare": 0.3, "edited": 0.3, "passage": 0.5}
+SOURCE_WEIGHTS = {
+    "marked": 3,
+    "hplt3": 1.4,
+    "page": 1,
+    "sample page": 1.5,
+    "page, bare": 0.3,
+    "edited": 0.3,
+    "passage": 0.5,
+}
 OTHER_WEIGHT = 0.6
 LENGTH_WORTH = (0.6, 3)
+PAGE_JUNK_WORTH = 1.6
 RIDGE = 0.6
-UNITS, STEPS, TEXTS_PER_STEP, DROPOUT, DECAY = 32, 1500, 24, 0.15, 0.1
+UNITS, STEPS, TEXTS_PER_STEP, DROPOUT, DECAY = 32, 2400, 24, 0.15, 0.1
 BIAS = 1.0
 """Added to every score. A higher one removes more junk, and more of the authors' lines."""
 
@@ -46,6 +55,8 @@ class Lesson:
         # A text with a long menu counts for less than its lines would. Losing a long line is worse than a short one.
         lengths = np.array([len(text) for text in texts])
         worth = np.where(self.junk, min(1, (12 / max(self.junk.sum(), 1)) ** 0.5), (lengths / 20).clip(*LENGTH_WORTH))
+        # Extraction leaves little junk on a page, and one line of it spoils the document.
+        worth *= np.where(self.junk & (example.source in ("page", "sample page")), PAGE_JUNK_WORTH, 1)
         self.weights = known * worth * SOURCE_WEIGHTS.get(example.source, OTHER_WEIGHT) * min(1, 150 / len(texts))
 
     def fold(self, folds: int) -> int:
@@ -198,11 +209,13 @@ def lessons_of(texts: list[Example], from_pages: list[Example]) -> list[Lesson]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("texts", type=Path, help="the unpacked crawl texts")
+    parser.add_argument("sample", type=Path, help="the unpacked web sample")
     parser.add_argument("pages", type=Path, nargs="+", help="unpacked folders of labelled pages")
     parser.add_argument("--cross-validate", action="store_true")
     arguments = parser.parse_args()
     torch.set_num_threads(1)
-    lessons = lessons_of(list(crawl_texts(arguments.texts)), [page for each in arguments.pages for page in pages(each)])
+    from_pages = [*sample_pages(arguments.sample), *(page for folder in arguments.pages for page in pages(folder))]
+    lessons = lessons_of(list(crawl_texts(arguments.texts)), from_pages)
     if arguments.cross_validate:
         cross_validate(lessons)
     else:

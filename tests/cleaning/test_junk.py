@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tsuzuri import Pipeline
 from tsuzuri.cleaning import model
 from tsuzuri.cleaning.junk import junk_lines
 from tsuzuri.core.documents import image_segment, plain_text, text_segment
@@ -100,12 +101,35 @@ def test_a_line_stays_everywhere_if_its_markup_keeps_it_anywhere(role):
     assert junk_lines([text_segment(address, role=role), *as_page(PROSE), text_segment(address)]) == set()
 
 
+def test_a_heading_stays_with_the_text_under_it():
+    headings = [text_segment(text, role="heading", level=2) for text in ("Day 2", "2日目 12:00", "関連記事")]
+    page = [*as_page(PROSE[:2]), headings[0], text_segment(PROSE[2]), headings[1], text_segment(PROSE[3]), headings[2]]
+    assert junk_lines([*page, text_segment("高原の牧場でチーズ作り", linked=11)]) == {
+        "関連記事",
+        "高原の牧場でチーズ作り",
+    }
+
+
+@pytest.mark.parametrize(
+    "items", [("豚ばら肉 200g", "大根 1/2本", "みりん 大さじ1"), ("ウミネコ", "トビ", "イソヒヨドリ")]
+)
+def test_a_list_stays_although_its_items_are_links(items):
+    listed = [text_segment(item, role="list_item", level=1, linked=len(item)) for item in items]
+    assert junk_lines([*as_page(PROSE[:2]), *listed, *as_page(PROSE[2:])]) == set()
+
+
 def test_a_headline_stays_whatever_it_says():
     assert junk_lines([text_segment("2022年7月30日", role="heading", level=1), *as_page(PROSE)]) == set()
 
 
 def test_prose_is_not_lost_for_the_furniture_at_its_ends():
     assert junk_lines(as_text([f"2022/07/30 ホーム > 旅 {''.join(PROSE)} 続きを読む コメント(0)"])) == set()
+
+
+def test_a_text_without_html_loses_its_debris_unless_the_recipe_says_otherwise():
+    text = "\n".join([*PROSE, '[caption id="attachment_1" width="300"]朝の港[/caption]', "スポンサーリンク"])
+    assert Pipeline().text(text).text == "\n".join([*PROSE, "朝の港"])
+    assert Pipeline("abeja").text(text).text == text
 
 
 @pytest.mark.parametrize("segments", [[], [image_segment("https://a.example/a.png")], as_text([" ", ""])])

@@ -12,6 +12,7 @@ from tsuzuri.core.documents import Segment
 _ALWAYS_KEPT = frozenset({"code", "formula", "table_row", "caption"})
 _LONGEST_JUNK = 140
 _HIRAGANA = re.compile("[ぁ-ゖ]")
+_JUNK_WORDING = 1.2
 _MOST_PASSES = 12
 
 
@@ -26,10 +27,13 @@ def junk_lines(segments: list[Segment], model: JunkModel | None = None) -> set[s
     numbers: dict[str, int] = {}
     group = np.array([numbers.setdefault(line.text.strip(), len(numbers)) for line in lines])
     may_go = np.bincount(group, list(map(_must_stay, lines))) == 0
+    is_heading = np.array([line.role == "heading" for line in lines]) & (wording[:, 0] < _JUNK_WORDING)
     stays = np.ones(len(lines), bool)
     # What is left is judged again among its new neighbours, so that cleaning a cleaned text changes nothing.
     for _ in range(_MOST_PASSES):
         scores = model.scores(*in_context(described, wording, stays))
+        # A heading stays with the line under it, unless its own words give it away.
+        scores[:-1] = np.where(is_heading[stays][:-1], np.minimum(scores[:-1], scores[1:]), scores[:-1])
         goes = may_go & (np.bincount(group[stays], scores, len(numbers)) > 0)
         stays &= ~goes[group]
         if not goes.any() or not stays.any():
