@@ -91,6 +91,16 @@ def test_a_listing_takes_no_line_from_its_posts_and_keeps_only_those_found_nowhe
     assert kept == {str(n): "\n".join(post) for n, post in enumerate(posts)}
 
 
+def test_a_post_keeps_the_headline_and_lead_that_other_posts_quote(tmp_path):
+    rng = random.Random(7)
+    posts = [[random_text(rng, length) for length in (20, 60, 400)] for _ in range(8)]
+    pages = [
+        page(f"http://h.example/{n}", "\n".join([*post, *(posts[0][:2] if n else []), FOOTER]), name=str(n))
+        for n, post in enumerate(posts)
+    ]
+    assert texts(run_spine(tmp_path, pages, exports=["text"])) == {str(n): "\n".join(p) for n, p in enumerate(posts)}
+
+
 def test_images_are_counted_over_distinct_pages_and_occurrences_over_kept_ones(tmp_path):
     rng = random.Random(4)
     banner, own = "http://h.example/banner.png", "http://h.example/own.png"

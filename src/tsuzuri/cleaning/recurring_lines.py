@@ -14,6 +14,7 @@ from tsuzuri.storage.scratch import Scratch
 
 OWN_SHARE, FEWEST_OWN_CHARACTERS, ENOUGH_OWN_CHARACTERS = 0.2, 20, 100
 """An article has that share of its text to itself, within these bounds."""
+OPENING_LINES = 3
 
 
 def write_recurring_lines(db: Scratch, pages: Slices, recurrence: Recurrence, path: Path) -> None:
@@ -24,16 +25,18 @@ def write_recurring_lines(db: Scratch, pages: Slices, recurrence: Recurrence, pa
         _count_pages(db)
         _find_listings(db, recurrence)
         _find_articles(db)
-        # The share keeps a large blog host from losing every greeting that five of its million pages have.
+        _mark_lines(db, recurrence)
+        # A box of related posts quotes another's headline or lead. That stays on the page that it opens.
         recurring.add(f"""
-            WITH on_articles AS (
-                SELECT site, line, count(*) AS articles FROM uses SEMI JOIN articles USING (site, page) GROUP BY ALL
+            WITH openings AS (
+                SELECT DISTINCT site, line, page, is_listing FROM marked
+                JOIN (SELECT id, max(position) AS last_kept FROM marked WHERE NOT goes GROUP BY id) USING (id)
+                WHERE position <= {OPENING_LINES} AND position < last_kept
+                QUALIFY is_listing = min(is_listing) OVER (PARTITION BY site, line)
             )
-            SELECT id, line FROM lines
-            JOIN on_articles USING (site, line) JOIN spread USING (site, line) JOIN sites USING (site)
-            LEFT JOIN listings USING (site, page)
-            WHERE articles >= {recurrence["pages"]} AND pages >= {recurrence["share"]} * site_pages
-               OR articles = 1 AND is_listing
+            SELECT id, line FROM marked ANTI JOIN (
+                SELECT site, line, min(page) AS page FROM openings GROUP BY ALL HAVING count(*) = 1
+            ) USING (site, line, page) WHERE goes
         """)
     with RECURRING_LINES.write(path) as table:
         table.note(COUNTED_KEY, fingerprint([pages.first_ids, pages.rows, recurring.rows]))
@@ -46,7 +49,8 @@ def _count_pages(db: Scratch) -> None:
     """Captures with one address or one text are one `page`. `holders` is equal for lines on the same pages."""
     db.run("""
         CREATE OR REPLACE TABLE lines AS
-        SELECT id, site, page, declares_listing, unnest(line_hashes) AS line, unnest(line_lengths) AS length
+        SELECT id, site, page, declares_listing, unnest(line_hashes) AS line, unnest(line_lengths) AS length,
+               generate_subscripts(line_hashes, 1) AS position
         FROM captures JOIN (SELECT site, text, min(address) AS page FROM captures GROUP BY ALL) USING (site, text);
 
         CREATE OR REPLACE TABLE uses AS SELECT site, page, line, max(length) AS length FROM lines GROUP BY ALL;
@@ -80,4 +84,20 @@ def _find_articles(db: Scratch) -> None:
         GROUP BY site, page
         HAVING sum(length) FILTER (is_own)
             >= least({ENOUGH_OWN_CHARACTERS}, greatest({FEWEST_OWN_CHARACTERS}, {OWN_SHARE} * sum(length)))
+    """)
+
+
+def _mark_lines(db: Scratch, recurrence: Recurrence) -> None:
+    """The share keeps a large blog host from losing every greeting that five of its million pages have."""
+    db.run(f"""
+        CREATE OR REPLACE TABLE marked AS
+        WITH on_articles AS (
+            SELECT site, line, count(*) AS articles FROM uses SEMI JOIN articles USING (site, page) GROUP BY ALL
+        )
+        SELECT id, site, page, line, position, listings.is_listing NOT NULL AS is_listing, coalesce(
+            articles >= {recurrence["pages"]} AND pages >= {recurrence["share"]} * site_pages
+            OR articles = 1 AND listings.is_listing, false
+        ) AS goes
+        FROM lines JOIN spread USING (site, line) JOIN sites USING (site)
+        LEFT JOIN on_articles USING (site, line) LEFT JOIN listings USING (site, page)
     """)
