@@ -8,3 +8,5 @@ nolock: true
 keep-going: true
 # The default scheduler starts a solver process for each decision.
 scheduler: greedy
+# For each decision Snakemake looks at the inputs of every job that is ready, and a whole crawl has thousands.
+scheduler-subsample: 200
