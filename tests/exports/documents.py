@@ -11,7 +11,13 @@ from tsuzuri.core.splits import side, split_key
 from tsuzuri.exports.export import Target, export_named
 from tsuzuri.judging.exported_forms import sentences_of
 
-SETTINGS = {"end_token": None, "text_format": "plain", "jpeg_max_side": None, "tar_bytes": 10**9}
+SETTINGS = {
+    "end_token": None,
+    "join_broken_lines": True,
+    "text_format": "plain",
+    "jpeg_max_side": None,
+    "tar_bytes": 10**9,
+}
 
 
 def split_of(url, validation_share):
