@@ -10,6 +10,7 @@ import re
 from itertools import groupby
 
 import pandas as pd
+import pyarrow.parquet as pq
 import webdataset
 from PIL import Image
 
@@ -26,7 +27,7 @@ def tar_samples(folder, export="webdataset"):
 
 def readable(path):
     if path.suffix == ".parquet":
-        return pd.read_parquet(path).to_json().replace("\\/", "/").encode()
+        return str(pq.read_table(path).to_pylist()).encode()
     return gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
 
 

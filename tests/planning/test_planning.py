@@ -61,6 +61,8 @@ def names(made):
         ({"input": {"warcs": ["s3://me:hunter2@b/a?key=hunter2"]}}, ": s3://b/a is not an http(s) URL"),
         ({"input": {"base_url": "ftp://me:hunter2@b/"}}, "`input.base_url` is 'ftp://b/'"),
         ({"exports": ["pairs"]}, "`pairs` needs WARC input, and an `images.source`"),
+        ({"export_options": {"subset_size": 9, "mix": {"sciense": 1}}}, "Did you mean `science`?"),
+        ({"recipes": [{"name": "a", "extends": "default", "exports": "tokens"}]}, "`tokens` export needs `tokenizer`"),
         ({"export_options": {"subset_tokens": 9}}, "`subset_tokens` needs `tokenizer`"),
         ({"export_options": {"subset_by": "characters"}}, "`subset_by` needs `subset_size`"),
         ({"export_options": {"subset_by": "caracters", "subset_size": 1}}, "Did you mean `characters`?"),

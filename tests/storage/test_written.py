@@ -54,7 +54,7 @@ def test_the_files_of_an_earlier_version_are_known_by_what_it_kept(kept):
         write_record(Path("work/ledgers/export/default/momiji/warcs_0001.json"), record)
     else:
         Path("outside").write_text("mine")
-        (RELEASE / "SHA256SUMS").write_text("0  momiji/warcs_0001.jsonl.gz\n0  ../../outside\n")
+        (RELEASE / "SHA256SUMS").write_text("0  funnel.csv\n0  momiji/warcs_0001.jsonl.gz\n0  ../../outside\n")
     written.adopt_unrecorded()
     assert files_after_a_release() == {THEIRS} and Path("outside").exists() == (kept == "checksums")
 
@@ -64,6 +64,6 @@ def test_checksums_that_the_user_has_made_anew_name_nothing_to_delete():
     checksums.write_text("")
     record = JobRecord("release", {}, Ledger(), checksums_of([checksums]), {}, {})
     write_record(Path("work/ledgers/release/default.json"), record)
-    checksums.write_text("0  momiji/checked_2024.jsonl.gz\n")
+    checksums.write_text("0  funnel.csv\n0  momiji/checked_2024.jsonl.gz\n")
     written.adopt_unrecorded()
     assert THEIRS in files_after_a_release(checksums)

@@ -82,10 +82,20 @@ def choose_pairs(
         outcomes.add(f"SELECT id, shard, row, {source} AS source, rejected_by FROM judged")
         kept.add("SELECT picture, pair, held_out FROM judged WHERE rejected_by IS NULL")
     described.delete()
-    with PAIR_FINGERPRINTS.write(fingerprints) as table:
-        for _ in each_part(db, kept):
-            db.store("FROM kept ORDER BY ALL", PAIR_FINGERPRINTS, table)
+    _write_fingerprints(db, kept, fingerprints)
     return outcomes
+
+
+def _write_fingerprints(db: Scratch, kept: Spill, path: Path) -> None:
+    """Sorted, and in full row groups, so that the bytes do not depend on the number of parts."""
+    held, full = pa.schema(PAIR_FINGERPRINTS.fields).empty_table(), PAIR_FINGERPRINTS.group_rows
+    with PAIR_FINGERPRINTS.write(path) as table:
+        for _ in each_part(db, kept):
+            held = pa.concat_tables([held, db.batches("FROM kept ORDER BY ALL").read_all()]).combine_chunks()
+            while len(held) >= full:
+                table.add_batch(held[:full])
+                held = held[full:]
+        table.add_batch(held)
 
 
 def _with_best_text(db: Scratch, uses: Iterable[pa.Table], rows: int) -> Spill:

@@ -12,6 +12,9 @@ from tsuzuri.exports.pair_texts import Pair, TextSource, texts_of
 from tsuzuri.storage.schemas.exports import DRAWN, PAIRED, TOKENS
 from tsuzuri.storage.schemas.verdicts import FINAL, PICTURE_USES
 
+_NOT_OF_TEXT = ("sentences", "images", "signals", "in_text")
+"""The exports of text do without these columns, which are slow to read."""
+
 
 class Sample(NamedTuple):
     """A document or a pair, with what it adds to an export's counts."""
@@ -46,7 +49,9 @@ def samples_of(files: ShardFiles, population: str, split: str, validation_share:
                 pair = Pair(use, texts_of(use)[source], source)
                 yield Sample(pair_id(use), pair, len(pair.text), 1, 0)
         return
-    for row, document, tokens in counted_documents(files, population):
+    columns = [name for name, _ in FINAL.fields if name not in _NOT_OF_TEXT] if population == "text" else None
+    for row, document, tokens in counted_documents(files, population, columns):
+        document.setdefault("images", [])
         if side(document["split_key"], validation_share) == split and (chosen is None or row in chosen):
             characters = len(plain_text(document["segments"]))
             yield Sample(document["doc_id"], document, characters, len(document["images"]), tokens)

@@ -5,7 +5,7 @@ from tsuzuri.config.validation import suggestion
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.exports.export import export_named
 from tsuzuri.judging.recipe import RunRecipe
-from tsuzuri.signals import catalogue
+from tsuzuri.signals import catalogue, content
 
 
 def check_exports(config: Config, recipe: RunRecipe) -> None:
@@ -37,6 +37,12 @@ def check_exports(config: Config, recipe: RunRecipe) -> None:
     of_documents = {"perplexity", *catalogue.PAGE, *catalogue.TEXT, *catalogue.PERPLEXITY, *config.signals}
     _check_name("subset_by", "signal", options.subset_signal, of_documents)
     _check_name("pairs_subset_by", "signal", options.pairs_signal, {"similarity", *catalogue.IMAGE, *config.signals})
+    if options.mix:
+        from tsuzuri.learning.model import load
+
+        topics = set(load(content.MODEL).heads["topic"]["classes"])
+        for topic in options.mix:
+            _check_name("mix", "topic", topic, topics)
 
 
 def _check_name(key: str, kind: str, name: str | None, known: set[str]) -> None:

@@ -164,7 +164,7 @@ def for_run(recipe: Recipe, config: Config, with_images: bool | None = None, is_
     finds_copies = deduplicates or bool(duplicates.recurring_line_pages or config.takedown or config.dedup.against)
     held_out = [_flag("validation_picture")] if deduplicates and config.export_options.validation_share else []
     used = {criterion["signal"] for criterion in documents + texts} | {config.export_options.subset_signal}
-    measures_text = config.models.quality or used & {*catalogue.TEXT, *config.signals}
+    measures_text = config.models.quality or config.export_options.mix or used & {*catalogue.TEXT, *config.signals}
     return {
         **cleaning,
         "name": recipe.name,

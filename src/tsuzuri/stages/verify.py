@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypedDict
 from tsuzuri.core import partitions
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.core.job import Job, Wildcards
+from tsuzuri.exports.layout import located
 from tsuzuri.planning.stage import MODEL_LEDGERS, Needs, Stage, all_stages
 from tsuzuri.storage.checksums import sha256_of_file
 from tsuzuri.storage.ledgers import read_record
@@ -74,10 +75,11 @@ def _problems(ledger: Path) -> list[str]:
         outputs = read_record(ledger).outputs
     except TsuzuriError:
         return [f"{'damaged' if ledger.exists() else 'missing'}: {ledger}"]
+    checksums = {located(Path(path)): written["sha256"] for path, written in outputs.items()}
     return [
-        f"{'damaged' if Path(path).exists() else 'missing'}: {path}"
-        for path, written in outputs.items()
-        if not Path(path).exists() or sha256_of_file(Path(path)) != written["sha256"]
+        f"{'damaged' if path.exists() else 'missing'}: {path}"
+        for path, sha256 in checksums.items()
+        if not path.exists() or sha256_of_file(path) != sha256
     ]
 
 

@@ -77,9 +77,10 @@ def _named_by_earlier_runs(release: Path) -> Sizes:
             found |= {path: file["bytes"] for path, file in outputs.items()}
             if checksums in outputs and checksums.exists():
                 is_ours = outputs[checksums]["sha256"] == sha256_of_file(checksums)
-    if is_ours and checksums.is_file():
-        for line in checksums.read_text(encoding="utf-8", errors="replace").splitlines():
-            found.setdefault(release / line.partition("  ")[2], None)
+    lines = checksums.read_text(encoding="utf-8", errors="replace").splitlines() if checksums.is_file() else []
+    names = [line.partition("  ")[2] for line in lines]
+    if is_ours and "funnel.csv" in names:
+        found = dict.fromkeys(release / name for name in names) | found
     return {path: size for path, size in found.items() if release in path.parents and ".." not in path.parts}
 
 

@@ -8,10 +8,10 @@ from tsuzuri.storage.tables import TableFormat
 TOKENS = TableFormat("tokens", 1, [("tokens", WHOLE)], 100_000)
 """A row for each row of the final documents."""
 
-DRAWN = TableFormat("drawn", 2, [("shard", TEXT), ("row", WHOLE), ("rejected_by", TEXT)], 100_000)
+DRAWN = TableFormat("drawn", 2, [("shard", TEXT), ("row", WHOLE), ("rejected_by", TEXT)], 20_000)
 """Each final document or pair, sorted, with the step that keeps it out of the training subset, if one does."""
 
-PAIRED = TableFormat("paired", 2, [("shard", TEXT), ("row", WHOLE), ("source", TEXT), ("rejected_by", TEXT)], 100_000)
+PAIRED = TableFormat("paired", 2, [("shard", TEXT), ("row", WHOLE), ("source", TEXT), ("rejected_by", TEXT)], 20_000)
 """Each picture use, sorted, with the text that it takes and the step that keeps it from making a pair, if one does."""
 
 PAIR_FINGERPRINTS = TableFormat(
