@@ -66,6 +66,7 @@ FIXED_STEPS = {
     "in_document": "keeps the pictures of the documents that are interleaved",
     "pair_text": "keeps pictures with a caption or a meaningful alt text",
     "repeated_text": "rejects texts that a site gives to several pictures",
+    "earlier_pair": "rejects the pairs that a release in `dedup.against` has",
     "duplicate_pair": "keeps one of equal pairs",
     "validation_picture": "keeps a picture that validation has out of training",
     "mix": "rejects the topics that export_options.mix gives no share",
