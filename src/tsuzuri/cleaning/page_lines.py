@@ -1,5 +1,6 @@
 """What a page tells about its lines by itself: which are junk, and which are left to be counted over its host."""
 
+import json
 import re
 from collections import Counter
 
@@ -18,7 +19,8 @@ _NUMBER = re.compile("[0-9]+")
 
 def page_lines(document: Document, cleaning: Cleaning) -> PageLines:
     segments = document["segments"] or []
-    junk = junk_hashes(segments, cleaning)
+    is_clean = (passed := document.get("passed")) and json.loads(passed)["junk_lines"]
+    junk = [] if is_clean else junk_hashes(segments, cleaning)
     if not cleaning["recurring_lines"] or not (host := urls.host_of(document["url"])):
         return {"junk": junk}
     text, markup = plain_text(segments), document["markup"] or {}

@@ -59,6 +59,8 @@ class Document(Capture):
     error: str | None
     carried: NotRequired[str | None]
     """For a row of a corpus, its other columns as a JSON object. `storage.carried` makes them columns again."""
+    passed: NotRequired[str | None]
+    """For a row of Tsuzuri's own `text` export, what it went through in that run, as `judging.passed` notes it."""
 
 
 def text_segment(

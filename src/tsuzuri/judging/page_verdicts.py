@@ -8,6 +8,7 @@ from tsuzuri.judging.blocklist import Blocklist
 from tsuzuri.judging.criteria import ERROR_PREFIX, failed_criteria
 from tsuzuri.judging.funnel import names, opt_out_criteria
 from tsuzuri.judging.measured_pages import MeasuredPage
+from tsuzuri.judging.passed import still_to_pass
 from tsuzuri.judging.recipe import PageRules, UserLists
 from tsuzuri.signals import catalogue
 from tsuzuri.signals.sources import read_terms
@@ -49,9 +50,12 @@ class PageJudge:
             step = "language" if "language" in names(recipe["documents"]) else "has_text"
             return PageVerdict([step], [], withdrawn, False)
         signals = page.signals | {"has_text": page.has_text, "blocked_host": url in self._blocked}
-        failed = failed_criteria(recipe["documents"], signals)
+        failed, failed_texts = (
+            failed_criteria(still_to_pass(criteria, page.head.get("passed")), signals)
+            for criteria in (recipe["documents"], recipe["texts"])
+        )
         gives_pairs = recipe["with_pairs"] and {*failed} <= {"has_text", *recipe["pairs_despite"]}
-        return PageVerdict(failed, failed_criteria(recipe["texts"], signals), withdrawn, gives_pairs)
+        return PageVerdict(failed, failed_texts, withdrawn, gives_pairs)
 
     def url_signals(self, url: str) -> Signals:
         """The counts over the run are None."""

@@ -36,7 +36,7 @@ def run(job: Job[Settings]) -> None:
     from tsuzuri.storage.schemas.documents import DOCUMENTS
     from tsuzuri.storage.schemas.lines import PAGE_LINES
 
-    documents = DOCUMENTS.read(job.input("documents"), ["url", "segments", "markup"])
+    documents = DOCUMENTS.read(job.input("documents"), ["url", "segments", "markup", "passed"])
     with PAGE_LINES.write(job.outputs["lines"]) as table:
         for document in job.progress(documents, "documents"):
             try:

@@ -29,13 +29,14 @@ def settings(plan: Plan, wildcards: Wildcards) -> Settings:
 def run(job: Job[Settings]) -> None:
     from tsuzuri.storage.carried import CarriedTypes
     from tsuzuri.storage.schemas.documents import DOCUMENTS
-    from tsuzuri.storage.text_tables import documents_of, read_texts
+    from tsuzuri.storage.text_tables import documents_of, passed_by, read_texts
 
     (source,) = job.settings["sources"]
     path, step, carried = Path(source["location"]), job.ledger.step("documents", "read"), CarriedTypes()
+    passed = passed_by(path)
     with DOCUMENTS.write(job.outputs["documents"]) as documents:
         for texts in read_texts(path, job.settings["columns"], carried):
-            for rows in documents_of(texts, source["name"]):
+            for rows in documents_of(texts, source["name"], passed):
                 documents.add_batch(rows)
             for row in texts.select(["number", "url", "error"]).filter(texts["error"].is_valid()).to_pylist():
                 step.error_reasons[row["error"]] += 1

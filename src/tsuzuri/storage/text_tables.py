@@ -24,6 +24,9 @@ ROLES = ("text", "url", "id", "title", "date")
 TEXTS = pa.schema([*((role, TEXT) for role in ROLES), ("carried", TEXT), ("error", TEXT), ("number", WHOLE)])
 """A row with an `error` has no text. `number` is the row's, or its line's, from 1."""
 
+PASSED_KEY = "tsuzuri.passed"
+"""In the footer of a `text` export's file. A program that rewrites the file does not copy it."""
+
 _USUAL_NAMES = {"text": ["content", "text"], "url": ["url", "uri", "u", "metadata.url", "meta.url"]}
 _BATCH_ROWS = 1000
 _NO_PAGE = {"opted_out": False, "tdm_reserved": False, "truncated": False}
@@ -227,7 +230,15 @@ def _take(record: dict[str, object], role: str, names: list[str]) -> str | None:
     return None
 
 
-def documents_of(texts: pa.RecordBatch, name: str) -> list[pa.RecordBatch]:
+def passed_by(path: Path) -> str | None:
+    """What all the rows of a file have passed, if Tsuzuri exported it."""
+    if not _is_parquet(path):
+        return None
+    with open_parquet(path) as file:
+        return (file.metadata.metadata or {}).get(PASSED_KEY.encode(), b"").decode() or None
+
+
+def documents_of(texts: pa.RecordBatch, name: str, passed: str | None) -> list[pa.RecordBatch]:
     """In the form of `DOCUMENTS`. A row without an id gets one from the file's `name`, its number and its URL."""
     rows = zip(*(texts[column].to_pylist() for column in ("id", "number", "url")), strict=True)
     ids = [given or str(uuid.uuid5(uuid.NAMESPACE_URL, f"{name} {number - 1} {url}")) for given, number, url in rows]
@@ -237,7 +248,7 @@ def documents_of(texts: pa.RecordBatch, name: str) -> list[pa.RecordBatch]:
         **{column: texts[column].fill_null("") for column in ("url", "title")},
         **{column: texts[column] for column in ("date", "carried", "error")},
     }
-    documents = pa.table(_filled(DOCUMENTS.fields, known, _NO_PAGE, len(texts)))
+    documents = pa.table(_filled(DOCUMENTS.fields, known, {**_NO_PAGE, "passed": passed}, len(texts)))
     # Later stages hold a batch at a time, so one of long texts is divided.
     return documents.to_batches(len(texts) // (1 + texts.nbytes // RowWriter.MAX_BYTES) or 1)
 

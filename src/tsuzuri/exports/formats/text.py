@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import TypedDict
 
 from tsuzuri.core.final_documents import FinalDocument
-from tsuzuri.exports.export import Export, Target, TextFormat
+from tsuzuri.exports.export import Export, Release, Target, TextFormat
 from tsuzuri.exports.interleaving import text_of
 from tsuzuri.exports.record_types import columns_of
 from tsuzuri.exports.writing import TextSettings, row_groups, text_settings
@@ -21,6 +21,16 @@ class TextRecord(TypedDict):
     copies: int
 
 
+class Settings(TextSettings):
+    passed: str
+
+
+def settings(release: Release) -> Settings:
+    from tsuzuri.judging.passed import passed_under
+
+    return {**text_settings(release), "passed": passed_under(release.recipe)}
+
+
 def record(document: FinalDocument, text_format: TextFormat) -> TextRecord:
     return {
         "url": document["url"],
@@ -34,16 +44,18 @@ def record(document: FinalDocument, text_format: TextFormat) -> TextRecord:
     }
 
 
-def write(target: Target[TextSettings], documents: Iterable[FinalDocument]) -> None:
+def write(target: Target[Settings], documents: Iterable[FinalDocument]) -> None:
     import pyarrow as pa
 
     from tsuzuri.storage.carried import carried_schema, in_json
     from tsuzuri.storage.tables import TableFormat
+    from tsuzuri.storage.text_tables import PASSED_KEY
 
     columns, text_format = columns_of(TextRecord), target.settings["text_format"]
     carried = carried_schema(target.carried, TextRecord.__annotations__)
     rows = target.records(documents, lambda document: (record(document, text_format), document["carried"]))
     with TableFormat("text", 3, [*columns, *carried.fields]).write(target.first_file) as table:
+        table.note(PASSED_KEY, target.settings["passed"])
         for group in row_groups(rows, lambda row: len(row[0]["content"]) + len(row[1] or "")):
             records, others = [each for each, _ in group], carried.arrays([each for _, each in group])
             own = pa.RecordBatch.from_pylist(records, pa.schema(columns))
@@ -56,7 +68,7 @@ EXPORT = Export(
     file="text/{source}/{source}_filtered_{number}.parquet",
     takes="text",
     record=TextRecord,
-    settings=text_settings,
+    settings=settings,
     write=write,
     carries_columns=True,
 )

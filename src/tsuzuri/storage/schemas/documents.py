@@ -54,6 +54,7 @@ DOCUMENTS: TableFormat[Document] = TableFormat(
         ("excerpt", TEXT),
         ("error", TEXT),
         ("carried", TEXT),
+        ("passed", TEXT),
     ],
     upgrades={1: with_roles, 2: _with_new_columns},
 )
