@@ -1,4 +1,5 @@
 import gzip
+import os
 from pathlib import Path
 
 import pyarrow as pa
@@ -15,6 +16,8 @@ from tsuzuri.planning.config_files import merged, read_config
 from tsuzuri.planning.plan import PLAN, Plan
 from tsuzuri.planning.planner import make_plan
 from tsuzuri.planning.provenance import shareable
+from tsuzuri.planning.resources import resources
+from tsuzuri.planning.stage import Needs
 from tsuzuri.storage.user_files import read_list
 
 LOCAL = {
@@ -248,3 +251,11 @@ def test_wet_files_alone_give_text_and_ask_for_no_images():
     Path("a.warc.wet.gz").touch()
     planned = plan(input={"warcs": "*.wet.gz"}, images={"source": "download"})
     assert (planned.config.exports, planned.with_images, "language" in planned.models) == (["text"], False, True)
+
+
+def test_a_large_corpus_file_gets_more_time_on_a_cluster():
+    Path("a.jsonl").write_text('{"text": "猫"}', encoding="utf-8")
+    minutes = resources(plan(input={"jsonl": "a.jsonl"}), Needs(1000, 0.5, "shard"))["runtime"]
+    assert minutes({"shard": "jsonl_0000"}, 1) == 60
+    os.truncate("a.jsonl", 2 * 10**9)
+    assert minutes({"shard": "jsonl_0000"}, 1) == 510

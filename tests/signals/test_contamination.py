@@ -1,3 +1,4 @@
+import gzip
 import json
 
 import pyarrow as pa
@@ -10,6 +11,7 @@ from tsuzuri.signals.family import Setup
 from tsuzuri.signals.measuring import Measurer, text_document
 from tsuzuri.storage import benchmark_files
 from tsuzuri.storage.benchmark_files import read_items
+from tsuzuri.storage.paths import matches
 from tsuzuri.text.item_index import ItemIndex
 
 # All of these texts are model-written.
@@ -127,6 +129,13 @@ def test_each_format_gives_a_signal_that_names_the_item(tmp_path, file, content,
     found = [measurer.measure(each) for each in (text_document([PROSE]), text_document([PROSE, QUESTION]), in_alt_text)]
     assert [each.signals["contaminated"] for each in found] == [0, 1, 1]
     assert [each.evidence.get("contaminated") for each in found] == [None, item, item]
+
+
+def test_a_folders_gzipped_files_are_not_passed_over(tmp_path):
+    (tmp_path / "a.txt").write_text(PASSAGE, encoding="utf-8")
+    (tmp_path / "b.jsonl.gz").write_bytes(gzip.compress(json.dumps(QUESTION).encode()))
+    files = matches(tmp_path, "decontaminate", benchmark_files.SUFFIXES)
+    assert list(read_items(files)) == [("a.txt:1", [PASSAGE]), ("b.jsonl.gz:1", [QUESTION])]
 
 
 @pytest.mark.parametrize(

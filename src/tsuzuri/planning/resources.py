@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from pathlib import Path
 
 from tsuzuri.core.job import Wildcards
 from tsuzuri.planning.plan import Plan
@@ -10,6 +11,8 @@ from tsuzuri.planning.stage import Needs, shard_of
 LONGEST_MINUTES = 24 * 60
 """Many partitions allow no more, and the long stages resume where they were stopped."""
 
+_TEXT_BYTES = 2_000_000
+"""Of the compressed Japanese text in one WARC file."""
 _TSUBAME_CORES = (4, 8, 16, 40, 80, 160)
 """Of its resource types without a GPU."""
 _TSUBAME_MB_PER_CORE = 2300
@@ -61,5 +64,7 @@ def resources(plan: Plan, needs: Needs) -> dict[str, Resource]:
 
 def _files_covered(plan: Plan, needs: Needs, wildcards: Wildcards) -> float:
     if needs.covers == "shard":
-        return plan.shards[shard_of(wildcards)].size
+        name = shard_of(wildcards)
+        tables = plan.sources[name] if plan.shards[name].is_table else []
+        return max([plan.shards[name].size, *(Path(each["location"]).stat().st_size / _TEXT_BYTES for each in tables)])
     return plan.size / {"bucket": len(plan.buckets), "part": plan.parts, "run": 1}[needs.covers]

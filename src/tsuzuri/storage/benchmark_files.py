@@ -23,10 +23,10 @@ def read_items(paths: Sequence[Path]) -> Iterator[tuple[str, list[str]]]:
     folder = os.path.commonpath([path.resolve().parent for path in paths]) if paths else ""
     characters = 0
     for path in paths:
-        if path.suffix.lower() not in _READERS:
-            raise TsuzuriError(f"`decontaminate`: {path} should end in one of {', '.join(SUFFIXES)}.")
+        if not path.name.lower().endswith(SUFFIXES):
+            raise TsuzuriError(f"`decontaminate`: {path} should end in one of {', '.join(_READERS)}.")
         name, before = (path.resolve().parent / path.name).relative_to(folder), characters
-        for number, record in _READERS[path.suffix.lower()](path):
+        for number, record in _READERS[Path(path.name.lower().removesuffix(".gz")).suffix](path):
             texts = list(_texts(record))
             characters += sum(map(len, texts))
             if characters > MOST_CHARACTERS:
@@ -98,4 +98,4 @@ _READERS: dict[str, Callable[[Path], Records]] = {
     ".parquet": _parquet_rows,
     ".txt": _lines,
 }
-SUFFIXES = tuple(_READERS)
+SUFFIXES = (*_READERS, *(f"{suffix}.gz" for suffix in _READERS if suffix != ".parquet"))
