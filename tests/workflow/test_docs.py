@@ -11,13 +11,14 @@ import subprocess
 import sys
 from pathlib import Path
 
+import lxml.html
 import pytest
 import yaml
 
 from tests.archives import article, prose
 from tests.exports.readers import jsonl
 from tests.servers import Server, common_crawl_mirror, reply
-from tests.workflow.running import OFFLINE, PROJECT, clone_environment, read_table, workflow_clone
+from tests.workflow.running import OFFLINE, PROJECT, clone_environment, read_funnel, read_table, workflow_clone
 from tsuzuri.config.reference import generated_files
 from tsuzuri.config.settings import Config
 from tsuzuri.planning.recipes import flat_recipes, for_run
@@ -26,6 +27,7 @@ from tsuzuri.storage.ledgers import read_record
 from tsuzuri.storage.tables import TableFormat
 
 PAGES = [*sorted(PROJECT.glob("*.md")), *sorted((PROJECT / "docs").glob("*.md"))]
+FILE_NAME = re.compile(r"# (\S+\.\w+)(, added)?\n")
 NOT_RUN_HERE = {
     "uv run pytest": "it is the command that runs the tests",
     "-m benchmarks.": "it needs real pages and an idle machine",
@@ -41,9 +43,13 @@ def blocks(page, *languages):
 
 @pytest.fixture
 def clone(sample_run, tmp_path):
-    """Its base config has the small models, and the sample's files as a crawl and as its pictures."""
+    """Its base config has the small models, and the sample's files as two crawls and as their pictures."""
     warcs = {path.name: path.read_bytes() for path in (sample_run / "sample/warcs").iterdir()}
-    with common_crawl_mirror("CC-MAIN-2024-10", warcs) as mirror:
+    with (
+        common_crawl_mirror("CC-MAIN-2024-10", warcs) as mirror,
+        common_crawl_mirror("CC-MAIN-2024-18", warcs) as later,
+    ):
+        mirror.routes.update(later.routes)
         base = yaml.safe_load(OFFLINE.read_text()) | {"input": {"base_url": mirror.url()}}
         base["images"] |= {"source": "manifest", "path": str(sample_run / "sample/images.csv")}
         base["network"] = {"allow_private_addresses": True, "archive_requests_per_second": 100}
@@ -59,20 +65,38 @@ def call(clone, *words):
     return result.stdout
 
 
+def label_as_a_reader(clone):
+    """Save what the labelling page would, for a reader who likes the pages that the sample has to be kept."""
+    rows = []
+    for card in lxml.html.parse(clone / "label.html").iterfind(".//article[@data-id]"):
+        label = "poor" if "/rejected/" in card.find_class("url")[0].text_content() else "good"
+        stratum = {"stratum": card.get("data-stratum"), "stratum_size": card.get("data-size")}
+        rows.append(json.dumps({"id": card.get("data-id"), "label": label, **stratum}) + "\n")
+    (clone / "labels.jsonl").write_text("".join(rows))
+
+
 def follow(clone, page, languages=("sh", "yaml", "python", "snakemake"), unnamed="my.yaml"):
-    """Run a page from top to bottom. A block that starts with a file's name is written or added to it."""
+    """Run a page from top to bottom, and give each command's output.
+
+    A block that starts with a file's name is written or added to it.
+    """
+    printed = {}
     for language, block in blocks(page, *languages):
-        if named := re.match(r"# (\S+\.\w+)(, added)?\n", block):
+        if named := FILE_NAME.match(block):
             with (clone / named[1]).open("a" if named[2] else "w", encoding="utf-8") as file:
                 file.write(f"\n\n{block}")
         elif language == "yaml":
             (clone / unnamed).write_text(block, encoding="utf-8")
         elif language == "python":
-            call(clone, "python", "-c", block)
+            printed[block] = call(clone, "python", "-c", block)
         else:
             for line in block.splitlines():
                 if not any(words in line for words in NOT_RUN_HERE):
-                    call(clone, *shlex.split(line.removeprefix("uv run ").replace(" RUN", " run"), comments=True))
+                    words = shlex.split(line.removeprefix("uv run ").replace(" RUN", " run"), comments=True)
+                    printed[line] = call(clone, *words)
+                    if "--label" in words:
+                        label_as_a_reader(clone)
+    return printed
 
 
 @pytest.mark.slow
@@ -80,22 +104,43 @@ def test_the_readme_and_the_pages_that_go_on_from_its_run(clone):
     follow(clone, "README.md")
     assert {row["id"] for row in read_table(clone / "run", "text")} == {row["id"] for row in read_table(clone, "text")}
     follow(clone, "docs/report.md", ["sh"])
+    follow(clone, "docs/labels.md", ["sh"])
     follow(clone, "docs/clusters.md", ["sh"])
     assert "too-short" in (clone / "short.html").read_text(encoding="utf-8")
 
 
-def test_the_japanese_readme_has_the_same_commands():
-    assert blocks("README.ja.md", "sh", "yaml") == blocks("README.md", "sh", "yaml")
+@pytest.mark.parametrize(
+    ("japanese", "english"), [("README.ja.md", "README.md"), ("docs/guide.ja.md", "docs/guide.md")]
+)
+def test_a_japanese_page_has_the_same_commands(japanese, english):
+    languages = ("sh", "yaml", "python", "latex")
+    assert blocks(japanese, *languages) == blocks(english, *languages)
 
 
 @pytest.mark.slow
 def test_the_guide(clone):
-    follow(clone, "docs/guide.md")
+    printed = follow(clone, "docs/guide.md")
     release = clone / "pilot/results/mine"
+    assert "mine" in printed["tsuzuri evaluate labels.jsonl --directory pilot"]
+    for folder in re.findall(r"\| `(\w+)/` \|", (PROJECT / "docs/guide.md").read_text(encoding="utf-8")):
+        assert list((release / folder).glob("00000.*"))
+        assert folder in (release / "README.md").read_text(encoding="utf-8")
     assert 0 < len(read_table(clone / "pilot", "text", "mine")) < len(read_table(clone / "pilot", "text"))
     assert "/rejected/listing" in (clone / "listings.html").read_text(encoding="utf-8")
     for path in re.findall(r"\{(\w+/\S+?)\}", blocks("docs/guide.md", "latex")[0][1]):
         assert (release / path).exists()
+    assert read_funnel(clone / "next", "mine")["texts", "against:pilot/mine"]["rejected"] > 0
+    earlier, later = ({row["content"] for row in read_table(clone / run, "text", "mine")} for run in ("pilot", "next"))
+    assert not earlier & later
+    assert "removed from text" in printed["tsuzuri takedown pilot/results/mine kawa.example"]
+
+
+@pytest.mark.slow
+def test_the_python_page_prints_what_its_comments_say(tmp_path):
+    printed = follow(workflow_clone(tmp_path), "docs/python.md")
+    assert any(printed.values())
+    for block, output in printed.items():
+        assert output.splitlines() == re.findall(r"^print\(.*  # (.*)", block, re.MULTILINE)
 
 
 @pytest.mark.slow
@@ -145,7 +190,8 @@ def test_own_files_offline(clone, sample_run):
 def test_every_page_with_commands_is_followed_above():
     followed = Path(__file__).read_text(encoding="utf-8")
     for page in (page.relative_to(PROJECT) for page in PAGES):
-        lines = [line for _, block in blocks(page, "sh") for line in block.splitlines()]
+        programs = [block for _, block in blocks(page, "sh", "python") if not FILE_NAME.match(block)]
+        lines = [line for program in programs for line in program.splitlines()]
         assert f'"{page}"' in followed or all(any(words in line for words in NOT_RUN_HERE) for line in lines), page
 
 
