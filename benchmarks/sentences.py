@@ -41,6 +41,13 @@ def boundaries(split, texts):
     return {(n, end) for n, parts in enumerate(sentences) for end in accumulate(map(len, parts[:-1]))}, seconds
 
 
+def growth_on_monotonous_text():
+    """A pattern that backtracks would take 16 times as long on 4 times the text."""
+    for unit in ("(", "(a", "()", "^", " ", "。", "\n ", "…", "😀", "。と", "。 "):
+        (_, short), (_, long) = (boundaries(split_sentences, [unit * count]) for count in (30_000, 120_000))
+        print(f"{unit!r} repeated: {long:.3f} s, {long / short:.1f} times as long as a quarter of it")
+
+
 def main(sample):
     documents = list(japanese_texts(Path(sample)))
     # Paragraphs never start with white space, which makes Bunkai look for particles at the wrong offsets.
@@ -56,6 +63,7 @@ def main(sample):
         for n, end in sorted(ours ^ theirs):
             finder = "ours" if (n, end) in ours else "Bunkai's"
             print(f"  only {finder}: {texts[n][max(end - 12, 0) : end]!r} | {texts[n][end : end + 12]!r}")
+    growth_on_monotonous_text()
 
 
 if __name__ == "__main__":

@@ -1,3 +1,4 @@
+import cProfile
 import gzip
 import time
 from collections import Counter
@@ -267,13 +268,15 @@ def test_the_time_limit_covers_all_hops(serve):
     assert outcomes_of([server.url("/a")], timeout_seconds=0.5, attempts=1) == ["timeout"]
 
 
-def test_a_huge_robots_txt_takes_linear_time():
-    text = b"User-agent: *\n" + b"".join(b"User-agent: a%d\n" % number for number in range(12_000))
-    text += b"".join(b"Disallow: /%d$\n" % number for number in range(12_000))
-    started = time.process_time()
-    with pytest.raises(ItemError, match="robots_disallowed"):
-        robots.Rules(text).check("http://a.example/11999")
-    assert time.process_time() - started < 5
+def test_the_work_on_a_robots_txt_grows_with_its_length():
+    def calls(lines):
+        text = b"User-agent: *\n" + b"".join(b"User-agent: a%d\n" % number for number in range(lines))
+        text += b"".join(b"Disallow: /%d$\n" % number for number in range(lines))
+        with cProfile.Profile() as profile, pytest.raises(ItemError, match="robots_disallowed"):
+            robots.Rules(text).check(f"http://a.example/{lines - 1}")
+        return sum(function.callcount for function in profile.getstats())
+
+    assert calls(400) < 5 * calls(100)
 
 
 @settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
