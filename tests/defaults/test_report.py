@@ -14,7 +14,7 @@ def run(tmp_path_factory):
     """Most pages hold only stray kana, some are short, and the good ones lose their pictures."""
     stray = [response(f"https://s{n}.example/", article([ENGLISH * 200, "の"], "Boats")) for n in range(30)]
     short = [page(f"https://a.example/{n}/0312345678?to=taro@b.example", [text(n)[0][:30]]) for n in range(5)]
-    good = [page(f"https://g{n}.example/1", text(n)) for n in range(3)]
+    good = [page(f"https://g{n}.example/1", text(n), [f"/{n}.jpg"]) for n in range(3)]
     return run_crawl(tmp_path_factory.mktemp("report"), stray + short + good, ["https://a.example/unused.jpg"])
 
 

@@ -38,7 +38,7 @@ def test_markup_from_a_page_is_shown_as_text(open_report, awkward_run):
 def test_a_signal_of_ones_own_is_drawn_with_its_threshold(open_report, awkward_run):
     card = open_report(awkward_run, "own").locator('[data-signal="documents/balance"]')
     assert card.locator(".threshold").count() == 1
-    assert card.locator(".used td").all_inner_texts() == ["reject < -50", "7", "100.0"]
+    assert card.locator(".used td").all_inner_texts() == ["< -50", "7", "1"]
 
 
 def test_an_unsafe_picture_is_named_but_never_shown(open_report, awkward_run):

@@ -64,6 +64,8 @@ def _page(arguments: argparse.Namespace) -> Page:
 def _host(written: str | None) -> str | None:
     from tsuzuri.core import urls
 
-    if written and not (host := urls.host_of(written if "://" in written else f"http://{written}")):
+    if written and not (
+        host := urls.host_of(urls.normalise(written if "://" in written else f"http://{written}") or "")
+    ):
         raise TsuzuriError(f"--host: {written!r} is no host name.")
     return host if written else None
