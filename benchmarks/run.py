@@ -45,7 +45,16 @@ class Inputs:
 
     @property
     def crawl(self):
-        return self._made("typical", "--languages", "--japanese", self.labelled_pages, "--copies", 6)
+        return self._made("typical", "--languages", "--japanese", self._all_labelled_pages(), "--copies", 4)
+
+    def _all_labelled_pages(self):
+        folder, labels = self._work / "all-pages", []
+        for pages in (self.labelled_pages, self._unpacked("more-pages")):
+            for label in map(json.loads, (pages / "labels.jsonl").read_text(encoding="utf-8").splitlines()):
+                labels.append(json.dumps(label | {"file": str(pages / label["file"])}) + "\n")
+        folder.mkdir(exist_ok=True)
+        (folder / "labels.jsonl").write_text("".join(labels))
+        return folder
 
     @property
     def crawl_with_books(self):
@@ -53,7 +62,7 @@ class Inputs:
 
     @property
     def illustrated_crawl(self):
-        """The same as `crawl`, with the Japanese pages' pictures on loopback."""
+        """Like `crawl`, with the Japanese pages' pictures on loopback."""
         pages = illustrated_crawl.write_pages(self.labelled_pages, self._work / "illustrated", illustrated_crawl.COPIES)
         return self._made("illustrated", "--languages", "--japanese", pages)
 
