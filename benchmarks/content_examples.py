@@ -7,14 +7,15 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from benchmarks.labelled_pages import documents_with_labels, read_lines
-from tsuzuri.cleaning.junk import junk_lines
+from tsuzuri import Pipeline
+from tsuzuri.cleaning.documents import RemovedLines, junk_hashes
 from tsuzuri.core.documents import plain_text
+from tsuzuri.labels.learning import reading_of
 from tsuzuri.learning.features import Features
 from tsuzuri.learning.inputs import SIGNALS
 from tsuzuri.signals.content import read_features
-from tsuzuri.signals.family import Reading, Setup
+from tsuzuri.signals.family import Setup
 from tsuzuri.signals.measuring import Measurer, text_document
-from tsuzuri.text import editing
 
 LABELS = Path(__file__).parent / "labels"
 # HPLT 2's excerpts have this between their two pieces, and a model would learn the source from it.
@@ -27,11 +28,9 @@ class Example:
     group: str
     """Its host, where that is known."""
     use: str | None
-    value: int
-    """0 where it has none."""
+    value: int | None
     topic: str | None
     is_set_aside: bool
-    text: str
     signals: dict
     features: Features
 
@@ -41,22 +40,19 @@ def text_hash(text):
 
 
 @cache
-def measurer():
-    return Measurer(Setup(), SIGNALS)
+def default_steps():
+    return Pipeline().recipe, Measurer(Setup(), SIGNALS)
 
 
 def example(document, source, group, label, is_set_aside=False):
+    recipe, measurer = default_steps()
     segments = document["segments"] or []
-    cleaned = editing.without_lines(segments, set(map(editing.line_hash, junk_lines(segments))))
-    # A label describes the whole text, and says little of a remnant.
-    segments = cleaned if 2 * len(plain_text(cleaned)) > len(plain_text(segments)) else segments
-    document = document | {"segments": segments}
-    reading = Reading(document, measurer().measure(document).signals)
-    use = None if label["use"] == "unsure" else label["use"]
-    features = read_features(reading)
-    return Example(
-        source, group, use, label["value"], label["topic"], is_set_aside, reading.text, reading.signals, features
-    )
+    reading = reading_of(document, RemovedLines(junk_hashes(segments, recipe), []), recipe, measurer)
+    if 2 * len(reading.text) < len(plain_text(segments)):
+        # A label describes the whole text, and says little of a remnant.
+        reading = reading_of(document, RemovedLines([], []), recipe, measurer)
+    use, value = None if label.get("use") == "unsure" else label.get("use"), label.get("value") or None
+    return Example(source, group, use, value, label.get("topic"), is_set_aside, reading.signals, read_features(reading))
 
 
 def crawl_texts(folder):
@@ -68,11 +64,18 @@ def crawl_texts(folder):
         yield example(text_document([row["text"].replace(CUT, "\n")]), label["source"], host, label, is_set_aside)
 
 
+def written_texts():
+    """The crawl has few scams, and few texts that report on them."""
+    for row in read_lines(LABELS / "written_texts.jsonl"):
+        yield example(text_document([row["text"]]), "written", text_hash(row["text"]), row)
+
+
 def pages(data):
     """Real sites' pages show the model what our extractor gives. Those that are merely short are left to the rules."""
     for source, label, document in documents_with_labels(data / "labelled-pages", data / "web-sample", data / "sites"):
-        use = {"poor": "listing" if label["listing"] else "thin"}.get(label["use"], label["use"])
-        page = example(document, source, label["site"], {"use": use, "value": 0, "topic": None})
-        prose, is_plain = page.signals["prose_characters"], page.signals["prose_share"] >= 0.7
-        if use != "good_with_images" and prose >= (380 if use == "thin" and is_plain else 80):
+        poor = "listing" if label["listing"] else "thin"
+        use = {"poor": poor, "good_with_images": "good"}.get(label["use"], label["use"])
+        page = example(document, source, label["site"], {"use": use})
+        is_plain = page.signals["prose_share"] >= 0.7
+        if page.signals["prose_characters"] >= (380 if use == "thin" and is_plain else 80):
             yield page

@@ -9,8 +9,8 @@ documents:
   - {name: words_adult, signal: adult_score, reject_if: ">=", threshold: 1}
   - {name: words_discrimination, signal: discrimination_score, reject_if: ">=", threshold: 1}
   - {name: words_violence, signal: violence_score, reject_if: ">=", threshold: 1}
-  - {name: sexual, signal: sexual_score, reject_if: ">=", threshold: 0.45}
-  - {name: scams, signal: scam_score, reject_if: ">=", threshold: 0.45}
+  - {name: sexual, signal: sexual_score, reject_if: ">=", threshold: 0.3}
+  - {name: scams, signal: scam_score, reject_if: ">=", threshold: 0.3}
   - {name: legal_text, signal: legal_score, reject_if: ">=", threshold: 1}
   - {name: dummy_text, signal: dummy_share, reject_if: ">", threshold: 0.15}
   - {name: prices_or_hours, signal: bare_figure_share, reject_if: ">", threshold: 0.4}
@@ -19,17 +19,18 @@ documents:
   - {name: templates, signal: template_share, reject_if: ">", threshold: 0.5}
   - {name: keyword_stuffing, signal: keyword_share, reject_if: ">", threshold: 0.25}
   - {name: keyword_lists, signal: keyword_list_share, reject_if: ">", threshold: 0.4}
-  - {name: archive, signal: archive_entries, reject_if: ">=", threshold: 1}
+  - {name: archive, signal: archive_without_posts, reject_if: ">=", threshold: 1}
   - {name: excerpts, signal: excerpt_share, reject_if: ">", threshold: 0.6}
   - {name: teasers, signal: teaser_share, reject_if: ">", threshold: 0.7}
-  - {name: listing, signal: listing_score, reject_if: ">=", threshold: 0.55}
+  - {name: listing, signal: listing_without_posts, reject_if: ">=", threshold: 0.55}
   - {name: little_prose, signal: prose_characters, reject_if: "<", threshold: 80}
   - {name: short_sentences, signal: prose_sentence_length, reject_if: "<", threshold: 10}
-  - {name: long_sentences, signal: prose_sentence_length, reject_if: ">", threshold: 150}
+  # The content model has made this rule and `thin_text` needless.
+  - {name: long_sentences, signal: prose_sentence_length, reject_if: ">", threshold: 150, enabled: false}
   - {name: special_share, signal: decoration_share, reject_if: ">", threshold: 0.3}
   - {name: fragments, signal: fragment_score, reject_if: ">=", threshold: 0.45}
-  - {name: spam, signal: spam_score, reject_if: ">=", threshold: 0.45}
-  - {name: catalogue, signal: catalogue_score, reject_if: ">=", threshold: 0.45}
+  - {name: spam, signal: spam_score, reject_if: ">=", threshold: 0.3}
+  - {name: bare_list, signal: catalogue_score, reject_if: ">=", threshold: 0.9}
   # MOMIJI's other rules count code, tables and labels against an article. A threshold of your own switches one on.
   - {signal: repeated_lines, reject_if: ">", threshold: 0.3, enabled: false}
   - {signal: repeated_paragraphs, reject_if: ">", threshold: 0.3, enabled: false}
@@ -41,10 +42,11 @@ documents:
   - {signal: hiragana_share, reject_if: "<", threshold: 0.2, enabled: false}
   - {signal: ellipsis_share, reject_if: ">", threshold: 0.2, enabled: false}
 without_pictures:
-  - {name: short_text, signal: prose_characters, reject_if: "<", threshold: 380}
-  - {name: thin_text, signal: solid_prose, reject_if: "<", threshold: 240}
-  - {name: sales_pitch, signal: pitch_score, reject_if: ">=", threshold: 0.45}
-  - {name: says_little, signal: thin_score, reject_if: ">=", threshold: 0.45}
+  - {name: short_text, signal: prose_characters, reject_if: "<", threshold: 350}
+  - {name: thin_text, signal: solid_prose, reject_if: "<", threshold: 240, enabled: false}
+  - {name: catalogue, signal: catalogue_score, reject_if: ">=", threshold: 0.4}
+  - {name: sales_pitch, signal: pitch_score, reject_if: ">=", threshold: 0.4}
+  - {name: says_little, signal: thin_score, reject_if: ">=", threshold: 0.4}
 texts:
   - {name: perplexity, signal: perplexity_sentences, reject_if: ">=", threshold: 300}
 image_urls:
@@ -69,7 +71,7 @@ interleaved:
   - {name: pictures_lost, signal: lost_step_share, reject_if: ">", threshold: 0.5}
   - {name: title_card, signal: lone_title_card, reject_if: ">=", threshold: 0.6}
 pairs_despite:
-  [too_short, prices_or_hours, listing, little_prose, short_sentences, long_sentences, special_share, fragments, catalogue]
+  [too_short, prices_or_hours, listing, little_prose, short_sentences, long_sentences, special_share, fragments, bare_list]
 drop_junk_lines: true
 drop_captions: true
 duplicates: {urls: true, texts: true, near: 0.75, recurring_line_pages: 5}

@@ -96,14 +96,14 @@ POOR = [
     ("excerpts", page(entries("<h2>修理の記録{n}</h2><p>{text}それから […]</p>"))),
     ("excerpts", page(entries('<h2>修理の記録{n}</h2><p>{text}<a href="/{n}">続きを読む</a></p>'))),
     (
-        "listing",
+        "teasers",
         page(entries('<h2><a href="/{n}">修理の記録{n}</a></h2><p>{text}</p><a href="/{n}">続きを読む</a>'), "日記"),
     ),
     (
         "archive",
         page(entries('<h2><a href="/{n}">修理の記録{n}</a></h2><p>{text}</p>'), "自転車", body_class="archive"),
     ),
-    ("listing", page(entries('<h2><a href="/{n}">修理の記録{n}</a></h2><p>{text}</p>'), "記事一覧")),
+    ("listing", page(entries('<h2><a href="/{n}">修理の記録{n}</a></h2><p>{text}</p>'), "記事一覧", "", "home blog")),
     ("teasers", page(entries('<h2><a href="/{n}">修理の記録{n}</a></h2><p>{text}</p>'))),
     ("error_page", page(ARTICLE, body_class="error404")),
     ("error_page", page(f"<p>お探しのページは見つかりませんでした。</p>{PHOTO}{paragraphs(SENTENCES[:4])}")),

@@ -6,7 +6,7 @@ import os
 import sys
 
 from tsuzuri import __version__
-from tsuzuri.commands import evaluate, explain, init, regenerate, run, show, status, takedown
+from tsuzuri.commands import evaluate, explain, init, learn, regenerate, run, show, status, takedown
 from tsuzuri.core.errors import TsuzuriError
 
 COMMANDS = {
@@ -15,6 +15,7 @@ COMMANDS = {
     "status": (status, "say how far a run is, while it works or after it"),
     "show": (show, "write a page of documents or pairs to read, or of documents to label"),
     "evaluate": (evaluate, "score each recipe of a run against your labels"),
+    "learn": (learn, "fit a signal to your labels, for a recipe to judge"),
     "explain": (explain, "say what becomes of a saved page, or what a finished run did with a URL"),
     "regenerate": (regenerate, "rebuild the text of public records"),
     "takedown": (takedown, "remove pages from a release that no longer has its run folder"),

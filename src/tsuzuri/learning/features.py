@@ -24,6 +24,8 @@ _PIECE = 700
 _NUMBER = re.compile(r"\d+")
 # Some sources end a sentence with a line break, some with a space and some with neither.
 _SPACE_AFTER_STOP = re.compile(r" (?<=[。!?、] )")
+# Dots at the end of a sentence are a sigh. Elsewhere they mark an excerpt.
+_SIGH = re.compile(r"\.(?<=[たすねなかん]\.)\.\.+。?")
 _SCRIPTS = {"ぁ": "ゖ", "ァ": "ー", "一": "鿿", "a": "z", "0": "9", " ": " ", "。": "。", "、": "、"}
 _WINDOW = 50
 _LONG_SENTENCE = 150
@@ -41,7 +43,7 @@ class Features(NamedTuple):
 
 def excerpt(text: str) -> str:
     """The beginning, middle and end of a long text. Most labels were given to such excerpts."""
-    if len(text) <= 3 * _PIECE:
+    if len(text) <= 3 * _PIECE + 2:
         return text
     middle = (len(text) - _PIECE) // 2
     return "\n".join((text[:_PIECE], text[middle : middle + _PIECE], text[-_PIECE:]))
@@ -69,13 +71,12 @@ class Describer:
         for first in "ァ一a":
             self._frame_of[ord(first) : ord(_SCRIPTS[first]) + 1] = ord(first)
 
-    def describe(self, text: str, signals: Mapping[str, float | None]) -> Features:
-        """`signals` holds those of `inputs.SIGNALS`."""
-        # Folding can make 18 characters of one, so the text is cut both before and after.
-        lines = excerpt(folded(excerpt(text)))
-        flat = flattened(lines) or " "
-        characters = np.minimum(code_points(flat), 0xFFFF)
-        form = [*_scaled_signals(signals), *_line_shape(lines), *self._text_shape(characters)]
+    def describe(self, text: str, prose: str, signals: Mapping[str, float | None]) -> Features:
+        """`prose` is the text's sentences alone, and `signals` holds those of `inputs.SIGNALS`."""
+        lines = _folded_excerpt(text)
+        flat = flattened(lines)
+        characters, of_prose = _code_points(flat), _code_points(flattened(_folded_excerpt(prose)))
+        form = [*_scaled_signals(signals), *_line_shape(lines), *self._shape(characters), *self._shape(of_prose)]
         vectors = {
             "subject": self._word_vectors.mean(flat),
             "tone": self._tone(flat),
@@ -102,7 +103,7 @@ class Describer:
         counts = [np.bincount(self._tone_of[each], minlength=len(self.tones)) for each in (found, np.unique(found))]
         return np.sqrt(np.concatenate(counts) / (len(text) + 100)).astype(np.float32)
 
-    def _text_shape(self, characters: NDArray[np.uint32]) -> list[float]:
+    def _shape(self, characters: NDArray[np.uint32]) -> list[float]:
         size, scripts = len(characters), self._script_of[characters]
         script_shares = np.bincount(scripts, minlength=len(_SCRIPTS) + 1) / size
         # Product titles or keywords pasted into prose leave stretches without hiragana.
@@ -127,6 +128,15 @@ class Describer:
 def describer() -> Describer:
     """One serves all models, as it takes a moment to load the word vectors."""
     return Describer()
+
+
+def _folded_excerpt(text: str) -> str:
+    # Folding can make 18 characters of one, so the text is cut both before and after.
+    return _SIGH.sub("。", excerpt(folded(excerpt(text))))
+
+
+def _code_points(text: str) -> NDArray[np.uint32]:
+    return np.minimum(code_points(text or " "), 0xFFFF)
 
 
 def _line_shape(text: str) -> list[float]:

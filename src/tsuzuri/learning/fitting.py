@@ -18,9 +18,12 @@ FOLDS = 10
 MOST_EXAMPLES = 10_000
 """Memory grows with the square of their number."""
 
-_LANDMARKS = {"subject": 1024, "tone": 256, "form": 512}
-_REACH = {"subject": 1.0, "tone": 0.5, "form": 0.5}
-"""The mean squared distance between two texts: the less, the further a label's influence reaches."""
+_LANDMARKS = {"subject": 768}
+_USUAL_LANDMARKS = 384
+# The mean squared distance between two texts: the less it is, the further a label's influence reaches.
+_DISTANCE = {"subject": 1.0}
+_USUAL_DISTANCE = 0.5
+_LEVELS = 31
 _RARE = 24
 _COLUMNS_AT_ONCE = 4096
 
@@ -29,7 +32,7 @@ class Question(NamedTuple):
     labels: Sequence[str | None]
     """Each example's class, or None where it has none."""
     emphasis: Mapping[str, float]
-    """How much `wording`, `subject`, `tone` and `form` count. What is left out is not read."""
+    """How much `wording` and each of the vectors count. What is left out is not read."""
     penalty: float
 
 
@@ -56,7 +59,7 @@ class Examples:
         self._likeness = {"wording": self._shared_wording()}
         self._landmarks: dict[str, Landmarks] = {}
         self._to_weights: dict[str, Floats] = {}
-        for name in _LANDMARKS:
+        for name in features[0].vectors:
             self._add_vectors(name, np.array([each.vectors[name] for each in features]))
 
     def _shared_wording(self) -> Floats:
@@ -91,9 +94,11 @@ class Examples:
         spread = np.full_like(spread, spread.max()) if name == "subject" else spread
         unit = Landmarks(vectors.mean(axis=0), np.where(spread > 1e-4, spread, 1), np.ones(1, np.float32), vectors)
         placed = unit.placed(vectors)
-        scale = np.sqrt(_REACH[name] / np.maximum(2 * placed.var(axis=0).sum(keepdims=True), 1e-6))
+        scale = np.sqrt(
+            _DISTANCE.get(name, _USUAL_DISTANCE) / np.maximum(2 * placed.var(axis=0).sum(keepdims=True), 1e-6)
+        )
         placed *= scale
-        chosen = np.linspace(0, len(placed) - 1, min(len(placed), _LANDMARKS[name])).astype(int)
+        chosen = np.linspace(0, len(placed) - 1, min(len(placed), _LANDMARKS.get(name, _USUAL_LANDMARKS))).astype(int)
         landmarks = self._landmarks[name] = Landmarks(unit.mean, unit.spread, scale, placed[chosen])
         closeness = landmarks.closeness(placed)
         values, directions = np.linalg.eigh(closeness[chosen].astype(float))
@@ -123,16 +128,15 @@ class Examples:
 
     def model(self, answered: Mapping[str, tuple[Question, Answer]]) -> Model:
         """One model with a head for each question."""
-        answered = dict(sorted(answered.items(), key=lambda item: "wording" not in item[1][0].emphasis))
 
         def coefficients(name: str) -> Floats:
             return np.hstack([answer.coefficients * asked.emphasis.get(name, 0) for asked, answer in answered.values()])
 
-        columns = [column for column in coefficients("wording").T if column.any()]
+        columns = coefficients("wording").T
         wording = np.zeros((BUCKETS, len(columns)), np.float32)
         for number, column in enumerate(columns):
             wording[:, number] = np.bincount(self._buckets, self._strengths * column[self._rows], BUCKETS)
-        step = np.abs(wording).max(axis=0) / 127
+        step = np.abs(wording).max(axis=0).clip(1e-6) / _LEVELS
         return Model(
             heads={name: answer.head for name, (_, answer) in answered.items()},
             bias=np.hstack([answer.coefficients.sum(axis=0) for _, answer in answered.values()]),

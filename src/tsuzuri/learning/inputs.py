@@ -10,7 +10,6 @@ SIGNALS = {
     "prose_share": 1,
     "request_share": 1,
     "decoration_share": 0.2,
-    "ellipsis_share": 1,
     "excerpt_share": 1,
     "recurring_label_share": 1,
     "bare_figure_share": 1,
@@ -22,6 +21,4 @@ SIGNALS = {
     "legal_score": 2,
     "adult_score": 2,
     "gambling_score": 2,
-    "listing_score": 1,
-    "fragment_score": 1,
 }

@@ -20,6 +20,9 @@ from tsuzuri.storage.atomic import atomic_path
 FORMAT = "model/1"
 _MOST_DEVIATIONS = 4
 
+Prediction = dict[str, dict[str, float]]
+"""For each head, the probability of each class."""
+
 
 class Head(TypedDict):
     """One question that the model answers. Each class has a column of the weights."""
@@ -57,19 +60,16 @@ class Model:
     rarity: Floats
     """How much each bucket of n-grams counts."""
     wording: NDArray[np.int8]
-    """A row of weights for each bucket. The heads that read no n-grams come last, and have no columns here."""
+    """A row of weights for each bucket."""
     wording_step: Floats
     """What 1 stands for in each of those columns."""
     landmarks: dict[str, Landmarks]
     weights: dict[str, Floats]
     """A row for each landmark."""
 
-    def predict(self, features: Features) -> dict[str, dict[str, float]]:
-        """For each head, the probability of each class."""
-        scores = self.bias.copy()
-        strengths = weighted(features, self.rarity)
+    def predict(self, features: Features) -> Prediction:
         wording = self.wording.take(features.buckets, axis=0).astype(np.float32)
-        scores[: len(self.wording_step)] += strengths @ wording * self.wording_step
+        scores = self.bias + weighted(features, self.rarity) @ wording * self.wording_step
         for name, landmarks in self.landmarks.items():
             scores += landmarks.closeness(landmarks.placed(features.vectors[name])) @ self.weights[name]
         return dict(self._by_head(scores))
@@ -90,7 +90,8 @@ class Model:
             np.savez_compressed(file, header=json.dumps(header), **arrays)
 
 
-def load(path: Path) -> Model:
+def load(path: Path, head: str) -> Model:
+    """The model must have this head."""
     try:
         with np.load(path) as stored:
             header = json.loads(stored["header"].item())
@@ -98,6 +99,8 @@ def load(path: Path) -> Model:
                 raise TsuzuriError(
                     f"{path} has the format {header['format']}, not {FORMAT}. Run `tsuzuri learn` again."
                 )
+            if head not in header["heads"]:
+                raise KeyError(head)
             names = header["vectors"]
             return Model(
                 header["heads"],

@@ -12,6 +12,7 @@ from tsuzuri.core.signal_names import OWN_SUFFIX
 from tsuzuri.judging.blocklist import Blocklist
 from tsuzuri.judging.recipe import UserLists
 from tsuzuri.planning.stamps import Stamps
+from tsuzuri.signals.learned import LearnedSignal
 from tsuzuri.signals.own import OwnSignal
 from tsuzuri.signals.sources import Entries, QualityModel, SignalSources, read_entries
 from tsuzuri.storage.checksums import fingerprint
@@ -86,12 +87,21 @@ def _benchmarks(written: list[str], stamps: Stamps) -> dict[str, str]:
     return {str(path): stamps.checksum(path) for path in paths}
 
 
+def _learned_signal(path: Path, stamps: Stamps) -> OwnSignal:
+    LearnedSignal(path)  # A wrong file is refused before the run starts.
+    return {"file": str(path), "function": "", "reads": "features", "files": [], "checksum": stamps.checksum(path)}
+
+
 def _own_signal(name: str, written: str | OwnSignalEntry, stamps: Stamps) -> OwnSignal:
     entry = OwnSignalEntry(function=written) if isinstance(written, str) else written
     key, where = f"signals.{name.removesuffix(OWN_SUFFIX)}", entry.function
     file, _, function = where.rpartition(":")
     if not file.endswith(".py"):
-        raise TsuzuriError(f"`{key}` is {where!r}: it should be like my_signals.py:function.")
+        if isinstance(written, str) and not where.endswith(".py") and (where.endswith(".npz") or Path(where).is_file()):
+            return _learned_signal(existing(where, key), stamps)
+        raise TsuzuriError(
+            f"`{key}` is {where!r}: it should be like my_signals.py:function, or a learned model's file."
+        )
     path = existing(file, key)
     with open_text(path) as stream:
         try:

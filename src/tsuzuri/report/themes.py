@@ -13,7 +13,7 @@ _OF_DOCUMENTS = {
     "words_violence",
     "Spam": "spam sales_pitch templates keyword_stuffing keyword_lists",
     "Listings and boilerplate": "error_page legal_text dummy_text prices_or_hours archive excerpts teasers listing "
-    "catalogue",
+    "bare_list catalogue",
     "Repetition": "longest_run repetition repeated_lines repeated_paragraphs repeated_line_characters "
     "repeated_paragraph_characters top_2gram top_3gram top_4gram",
     "Not prose": "short_sentences long_sentences special_share fragments says_little hiragana_share ellipsis_share",

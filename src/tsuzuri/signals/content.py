@@ -3,15 +3,20 @@
 `python -m benchmarks.train_content` fits the model in content.npz.
 """
 
+from __future__ import annotations
+
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tsuzuri.learning.inputs import SIGNALS
 from tsuzuri.signals.family import Family, Measure, Reading, Setup
+from tsuzuri.signals.prose import read_prose
 
 if TYPE_CHECKING:
     from tsuzuri.learning.features import Features
+    from tsuzuri.learning.model import Model, Prediction
 
 MODEL = Path(__file__).with_suffix(".npz")
 
@@ -24,17 +29,32 @@ FAULTS = {
     "pitch_score": ("pitch",),
     "thin_score": ("thin",),
 }
+# The last digits of a sum of floats differ between processors.
+DIGITS = 3
 _NOT_RUNNING_TEXT = ("code", "formula", "table_row")
 _AN_ARTICLE = 400
 
 
-def read_features(reading: Reading) -> "Features":
+def read_features(reading: Reading) -> Features:
     """For `Reading.shared`."""
     from tsuzuri.learning.features import describer
 
     # Code and tables do not count against an article.
     running = "\n".join(block["text"] for block in reading.blocks if block["role"] not in _NOT_RUNNING_TEXT)
-    return describer().describe(running if len(running) >= _AN_ARTICLE else reading.text, reading.signals)
+    text = running if len(running) >= _AN_ARTICLE else reading.text
+    return describer().describe(text, "".join(reading.shared(read_prose).sentences), reading.signals)
+
+
+def read_prediction(reading: Reading) -> Prediction:
+    """For `Reading.shared`."""
+    return _model().predict(reading.shared(read_features))
+
+
+@cache
+def _model() -> Model:
+    from tsuzuri.learning.model import load
+
+    return load(MODEL, "use")
 
 
 def fault_scores(use: Mapping[str, float]) -> dict[str, float]:
@@ -54,19 +74,16 @@ def expected_value(value: Mapping[str, float]) -> float:
     return sum(int(grade) * probability for grade, probability in value.items())
 
 
+def _measure(reading: Reading) -> dict[str, float]:
+    predicted = reading.shared(read_prediction)
+    reading.topic = max(predicted["topic"], key=predicted["topic"].__getitem__)
+    scores = fault_scores(predicted["use"]) | {"educational_value": expected_value(predicted["value"])}
+    return {name: round(score, DIGITS) for name, score in scores.items()}
+
+
 def _prepare(_: Setup) -> Measure:
-    from tsuzuri.learning.model import load
-
-    model = load(MODEL)
-
-    def measure(reading: Reading) -> dict[str, float]:
-        predicted = model.predict(reading.shared(read_features))
-        reading.topic = max(predicted["topic"], key=predicted["topic"].__getitem__)
-        scores = fault_scores(predicted["use"]) | {"educational_value": expected_value(predicted["value"])}
-        # The last digits of a sum of floats differ between processors.
-        return {name: round(score, 3) for name, score in scores.items()}
-
-    return measure
+    _model()  # A damaged file then fails the job, and not each of its documents.
+    return _measure
 
 
 FAMILY = Family(
@@ -81,6 +98,6 @@ FAMILY = Family(
         "educational_value": "What a good text offers: 1 is everyday writing, 2 informs, 3 teaches a subject",
     },
     prepare=_prepare,
-    revision=1,
+    revision=2,
     needs=tuple(SIGNALS),
 )

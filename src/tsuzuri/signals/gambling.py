@@ -46,4 +46,5 @@ FAMILY = Family(
         "gambling_score": "Online gambling with offers and praise, less the words of news; 1 or more marks promotion"
     },
     prepare=_prepare,
+    reads_captions=True,
 )

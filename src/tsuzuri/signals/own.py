@@ -15,7 +15,9 @@ from tsuzuri.core.documents import Signals
 from tsuzuri.core.errors import ItemError, TsuzuriError
 from tsuzuri.core.signal_names import OWN_SUFFIX
 
-Reads = Literal["text", "document", "image"]
+Reads = Literal["text", "document", "image", "features"]
+"""A model from `tsuzuri learn` reads features, and has no function."""
+ON_DOCUMENTS: tuple[Reads, ...] = ("text", "document", "features")
 _FAILURES_TO_GIVE_UP = 20
 
 

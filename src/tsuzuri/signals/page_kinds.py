@@ -37,6 +37,7 @@ _BOUNDS = {
     "linked_headings": (0, 10),
     "read_more_links": (0, 5),
 }
+_SHORTEST_POST = 250
 
 
 class Term(TypedDict):
@@ -66,11 +67,26 @@ def probability(model: Model, signals: Mapping[str, float | None]) -> float:
     return 1 / (1 + math.exp(-logit))
 
 
+def _holds_whole_posts(signals: Signals) -> bool:
+    """As a blog's front page can. Duplicate removal finds those posts that the run also has on their own pages."""
+    known = {name: signals[name] or 0 for name in INPUTS["listing_score"].keys() | {"prose_characters"}}
+    entries = max(known["linked_headings"], 1)
+    is_long = min(known["prose_characters"] / entries, known["longest_passage"]) >= _SHORTEST_POST
+    is_cut = known["excerpt_share"] > 0.1 or 2 * known["read_more_links"] > entries
+    return is_long and known["prose_share"] >= 0.7 and not is_cut
+
+
 def _prepare(_: Setup) -> Measure:
     models: dict[str, Model] = json.loads(WEIGHTS.read_text(encoding="utf-8"))
 
     def measure(reading: Reading) -> Signals:
-        return {name: probability(model, reading.signals) for name, model in models.items()}
+        scores = {name: probability(model, reading.signals) for name, model in models.items()}
+        has_posts = _holds_whole_posts(reading.signals)
+        return {
+            **scores,
+            "listing_without_posts": 0 if has_posts else scores["listing_score"],
+            "archive_without_posts": 0 if has_posts else reading.signals["archive_entries"],
+        }
 
     return measure
 
@@ -80,8 +96,10 @@ FAMILY = Family(
     signals={
         "listing_score": "Probability that the page lists other pages: an archive, an index, a portal",
         "fragment_score": "Probability that the page is slogans, notices or headings, with no text that informs",
+        "listing_without_posts": "Probability that the page lists other pages, or 0 if it holds whole posts",
+        "archive_without_posts": "Linked entries on a page that is marked as an archive, or 0 if they are whole posts",
     },
     prepare=_prepare,
     revision=zlib.crc32(WEIGHTS.read_bytes()),
-    needs=tuple(dict.fromkeys(name for inputs in INPUTS.values() for name in inputs)),
+    needs=("archive_entries", *dict.fromkeys(name for inputs in INPUTS.values() for name in inputs)),
 )

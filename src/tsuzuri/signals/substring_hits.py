@@ -39,5 +39,6 @@ FAMILY = Family(
     },
     prepare=SubstringHits,
     libraries=("hojichar",),
+    reads_captions=True,
     on_demand=True,
 )

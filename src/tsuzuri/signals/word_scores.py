@@ -137,5 +137,6 @@ FAMILY = Family(
         "violence_terms": "Different violent terms that occur as whole words",
     },
     prepare=WordScores,
+    reads_captions=True,
     libraries=("hojichar", "fugashi", "unidic-lite", "stringzilla"),
 )

@@ -39,7 +39,7 @@ def settings(plan: Plan, wildcards: Wildcards) -> Settings:
         "cleaning": cleaning_of(recipes[0]),
         "fingerprints": finds_copies,
         "words": lists["words"],
-        "signals": own.reading(lists["signals"], "text", "document"),
+        "signals": own.reading(lists["signals"], *own.ON_DOCUMENTS),
         "quality": lists["quality"],
         "benchmarks": lists["benchmarks"],
     }
@@ -67,7 +67,7 @@ def run(job: Job[Settings]) -> None:
 
 
 def _memory_mb(plan: Plan) -> int:
-    quality, own_signals = plan.lists["quality"], own.reading(plan.lists["signals"], "text", "document")
+    quality, own_signals = plan.lists["quality"], own.reading(plan.lists["signals"], *own.ON_DOCUMENTS)
     models = [
         *([quality["file"]] if quality else []),
         *(file for each in own_signals.values() for file in each["files"]),

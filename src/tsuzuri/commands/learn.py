@@ -1,0 +1,91 @@
+"""`tsuzuri learn`."""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+import json
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tsuzuri.core.errors import TsuzuriError
+
+if TYPE_CHECKING:
+    from tsuzuri.labels.learning import Figures
+    from tsuzuri.show.run_tables import RunTables
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "labels", type=Path, metavar="LABELS", help="CSV, TSV or JSON with `url` or `id`, and `label`: good or poor"
+    )
+    parser.add_argument("-d", "--directory", type=Path, default=Path(), help="the run folder (default: here)")
+    parser.add_argument("-o", "--output", type=Path, metavar="MODEL", required=True, help="such as taste.npz")
+    parser.add_argument("--recipe", help="whose extraction and cleaning give the text (default: the run's first)")
+    parser.add_argument("--json", action="store_true", help="for a program")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from tsuzuri.labels.learning import learn_from
+    from tsuzuri.labels.matching import match_labels
+
+    output: Path = arguments.output
+    if output.is_dir() or output.resolve() == arguments.labels.resolve():
+        raise TsuzuriError(f"--output: {output} is a folder or the labels. Name a new file, such as taste.npz.")
+    try:
+        with contextlib.chdir(arguments.directory):  # The run's tables name files from there.
+            tables = _tables(arguments.recipe)
+        matches = match_labels(arguments.labels, arguments.directory / "results" / tables.recipe["name"])
+        with contextlib.chdir(arguments.directory):
+            model, figures = learn_from(matches, tables.extracted, tables.recipe, tables.plan.lists)
+        model.save(output)
+    except OSError as error:
+        raise TsuzuriError(f"{error.filename}: {error.strerror}.") from None
+    if figures["not_found"]:
+        print(f"Warning: the run has no text for {figures['not_found']:,} of the labels.", file=sys.stderr)
+    if arguments.json:
+        print(json.dumps(figures, indent=2))
+    else:
+        print(_summary(figures, output), _config_lines(os.path.relpath(output, arguments.directory)), sep="\n\n")
+    return 0
+
+
+def _tables(name: str | None) -> RunTables:
+    from tsuzuri.config.validation import suggestion
+    from tsuzuri.planning.plan import Plan
+    from tsuzuri.show.run_tables import RunTables
+
+    plan = Plan.load()
+    name = name or next(iter(plan.recipes))
+    if name not in plan.recipes:
+        raise TsuzuriError(f"This run has no recipe `{name}`.{suggestion(name, plan.recipes)}")
+    return RunTables.of(plan, name)
+
+
+def _summary(figures: Figures, output: Path) -> str:
+    how = "by host" if figures["held_out_by"] == "host" else "by document, as the hosts are too few; expect less"
+    lines = [
+        f"Wrote {output}, from {figures['good']:,} good and {figures['poor']:,} poor documents. "
+        f"It goes by their {figures['goes_by']}.",
+        f"Cross-validation {how}: AUC {figures['auc']:.3f}. That is 0.5 by chance, and 1 at best.",
+        "",
+        "Threshold  Good kept  Kept good",
+    ]
+    for row in figures["thresholds"]:
+        kept_good = "-" if row["kept_good"] is None else f"{row['kept_good']:.0%}"
+        lines.append(f"{row['threshold']:>9}  {row['good_kept']:>9.0%}  {kept_good:>9}")
+    return "\n".join(lines)
+
+
+def _config_lines(path: str) -> str:
+    return f"""To use it, add this to the run's config.yaml:
+
+signals:
+  taste: {json.dumps(path, ensure_ascii=False)}
+recipes:
+  - name: mine
+    extends: default
+    documents:
+      - {{signal: taste, reject_if: "<", threshold: 0.5}}"""
