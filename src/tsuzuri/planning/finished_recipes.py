@@ -23,11 +23,13 @@ def finished_recipes(folder: Path, only: str | None) -> Iterator[tuple[RunRecipe
         raise TsuzuriError(f"{results.resolve()} has no results of `{only}`.{suggestion(only, saved)}")
     # Results that were copied out of their run folder have no plan to be compared with.
     has_plan = any((folder / path).exists() for path in (PLAN, FIRST_PLAN))
-    planned = {recipe.name: recipe for recipe in flat_recipes(Plan.load(folder).config)} if has_plan else None
+    plan = Plan.load(folder) if has_plan else None
+    planned = {recipe.name: recipe for recipe in flat_recipes(plan.config)} if plan else None
     for name in [only] if only else saved:
         config = validate(Config, read_yaml(saved[name]), str(saved[name]))
         for recipe in (each for each in flat_recipes(config) if each.name == name):
-            yield for_run(recipe, config), None if planned is None else _why_outdated(recipe, planned.get(name))
+            why_stale = None if planned is None else _why_outdated(recipe, planned.get(name))
+            yield for_run(recipe, config, is_sample=bool(plan and plan.is_sample)), why_stale
 
 
 def _why_outdated(finished: Recipe, planned: Recipe | None) -> str | None:

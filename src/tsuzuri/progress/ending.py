@@ -18,4 +18,4 @@ def closing_lines(plan: Plan) -> Iterator[str]:
             if (report := Path(f"results/{name}/report.html")).exists():
                 yield f"  Report: {report.resolve()}"
     if not plan.is_sample and "perplexity" in plan.models and plan.config.models.perplexity == "bundled":
-        yield "The perplexities are the toy model's. For a real text export, set models.perplexity."
+        yield "The toy model's perplexities judged no text. For that filter, set models.perplexity."

@@ -93,7 +93,7 @@ def _notices(settings: ReportSettings, totals: Totals, tables: dict[str, Table])
     if settings["is_sample"]:
         yield "This is the built-in sample: model-written pages and generated pictures, some for the filters to reject."
     if bundled := [name for name, model in settings["models"].items() if model["origin"] == "bundled"]:
-        toy = " The perplexity model is a toy: its scores mean nothing outside the sample."
+        toy = " The perplexity model is a toy: outside the sample its scores mean nothing, and judge nothing."
         yield f"Offline models for trials were used: {', '.join(bundled)}.{toy if 'perplexity' in bundled else ''}"
     yield from unread_notices(totals)
     yield from unchecked_notices(totals.ledger)

@@ -1,7 +1,7 @@
 """A sample of the documents or images that fail one step."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from enum import IntEnum
 from functools import partial
 
@@ -10,6 +10,7 @@ from tsuzuri.judging.examples import masked_url
 from tsuzuri.judging.funnel import READING
 from tsuzuri.net import outcomes
 from tsuzuri.report.histograms import is_ordered
+from tsuzuri.report.routes import steps_off_route
 from tsuzuri.report.steps import ShownStep
 from tsuzuri.report.table import counted
 from tsuzuri.show.entries import Block, Entry, Listing, document_entry
@@ -91,8 +92,10 @@ def _ordered_signal(step: ShownStep) -> list[str]:
     return [step.criterion["signal"]] if step.criterion and is_ordered(step.criterion) else []
 
 
-def _item(shard: str, row: int, verdict: Verdict, step: ShownStep, is_withheld: bool) -> Item:
-    is_alone = len(verdict["rejected_by"]) <= 1
+def _item(
+    shard: str, row: int, verdict: Verdict, step: ShownStep, is_withheld: bool, off_route: Collection[str] = ()
+) -> Item:
+    is_alone = sum(name not in off_route for name in verdict["rejected_by"]) <= 1
     group = Fails.WITHHELD if is_withheld else Fails.ALONE if is_alone else Fails.WITH_OTHERS
     distance = None
     if step.criterion and is_ordered(step.criterion) and (value := signal_of(verdict, step.criterion)) is not None:
@@ -102,13 +105,13 @@ def _item(shard: str, row: int, verdict: Verdict, step: ShownStep, is_withheld: 
 
 def _documents(tables: RunTables, step: ShownStep) -> Iterator[Item]:
     names_only = step.name in tables.opt_out_steps
+    off_route = steps_off_route(tables.recipe, "text" if step.unit == "texts" else "interleaved")
     for shard in tables.shards:
         for row, verdict in enumerate(tables.verdicts(shard, _ordered_signal(step))):
             failed = verdict["rejected_by"]
             if step.name in failed or (step.name in READING and failed and failed[0].startswith(ERROR_PREFIX)):
-                yield _item(
-                    shard, row, verdict, step, "takedown" in failed if names_only else tables.withholds(verdict)
-                )
+                is_withheld = "takedown" in failed if names_only else tables.withholds(verdict)
+                yield _item(shard, row, verdict, step, is_withheld, off_route)
 
 
 def _images(tables: RunTables, step: ShownStep) -> Iterator[Item]:
