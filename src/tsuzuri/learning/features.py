@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from ahocorasick_rs import AhoCorasick
+from ahocorasick_rs import BytesAhoCorasick, Implementation
 from numpy.typing import NDArray
 
 from tsuzuri.learning.inputs import SIGNALS
@@ -61,8 +61,9 @@ class Describer:
     def __init__(self) -> None:
         self._word_vectors = WordVectors()
         tones = tomllib.loads(Path(__file__).with_name("tones.toml").read_text(encoding="utf-8"))
-        self.tones = list(tones)
-        self._phrases = AhoCorasick([phrase for listed in tones.values() for phrase in listed.split()])
+        self._tones = len(tones)
+        phrases = [phrase.encode() for listed in tones.values() for phrase in listed.split()]
+        self._phrases = BytesAhoCorasick(phrases, implementation=Implementation.DFA)
         self._tone_of = np.array([tone for tone, listed in enumerate(tones.values()) for _ in listed.split()])
         self._script_of = np.zeros(0x10000, np.uint8)
         for script, (first, last) in enumerate(_SCRIPTS.items(), 1):
@@ -89,7 +90,7 @@ class Describer:
 
         The frame shows a template or a machine's grammar whatever the subject is.
         """
-        frame = self._frame_of[characters]
+        frame = self._frame_of.take(characters)
         frame = frame[np.append(True, frame[1:] != frame[:-1])] + np.uint32(0x10000)
         hashes = [window_hashes(characters, width) for width in (1, 2, 3) if width <= len(characters)]
         hashes += [window_hashes(frame, width) for width in (1, 2, 3, 4) if width <= len(frame)]
@@ -99,17 +100,17 @@ class Describer:
 
     def _tone(self, text: str) -> Floats:
         """How often each tone's phrases occur, and how many different ones."""
-        found = np.array([each[0] for each in self._phrases.find_matches_as_indexes(text, overlapping=True)], int)
-        counts = [np.bincount(self._tone_of[each], minlength=len(self.tones)) for each in (found, np.unique(found))]
+        found = [phrase for phrase, _, _ in self._phrases.find_matches_as_indexes(text.encode(), overlapping=True)]
+        counts = [np.bincount(self._tone_of[each], minlength=self._tones) for each in (found, [*{*found}])]
         return np.sqrt(np.concatenate(counts) / (len(text) + 100)).astype(np.float32)
 
     def _shape(self, characters: NDArray[np.uint32]) -> list[float]:
-        size, scripts = len(characters), self._script_of[characters]
+        size, scripts = len(characters), self._script_of.take(characters)
         script_shares = np.bincount(scripts, minlength=len(_SCRIPTS) + 1) / size
         # Product titles or keywords pasted into prose leave stretches without hiragana.
         hiragana = np.add.reduceat(scripts == 1, np.arange(0, size, _WINDOW), dtype=int) / _WINDOW
-        stops = np.flatnonzero((characters == ord("。")) | (characters == ord("!")) | (characters == ord("?")))
-        sentences = np.append(stops, size) - np.append(-1, stops)
+        (stops,) = ((characters == ord("。")) | (characters == ord("!")) | (characters == ord("?"))).nonzero()
+        sentences = np.diff([-1, *stops.tolist(), size])
         _, repeats = np.unique(window_hashes(characters, min(_REPEAT, size)), return_counts=True)
         return [
             *np.sqrt(script_shares).tolist(),
