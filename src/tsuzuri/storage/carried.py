@@ -63,7 +63,7 @@ class CarriedColumns:
 
     def arrays(self, carried: Sequence[str | None]) -> dict[str, pa.Array]:
         """From the documents' `carried`. A document has null in the columns that its file lacks."""
-        rows = [json.loads(each) if each else {} for each in carried]
+        rows: list[dict[str, object]] = [json.loads(each) if each else {} for each in carried]
         return {
             name: _array([row.get(key) for row in rows], kind)
             for key, (name, kind) in zip(self.input_names, self.fields, strict=True)
