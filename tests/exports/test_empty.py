@@ -62,7 +62,7 @@ def test_an_empty_first_shard_breaks_no_reader(results, load):
 def test_an_empty_run_breaks_no_reader(results, load):
     folder = results / "nothing"
     assert pd.read_parquet(folder / "text").empty and pd.read_parquet(folder / "obelics").empty
-    assert tar_samples(folder) == [] and vila_loader(folder / "vila_pickles") == (0, [])
+    assert not any((folder / "webdataset").iterdir()) and vila_loader(folder / "vila_pickles") == (0, [])
     for export in EXPORTS:
         assert list(load(folder, export, split="train", streaming=True)) == []
     # Without streaming, `datasets` refuses any dataset of no rows. The card says so.

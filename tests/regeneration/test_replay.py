@@ -18,7 +18,7 @@ URL = "http://a.example/"
 def replayed(html, text, truncated=False, **replay):
     record = {"docId": "a", "url": URL, "image_info": [], "text_sha256": public.text_sha256(text)}
     entry = parse(Path("records"), 1, json.dumps(record | {"replay": {"engine": "fast", "tables": True, **replay}}))
-    return from_page(entry, {"url": URL, "html": html, "truncated": truncated}, Limits())
+    return from_page(entry, {"url": URL, "html": html, "text": None, "truncated": truncated}, Limits())
 
 
 def test_a_record_of_the_first_release_names_the_version_that_gives_it():
@@ -48,3 +48,11 @@ def test_this_version_is_not_advised():
 def test_each_edit_is_replayed(html, text, options):
     assert replayed(html, text, format=public.FORMAT, **options).status == "exact"
     assert replayed(html, text, format=public.FORMAT).status == "changed"
+
+
+def test_a_page_of_a_wet_file_is_rebuilt_from_its_text():
+    text = f"{OPENING}\n{CLOSING}"
+    written = {"docId": "1", "url": URL, "image_info": [], "text_sha256": public.text_sha256(text)}
+    written["replay"] = {"format": public.FORMAT, "population": "text"}
+    outcome = from_page(parse(Path(), 1, json.dumps(written)), {"url": URL, "html": None, "text": text}, Limits())
+    assert (outcome.status, outcome.record["content"]) == ("exact", text)

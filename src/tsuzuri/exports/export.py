@@ -49,6 +49,10 @@ class Release(NamedTuple):
         return sorted({export_named(name).takes for name in self.exports})
 
 
+def _url_of(item: FinalDocument | Pair) -> str:
+    return item.use["url"] if isinstance(item, tuple) else item["url"]
+
+
 def _raise(error: ItemError) -> None:
     raise error
 
@@ -81,7 +85,7 @@ class Target(Generic[S]):
         """Each item, converted. One that fails is logged, counted as an error and left out."""
         for item in items:
             try:
-                with blamed_on(item.use["url"] if isinstance(item, tuple) else item["url"]):
+                with blamed_on(_url_of(item)):
                     record = convert(item)
             except ItemError as error:
                 self.on_error(error)

@@ -129,7 +129,7 @@ def _pair(
         alt = next((each["text"] for each in segments if each["url"] == url and each["text"]), "")
         texts = texts_of({"caption": captions(segments).get(url), "alt": alt, "title": title})
         text = texts.get("caption" if written.get("text_source") == "caption" else "alt", "")
-    image = next(iter(written["image_info"]), {})
+    image: Record = next(iter(written["image_info"]), {})
     return text, {
         "key": written.get("key"),
         "url": image.get("url"),

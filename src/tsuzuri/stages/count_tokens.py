@@ -34,7 +34,7 @@ def run(job: Job[Settings]) -> None:
 
     tokenizer, population = load_tokenizer(Path(job.settings["tokenizer_file"])), job.wildcards["population"]
     texts = (
-        text_of(document["segments"], job.settings["text_format"]) if document[f"in_{population}"] else ""
+        text_of(document["segments"], job.settings["text_format"]) if document.get(f"in_{population}") else ""
         for document in job.progress(FINAL.read(job.input("final"), ["segments", f"in_{population}"]), "documents")
     )
     with TOKENS.write(job.outputs["tokens"]) as table:

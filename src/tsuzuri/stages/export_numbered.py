@@ -24,7 +24,7 @@ class Settings(OutputSettings):
 def settings(plan: Plan, wildcards: Wildcards) -> Settings:
     release, tokenizer = plan.release(wildcards["recipe"]), plan.tokenizer(wildcards["recipe"])
     return {
-        **output_settings(release, wildcards["format"], tokenizer and tokenizer.path),
+        **output_settings(release, wildcards["format"], tokenizer.path if tokenizer else None),
         "samples_per_file": release.options.samples_per_file,
         "jobs": plan.parts,
     }
