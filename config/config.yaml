@@ -31,7 +31,7 @@ input:
   ## Release the results in spite of missing, cut or corrupt WARC files, with the loss counted.
   # salvage: false
 
-## `default`, `momiji`, `abeja`, the path of a recipe's YAML file, or a recipe written in place.
+## A built-in recipe such as `default` or `edu`, the path of a recipe's YAML file, or a recipe written in place.
 # recipes: [default]
 
 ## The formats to write; see docs/outputs.md. For Parquet input the default is `text` alone.

@@ -14,7 +14,6 @@ from tsuzuri.core.errors import TsuzuriError
 
 if TYPE_CHECKING:
     from tsuzuri.labels.learning import Figures
-    from tsuzuri.show.run_tables import RunTables
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,13 +29,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from tsuzuri.labels.learning import learn_from
     from tsuzuri.labels.matching import match_labels
+    from tsuzuri.show.page import tables_here
 
     output: Path = arguments.output
     if output.is_dir() or output.resolve() == arguments.labels.resolve():
         raise TsuzuriError(f"--output: {output} is a folder or the labels. Name a new file, such as taste.npz.")
     try:
         with contextlib.chdir(arguments.directory):  # The run's tables name files from there.
-            tables = _tables(arguments.recipe)
+            tables = tables_here(arguments.recipe)
         matches = match_labels(arguments.labels, arguments.directory / "results" / tables.recipe["name"])
         with contextlib.chdir(arguments.directory):
             model, figures = learn_from(matches, tables.extracted, tables.recipe, tables.plan.lists)
@@ -50,18 +50,6 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         print(_summary(figures, output), _config_lines(os.path.relpath(output, arguments.directory)), sep="\n\n")
     return 0
-
-
-def _tables(name: str | None) -> RunTables:
-    from tsuzuri.config.validation import suggestion
-    from tsuzuri.planning.plan import Plan
-    from tsuzuri.show.run_tables import RunTables
-
-    plan = Plan.load()
-    name = name or next(iter(plan.recipes))
-    if name not in plan.recipes:
-        raise TsuzuriError(f"This run has no recipe `{name}`.{suggestion(name, plan.recipes)}")
-    return RunTables.of(plan, name)
 
 
 def _summary(figures: Figures, output: Path) -> str:

@@ -37,7 +37,7 @@ class Limits(Section):
 class Config(Section):
     input: Input = Input()
     recipes: Many[RecipeEntry] = Field(default=["default"], min_length=1)
-    """`default`, `momiji`, `abeja`, the path of a recipe's YAML file, or a recipe written in place."""
+    """A built-in recipe such as `default` or `edu`, the path of a recipe's YAML file, or a recipe written in place."""
     exports: Many[ExportName] = Field(default=["momiji", "text"], min_length=1)
     """The formats to write; see docs/outputs.md. For Parquet input the default is `text` alone."""
     export_options: ExportOptions = ExportOptions()

@@ -110,7 +110,7 @@ class Examples:
     def answer(self, question: Question) -> Answer:
         known = np.flatnonzero([label is not None for label in question.labels])
         classes = sorted({label for label in question.labels if label is not None})
-        targets = np.array([[question.labels[row] == name for name in classes] for row in known], np.float32)
+        targets = np.array([[question.labels[row] == name for name in classes] for row in known.tolist()], np.float32)
         # The 1 that all examples share gives the model its bias.
         likeness = np.ones((len(self._folds), len(known)), np.float32)
         for name, emphasis in question.emphasis.items():

@@ -40,14 +40,14 @@ class Page(NamedTuple):
 
 
 def labelling_page(recipe: str | None, draw: Draw) -> Page:
-    first = _tables(recipe)
+    first = tables_here(recipe)
     others = [RunTables.of(first.plan, name) for name in first.plan.recipes if name != first.recipe["name"]]
     labelling = draw_for_labelling([first, *others], draw)
     return Page(_render("label.html.j2", labelling._asdict()), f"{labelling.method}.")
 
 
 def kept_page(recipe: str | None, draw: Draw, export: str | None) -> Page:
-    tables = _tables(recipe)
+    tables = tables_here(recipe)
     takes = {name: export_named(name).takes for name in tables.plan.release(tables.recipe["name"]).exports}
     takes |= {population: population for population in takes.values()}
     if export and export not in takes:
@@ -56,7 +56,7 @@ def kept_page(recipe: str | None, draw: Draw, export: str | None) -> Page:
 
 
 def rejected_page(recipe: str | None, draw: Draw, name: str) -> Page:
-    tables = _tables(recipe)
+    tables = tables_here(recipe)
     step = _step_named(name, tables)
     if step.name in _KEEP_NO_VERDICT:
         summary = f"none of the {counted(step.counts.lost, step.noun)} lost at {step.name}"
@@ -71,7 +71,8 @@ def rejected_page(recipe: str | None, draw: Draw, name: str) -> Page:
     return _page(tables, draw, listing)
 
 
-def _tables(name: str | None) -> RunTables:
+def tables_here(name: str | None) -> RunTables:
+    """Those of a recipe of the run in the working directory; by default, of its first."""
     plan = Plan.load()
     name = name or next(iter(plan.recipes))
     if name not in plan.recipes:
