@@ -7,9 +7,9 @@ from tsuzuri.sample.pages import all_pages
 pytestmark = pytest.mark.slow
 
 # Steps that count errors or remove lines, or that need what the sample lacks: an empty page, an unsafe picture, a
-# logo that passes for content, a title card, a pitch long enough for the text export.
+# logo that passes for content, a title card, a pitch or a list long enough for the text export.
 IDLE = {"extract", "fetch", "decode", "junk_lines", "recurring_lines"}
-IDLE |= {"has_text", "unchecked", "nsfw_open", "url_blocked", "title_card", "sales_pitch"}
+IDLE |= {"has_text", "unchecked", "nsfw_open", "url_blocked", "title_card", "sales_pitch", "catalogue"}
 # Where a page's address is not the name of the step of `default` that stops it.
 FIRST_STEPS = {
     "english-with-a-kana-link": "language",
