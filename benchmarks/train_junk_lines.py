@@ -25,20 +25,20 @@ from tsuzuri.cleaning.model import WEIGHTS, JunkModel
 FOLDS = 5
 WORDING_FOLDS = 3
 SOURCE_WEIGHTS = {
-    "marked": 3,
+    "marked": 3.5,
     "hplt3": 1.4,
     "page": 1,
     "sample page": 1.5,
     "page, bare": 0.3,
     "edited": 0.3,
-    "passage": 0.5,
+    "passage": 0.45,
 }
 OTHER_WEIGHT = 0.6
 LENGTH_WORTH = (0.6, 3)
 PAGE_JUNK_WORTH = 1.6
 RIDGE = 0.6
-UNITS, STEPS, TEXTS_PER_STEP, DROPOUT, DECAY = 32, 2400, 24, 0.15, 0.1
-BIAS = 1.0
+UNITS, STEPS, TEXTS_PER_STEP, DROPOUT, DECAY = 32, 1400, 24, 0.15, 0.1
+BIAS = 1.15
 """Added to every score. A higher one removes more junk, and more of the authors' lines."""
 
 

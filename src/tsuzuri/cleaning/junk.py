@@ -12,6 +12,8 @@ from tsuzuri.core.documents import Segment
 _ALWAYS_KEPT = frozenset({"code", "formula", "table_row", "caption"})
 _LONGEST_JUNK = 140
 _HIRAGANA = re.compile("[ぁ-ゖ]")
+_REMARK = re.compile("[ぁ-ゖ][ぁ-ゖー〜～！？!?。]{1,9}")
+_LONGEST_SHORT_ITEM = 15
 _JUNK_WORDING = 1.2
 _MOST_PASSES = 12
 
@@ -26,13 +28,17 @@ def junk_lines(segments: list[Segment], model: JunkModel | None = None) -> set[s
     wording = wording_scores(described, model.wording)
     numbers: dict[str, int] = {}
     group = np.array([numbers.setdefault(line.text.strip(), len(numbers)) for line in lines])
-    may_go = np.bincount(group, list(map(_must_stay, lines))) == 0
-    is_heading = np.array([line.role == "heading" for line in lines]) & (wording[:, 0] < _JUNK_WORDING)
+    may_go = np.bincount(group, list(map(_must_stay, lines, wording[:, 0].tolist()))) == 0
+    is_plain = wording[:, 0] < _JUNK_WORDING
+    is_heading = is_plain & [line.role == "heading" for line in lines]
+    is_short_item = is_plain & list(map(_is_short_item, lines))
     stays = np.ones(len(lines), bool)
     # What is left is judged again among its new neighbours, so that cleaning a cleaned text changes nothing.
     for _ in range(_MOST_PASSES):
-        scores = model.scores(*in_context(described, wording, stays))
-        # A heading stays with the line under it, unless its own words give it away.
+        inputs, neighbours = in_context(described, wording, stays)
+        scores = model.scores(inputs, neighbours)
+        # Unless their words give them away, a short item stays with its list's heading and a heading with its text.
+        scores = np.where(is_short_item[stays], np.minimum(scores, scores[neighbours[:, -1]]), scores)
         scores[:-1] = np.where(is_heading[stays][:-1], np.minimum(scores[:-1], scores[1:]), scores[:-1])
         goes = may_go & (np.bincount(group[stays], scores, len(numbers)) > 0)
         stays &= ~goes[group]
@@ -41,7 +47,13 @@ def junk_lines(segments: list[Segment], model: JunkModel | None = None) -> set[s
     return {line.text for line, kept in zip(lines, stays.tolist(), strict=True) if not kept}
 
 
-def _must_stay(line: Line) -> bool:
+def _is_short_item(line: Line) -> bool:
+    """Such as a linked ingredient. Another article's title is longer."""
+    return line.has_markup and line.role == "list_item" and len(line.words) <= _LONGEST_SHORT_ITEM
+
+
+def _must_stay(line: Line, wording: float) -> bool:
     """The model reads only the ends of a long line, and furniture there does not make the prose between them junk."""
     is_long_prose = len(line.words) > _LONGEST_JUNK and _HIRAGANA.search(line.words) is not None
-    return is_long_prose or line.role in _ALWAYS_KEPT or line.is_headline
+    is_remark = wording < 0 and _REMARK.fullmatch(line.words) is not None
+    return is_long_prose or is_remark or line.role in _ALWAYS_KEPT or line.is_headline
