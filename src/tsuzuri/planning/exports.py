@@ -40,7 +40,7 @@ def check_exports(config: Config, recipe: RunRecipe) -> None:
     if options.mix:
         from tsuzuri.learning.model import load
 
-        topics = set(load(content.MODEL).heads["topic"]["classes"])
+        topics = set(load(content.MODEL, "topic").heads["topic"]["classes"])
         for topic in options.mix:
             _check_name("mix", "topic", topic, topics)
 
