@@ -17,6 +17,7 @@ SETTINGS = {
     "text_format": "plain",
     "jpeg_max_side": None,
     "tar_bytes": 10**9,
+    "passed": "",
 }
 
 

@@ -1,12 +1,13 @@
 """What holds for any crawl under `default`, with footers, listings and captions in play."""
 
 import random
-from itertools import combinations
+from itertools import combinations, islice
 
 import pytest
 
 from tests.archives import prose
 from tests.judging.spine import page, run_spine
+from tsuzuri import Pipeline
 from tsuzuri.core.documents import image_segment, plain_text, text_segment
 from tsuzuri.core.splits import side
 
@@ -16,7 +17,9 @@ SHARE = 0.4
 
 def crawl(rng):
     """Sites that share some of their articles and pictures. Gives the articles, and each page with the one it holds."""
-    articles = [prose(rng, 24) for _ in range(45)]
+    # Random sentences can strike the content model as spam. The properties are about articles that are fit to keep.
+    pipeline, drafts = Pipeline(DEFAULT), (prose(rng, 24) for _ in range(200))
+    articles = list(islice((lines for lines in drafts if pipeline.text("\n".join(lines)).in_text), 45))
     pages = []
     for host in (f"site{number}.example" for number in range(8)):
         footer = list(map(text_segment, prose(rng, rng.choice([4, 12, 80]))))

@@ -5,6 +5,7 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -98,6 +99,6 @@ FAMILY = Family(
         "educational_value": "What a good text offers: 1 is everyday writing, 2 informs, 3 teaches a subject",
     },
     prepare=_prepare,
-    revision=2,
+    revision=zlib.crc32(MODEL.read_bytes()),
     needs=tuple(SIGNALS),
 )
