@@ -1,9 +1,7 @@
 # Reads final documents and ledgers. Writes results/<recipe>/: the datasets, their card, the funnel and checksums.
 
 from tsuzuri.exports import layout
-from tsuzuri.exports.draw import drawn_populations
 from tsuzuri.exports.export import all_exports
-from tsuzuri.planning.stage import shard_of
 from tsuzuri.stages.export import data_path, has_data_path
 
 EXPORTS = all_exports()
@@ -17,32 +15,6 @@ wildcard_constraints:
     part=r"\d+",
     source="[^/]+",
     number=r"\d+",
-
-
-def shard_input(name):
-    """One of the files that tell what a job takes from its shard: see `tsuzuri.exports.reading.ShardFiles`."""
-
-    def find(wildcards):
-        recipe, population = wildcards.recipe, wildcards.get("population") or EXPORTS[wildcards.format].takes
-        template = {
-            "source": samples_source(recipe, population),
-            "paired": population == "pairs" and PAIRED,
-            # Validation is never cut down, so that subsets of any size are judged on the same documents.
-            "drawn": population in drawn_populations(plan.release(recipe)) and not wildcards.split and DRAWN,
-            "tokens": with_tokens(recipe, population) and TOKENS,
-        }[name]
-        return template.format(recipe=recipe, population=population, shard=shard_of(wildcards)) if template else []
-
-    return find
-
-
-def shuffled_shards(wildcards):
-    return expand(SHUFFLED, **wildcards, population=EXPORTS[wildcards.format].takes, shard=plan.shards)
-
-
-def carried_columns(wildcards):
-    names = [wildcards.format] if "format" in wildcards.keys() else plan.release(wildcards.recipe).exports
-    return ledger("carried_columns") if plan.has_tables and any(EXPORTS[each].carries_columns for each in names) else []
 
 
 SHARD_INPUTS = {name: shard_input(name) for name in ("source", "paired", "drawn", "tokens")}

@@ -1,13 +1,6 @@
 # Reads the WARC files that the settings name. Their pages go to work/store/pages/, and the ledger lists them.
 
-from tsuzuri.harvesting.settings import first_files
-
 PAGES = ledger("harvest")
-
-
-def checks_of_guesses(wildcards):
-    """Ancient, so that mending one of a crawl's first files does not start all the others again."""
-    return ancient(expand(ledger("check_guesses"), shard=list(first_files(plan, wildcards.shard))))
 
 
 use rule stage as check_guesses with:

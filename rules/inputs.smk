@@ -3,6 +3,9 @@
 from operator import itemgetter
 
 from tsuzuri.cleaning.settings import removes_lines
+from tsuzuri.exports.draw import drawn_populations
+from tsuzuri.harvesting.settings import first_files
+from tsuzuri.planning.stage import shard_of
 
 
 def shard_file(template, recipe, shard):
@@ -50,3 +53,48 @@ def similarities(wildcards):
 
 def of_all_shards(template, wildcards):
     return [template.format(shard=shard, **wildcards) for shard in plan.shards]
+
+
+def checks_of_guesses(wildcards):
+    """Ancient, so that mending one of a crawl's first files does not start all the others again."""
+    return ancient(expand(ledger("check_guesses"), shard=list(first_files(plan, wildcards.shard))))
+
+
+def samples_source(recipe, population):
+    """The template of the files that hold a recipe's documents or pictures of that population."""
+    return PICTURE_USES if population == "pairs" else final_documents(recipe, population)
+
+
+def with_tokens(recipe, population):
+    return population != "pairs" and plan.tokenizer(recipe)
+
+
+def subset_tokens(wildcards):
+    is_needed = wildcards.population != "pairs" and plan.release(wildcards.recipe).options.subset_tokens
+    return of_all_shards(TOKENS, wildcards) if is_needed else []
+
+
+def shard_input(name):
+    """One of the files that tell what a job takes from its shard: see `tsuzuri.exports.reading.ShardFiles`."""
+
+    def find(wildcards):
+        recipe, population = wildcards.recipe, wildcards.get("population") or EXPORTS[wildcards.format].takes
+        template = {
+            "source": samples_source(recipe, population),
+            "paired": population == "pairs" and PAIRED,
+            # Validation is never cut down, so that subsets of any size are judged on the same documents.
+            "drawn": population in drawn_populations(plan.release(recipe)) and not wildcards.split and DRAWN,
+            "tokens": with_tokens(recipe, population) and TOKENS,
+        }[name]
+        return template.format(recipe=recipe, population=population, shard=shard_of(wildcards)) if template else []
+
+    return find
+
+
+def shuffled_shards(wildcards):
+    return expand(SHUFFLED, **wildcards, population=EXPORTS[wildcards.format].takes, shard=plan.shards)
+
+
+def carried_columns(wildcards):
+    names = [wildcards.format] if "format" in wildcards.keys() else plan.release(wildcards.recipe).exports
+    return ledger("carried_columns") if plan.has_tables and any(EXPORTS[each].carries_columns for each in names) else []

@@ -12,20 +12,6 @@ wildcard_constraints:
     population="interleaved|text|pairs",
 
 
-def samples_source(recipe, population):
-    """The template of the files that hold a recipe's documents or pictures of that population."""
-    return PICTURE_USES if population == "pairs" else final_documents(recipe, population)
-
-
-def with_tokens(recipe, population):
-    return population != "pairs" and plan.tokenizer(recipe)
-
-
-def subset_tokens(wildcards):
-    is_needed = wildcards.population != "pairs" and plan.release(wildcards.recipe).options.subset_tokens
-    return of_all_shards(TOKENS, wildcards) if is_needed else []
-
-
 use rule stage as download_tokenizer with:
     input:
         **reads("download_tokenizer"),
@@ -105,7 +91,7 @@ use rule stage as pair with:
         ),
     output:
         paired=PAIRED,
-        fingerprints="results/{recipe}/fingerprints/" + PAIRS_FILE,
+        fingerprints=f"results/{{recipe}}/fingerprints/{PAIRS_FILE}",
         ledger=ledger("pair"),
     log:
         "logs/pair/{recipe}.log",
