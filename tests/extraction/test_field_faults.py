@@ -101,6 +101,7 @@ def test_a_box_between_two_paragraphs_stays_on_a_page_that_names_nothing():
     "furniture",
     [
         '<div id="toc_container"><p>目次</p><ul><li><a href="#a">朝の散歩</a><li><a href="#b">昼の食事</a></ul></div>',
+        '<ul><li><a href="#a">朝の散歩</a><li><a href="#b">昼の食事</a><li><a href="#c">帰り道</a></ul>',
         '<h3>関連記事</h3><ul><li><a href="/1">春の山を歩く</a><li><a href="/2">夏の海で泳ぐ</a></ul>',
         f'<a class="blogcard-wrap" href="/1"><div class="blogcard"><img src="card.jpg"><div>{SENTENCE}</div></div></a>',
         f'<div class="author-box"><img src="me.jpg"><p>{SENTENCE}</p></div>',

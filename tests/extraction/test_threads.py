@@ -48,6 +48,11 @@ def test_a_question_with_one_answer(board):
     assert posts_of(content(BOARDS[board](POSTS[:2])).segments) == POSTS[:2]
 
 
+def test_a_lone_best_answer_may_be_named_as_a_comment():
+    answer = f'<div class="comments"><h2>ベストアンサー</h2><div class="comment"><p>{POSTS[1]}</p></div></div>'
+    assert posts_of(content(f"<h1>{TITLE}</h1><p>{POSTS[0]}</p>{answer}").segments) == POSTS[:2]
+
+
 def test_a_post_keeps_its_list_its_code_and_its_picture():
     rich = f'{POSTS[1]}<ul><li>米<li>水</ul><pre>rice = 1</pre><p>{POSTS[3]}</p><img src="nabe.jpg"><p>{POSTS[5]}</p>'
     found = content(BOARDS["digest"]([POSTS[0], rich, POSTS[6]])).segments

@@ -26,6 +26,8 @@ def json_ld(data):
         {"@graph": [{"@type": "WebSite", "name": "港"}, {"@type": ["Article"], "articleBody": HTML_BODY}]},
         [{"@type": "WebPage", "mainEntity": {"@type": "BlogPosting", "articleBody": escape(HTML_BODY)}}],
         {"articleBody": [OPENING, CLOSING]},
+        {"@type": "Article", "text": BODY},
+        f'{{"articleBody": "{BODY}", "author": {{"name": "港",}},}}',
         f'//<![CDATA[\n{{"articleBody": "{BODY}"}};\n//]]>',
         {"@type": "QAPage", "mainEntity": {"@type": "Question", "text": OPENING, "acceptedAnswer": {"text": CLOSING}}},
         {"@type": "DiscussionForumPosting", "text": OPENING, "comment": [{"text": CLOSING}]},
@@ -84,6 +86,8 @@ def content(end, head=""):
         "<li>月額980円で、過去の記事もすべて読めるようになります。</ul>",
         "</p><p>続きは会員登録のうえお楽しみください。</p>",
         "</p><div>有料会員限定記事</div>",
+        "</p><p>この続きをみるには</p><p>記事を購入する</p>",
+        "</p><p>続きはID登録（無料）でお読みいただけます</p>",
         "（残り1820文字）</p>",
         "<br>この記事は有料会員限定です。</p>",
     ],
@@ -91,6 +95,25 @@ def content(end, head=""):
 @pytest.mark.parametrize("stump", ["来訪者は前の年の二倍に…", "来訪者は前の年の...", ""])
 def test_a_paywall_takes_its_notice_and_the_broken_sentence(wall, stump):
     assert content(f"<p>{SENTENCE}{stump}{wall}") == ([SENTENCE], True)
+
+
+@pytest.mark.parametrize(
+    "offer",
+    [
+        "鍵付きの記事はデジタル会員の方がお読みいただけます。",
+        "無料会員登録で、月5本まで記事を読むことができます。",
+        "いますぐ購読して、地域のニュースを毎日受け取りましょう。",
+        "※有料会員の方はログインしてお読みください。",
+    ],
+)
+def test_an_offer_is_a_paywall_only_after_a_broken_sentence(offer):
+    assert content(f"<p>{SENTENCE}来訪者は…</p><p>{offer}</p>") == ([SENTENCE], True)
+    assert content(f"<p>{SENTENCE}</p><p>{offer}</p>")[1] is False
+
+
+def test_a_diarist_may_trail_off_and_then_subscribe():
+    lines = ["少し迷いましたが…", "結局、有料会員になって本を読みました。"]
+    assert content("".join(f"<p>{line}</p>" for line in lines)) == (lines, False)
 
 
 def test_a_paywall_that_only_json_ld_declares():
@@ -129,6 +152,11 @@ def test_a_label_above_a_whole_article_is_no_paywall():
         "<dialog>{}</dialog>",
         '<div id="terms" style="visibility:hidden">{}</div>',
         "<section hidden>{}</section>",
+        "<div popover>{}</div>",
+        '<div class="remodal" data-remodal-id="a">{}</div>',
+        '<div class="lity-hide">{}</div>',
+        '<div class="pum pum-overlay">{}</div>',
+        '<div class="fixed inset-0" x-show="open" x-cloak>{}</div>',
         '<article><div class="d-none">{}<button>閉じる</button></div></article>',
     ],
 )
@@ -136,6 +164,12 @@ def test_a_label_above_a_whole_article_is_no_paywall():
 def test_a_hidden_dialog_stays_out_however_long(dialog, page):
     hidden = dialog.format("".join(f"<p>第{n}条。{SENTENCE}{SECOND}</p>" for n in range(30)))
     assert paragraphs(fast(f"<body>{MENU}{page.format(HTML_BODY, hidden)}{FOOTER}")) == [OPENING, CLOSING]
+
+
+def test_a_hidden_box_inside_an_article_stays_only_if_something_opens_it():
+    box = f"<div hidden>{f'<p>{SENTENCE}</p><p>{SECOND}</p>' * 2}</div>"
+    assert between(box) == []
+    assert SECOND in between(f"{box}<button>すべて表示</button>")
 
 
 def test_the_rest_of_an_article_behind_a_link_stays():
@@ -150,6 +184,8 @@ def test_the_rest_of_an_article_behind_a_link_stays():
         '@nami</a> {} <a href="/h">#港</a> <a href="/l">https://t.co/Ab1</a> <a href="/p">pic.x.com/Ab2</a></p>'
         '&mdash; 太郎 (@taro_ex) <a href="/s">2024年2月3日</a></blockquote></div></figure>',
         '<blockquote><p>{} pic.twitter.com/Ab2</p>— 太郎 (@taro_ex) <a href="/s">February 3, 2024</a></blockquote>',
+        '<blockquote><p>@nami {}</p>— 太郎 (@taro_ex) <a href="//twitter.com/t/status/1">2013, 2月 3</a></blockquote>',
+        '<blockquote class="fb-xfbml-parse-ignore"><p>{}</p>太郎さんの投稿&nbsp;2024年2月3日土曜日</blockquote>',
         '<blockquote class="instagram-media"><div><a href="/p"><div>この投稿をInstagramで見る</div></a><p>'
         '<a href="/p">{}'
         '</a></p><p><a href="/u">太郎</a>(@taro.ex)がシェアした投稿 - <time>2024年2月3日</time></p></div></blockquote>',
@@ -177,6 +213,10 @@ def test_an_embedded_post_gives_its_words_alone(embed):
         ("<p>港です。入場料は{{price}}円です。</p>", ["港です。"]),
         ("<p>&amp;quot;港&amp;quot;のQ&amp;amp;A&amp;nbsp;です&amp;#8230;</p>", ['"港"のQ&A です…']),
         ("<p>港です。&lt;br /&gt;</p>", ["港です。"]),
+        ("<p>[instagram-feed]</p><p>[TOC]</p><p>##TITLE##</p><p>{{item.price}}円</p><p>港です。</p>", ["港です。"]),
+        ("<p>&lt;!-- wp:paragraph --&gt;港です。&lt;!--more--&gt;</p>", ["港です。"]),
+        ("<p>港です。(adsbygoogle = window.adsbygoogle || []).push({});</p>", ["港です。"]),
+        ("<p>港です。</p><p>WordPress データベースエラー: [Table 'a' doesn't exist]</p>", ["港です。"]),
     ],
 )
 def test_source_that_was_never_rendered_goes(markup, expected):
@@ -205,6 +245,8 @@ def test_code_that_an_article_shows_stays(markup, expected):
         ('src="u-small.jpg" data-gazou="u.jpg"', "u.jpg"),
         ('src="p/u.jpg" class="js-lazy" data-pic="u.jpg"', "u.jpg"),
         ('src="u_32.jpg" data-file="u.jpg" width="40" height="30"', "u.jpg"),
+        ('src="noimage.png" data-image="u.jpg"', "u.jpg"),
+        ('src="data:image/gif;base64,R0lG" data-sets="s.jpg 400w, u.jpg 900w"', "u.jpg"),
         ('src="a1.jpg" data-full-image="u.jpg"', "u.jpg"),
         ('src="a1.jpg" data-defer-srcset="s.jpg 400w, u.jpg 900w"', "u.jpg"),
         ('src="thumb/u.jpg" data-large="i/123"', "i/123"),

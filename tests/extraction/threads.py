@@ -39,6 +39,21 @@ READERS_COMMENTS = '<div id="comments"><h3>コメント一覧</h3><ol>{}</ol></d
 )
 
 BOARDS = {
+    "names as headings": _repeated(
+        '<article class="message"><div><h4 class="message-name">{name}</h4><h5>メンバー</h5></div><div>'
+        '<header><a href="/p">2024/02/0{n}</a></header><div class="bbWrapper">{text}</div>'
+        '<footer><a href="/r">返信</a></footer></div></article>'
+    ),
+    "profiles in cells": _repeated(
+        '<tr><td class="row"><b>{name}</b><br>常連<br>投稿数: 1{n}<td class="row"><div class="small">投稿日時: '
+        '2024/02/0{n} 12:10</div>{text}<tr><td><a href="#top">トップに戻る</a><td><a href="/u">プロフィール</a>',
+        "<table>{}</table>",
+    ),
+    "a question in its answers' form": _answered(
+        '<h1>TITLE</h1><div class="ClapLv2Item"><p class="ClapLv1Info">2024/2/1 12:10</p><p class="ClapLv1Text">{text}'
+        "</p></div><h2>ベストアンサー</h2>",
+        '<div class="ClapLv2Item"><p class="ClapLv1Info">2024/2/{n} 12:10</p><p class="ClapLv1Text">{text}</p></div>',
+    ),
     "2ch": _repeated(f"<dt>{HEAD}<dd> {{text}} <br><br>", '<dl class="thread">{}</dl>'),
     "2ch without names": _repeated(f"<dt>{HEAD}<dd> {{text}} <br><br>", "<dl>{}</dl>"),
     "5ch": _repeated(

@@ -10,6 +10,8 @@ from tsuzuri.extraction.layout import Block, Layout, letters
 from tsuzuri.extraction.names import FURNITURE, names_of
 
 _DISCUSSIONS = frozenset({"Question", "DiscussionForumPosting"})
+_ARTICLES = frozenset({"Article", "NewsArticle", "BlogPosting", "TechArticle"})
+_TRAILING_COMMA = re.compile(r",(?=\s*+[}\]])")
 _REPLIES = ("acceptedAnswer", "suggestedAnswer", "comment")
 _TAG = re.compile(r"</?(?:p|br|div|h[1-6]|ul|ol|li|a|img|b|strong|em|span|figure)(?:\s[^<>]{0,2000}+)?/?>")
 _WORDS = re.compile("[ぁ-ヿ一-鿿]{8}|[a-z]{8}")
@@ -22,7 +24,7 @@ def unshown_article(declarations: Declarations, layout: Layout) -> str | None:
     """As HTML. None if the page shows that text or a longer one itself, or keeps it for those who pay."""
     if declarations.is_paid:
         return None
-    keys = ["articleBody", *(_DISCUSSIONS & declarations.names)]
+    keys = ["articleBody", *(_DISCUSSIONS & declarations.names), *['"text"'] * bool(_ARTICLES & declarations.names)]
     scripts = [script for script in declarations.json_ld if any(key in script for key in keys)]
     articles = dict(article for script in scripts for article in _articles(script))
     if len(articles) != 1:  # Several are a listing's.
@@ -47,22 +49,26 @@ def _articles(script: str) -> Iterator[tuple[str, str]]:
         objects.append(found)
         return found
 
+    start = re.search(r"(?<!<!)(?<!CDATA)\[|{", script)  # after any opening of CDATA
+    source = _TRAILING_COMMA.sub("", script[start.start() if start else 0 :])  # Templates write those.
     try:
-        start = re.search(r"(?<!<!)(?<!CDATA)\[|{", script)  # after any opening of CDATA
-        json.JSONDecoder(strict=False, object_hook=note).raw_decode(script, start.start() if start else 0)
+        json.JSONDecoder(strict=False, object_hook=note).raw_decode(source)
     except (ValueError, RecursionError):
         return
     for found in objects:
-        is_discussion = isinstance(kind := found.get("@type"), str) and kind in _DISCUSSIONS
-        texts = [found.get("articleBody") or (is_discussion and found.get("text"))]
-        for replies in map(found.get, _REPLIES) if is_discussion else ():
-            listed = replies if isinstance(replies, list) else [replies]
-            texts += [reply.get("text") for reply in listed if isinstance(reply, dict)]
+        kinds = set(map(str, _listed(found.get("@type"))))
+        texts = [found.get("articleBody") or (kinds & (_DISCUSSIONS | _ARTICLES) and found.get("text"))]
+        for replies in map(found.get, _REPLIES) if kinds & _DISCUSSIONS else ():
+            texts += [reply.get("text") for reply in _listed(replies) if isinstance(reply, dict)]
         if texts[0]:
-            flat = [part for text in texts for part in (text if isinstance(text, list) else [text])]
+            flat = [part for text in texts for part in _listed(text)]
             headline = found.get("headline") or found.get("name")
             body = "".join(_as_html(text) for text in dict.fromkeys(text for text in flat if isinstance(text, str)))
             yield body, headline if isinstance(headline, str) else ""
+
+
+def _listed(value: object) -> list[object]:
+    return value if isinstance(value, list) else [value]
 
 
 def _as_html(text: str) -> str:

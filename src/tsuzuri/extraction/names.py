@@ -150,7 +150,7 @@ _WORDS = COMMON_WORDS | _by_word(
         Name.ADVERT: """adsbygoogle banners bn promotion pr affiliate kaerebalink booklink yyi rinker amazlet pochipp
             appreach""",
         Name.NEWS: "news topics whatsnew oshirase information blog posts",
-        Name.DIALOG: "overlay dialog onetrust cookies fixed floating loading loader",
+        Name.DIALOG: "overlay dialog onetrust cookies fixed floating loading loader remodal popmake",
         Name.NOTICE: "noprint ambox mbox alert disclaimer nocontent notice",
         Name.LOGO: "logo brand branding sitename",
         Name.ICON: "icon icons ico arrow badge balloon speech",
@@ -197,7 +197,7 @@ _BOILERPLATE_NAME = re.compile(
         | pagenavi | (?:blog|link|embed|ogp)-?card | wp-embedded-content
         | yarpp | kanren | sharedaddy | addtoany | outbrain | taboola
         | related-?(?:post|entr|article|link|list|item)[a-z]* | (?:sns|social)-?(?:share|follow|b[ut]+o?n|link)[a-z]*
-        | share-?(?:b[ut]+o?n|box|list|link)[a-z]* | clap | adsbygoogle
+        | share-?(?:b[ut]+o?n|box|list|link)[a-z]* | clap(?=-$|-b[ut]+o?n) | adsbygoogle
         | (?:author|writer|creator)-?(?:box|info|bio|profile|card)
         | comments?-?(?:area|list|form|respond) | disqus | cookie-?(?:banner|notice|bar|consent|law) | onetrust
         | kaerebalink | booklink | rinker | amazlet | pochipp | amazon-item | veu-(?:contact|social|follow) | gm-style
@@ -206,10 +206,12 @@ _BOILERPLATE_NAME = re.compile(
     )-""",
     re.VERBOSE,
 )
-_TELLING_ATTRIBUTES = frozenset({"id", "itemprop", "role", "style", "hidden"})
+DIALOG_ATTRIBUTES = frozenset({"popover", "aria-modal", "uk-modal", "data-remodal-id"})
+"""By these HTML or a library of scripts keeps a box shut until it is called."""
+_TELLING_ATTRIBUTES = frozenset({"id", "itemprop", "role", "style", "hidden"}) | DIALOG_ATTRIBUTES
 _DIGITS = re.compile("[0-9]+")
-_ICON, _HIDDEN, _FOLDED, _BODY, _BOILERPLATE = map(
-    int, (Name.ICON, Name.HIDDEN, Name.FOLDED, Name.BODY, Name.BOILERPLATE)
+_ICON, _HIDDEN, _FOLDED, _BODY, _BOILERPLATE, _DIALOG = map(
+    int, (Name.ICON, Name.HIDDEN, Name.FOLDED, Name.BODY, Name.BOILERPLATE, Name.DIALOG)
 )
 
 
@@ -223,6 +225,8 @@ def names_of(element: HtmlElement, tag: str) -> int:
             continue
         elif attribute == "role":
             names |= _ROLES.get(value, 0)
+        elif attribute in DIALOG_ATTRIBUTES:
+            names |= _DIALOG
         elif attribute == "id" or attribute == "itemprop":
             if tag not in HEADING_TAGS:  # A heading's id is made of its words.
                 names |= _one_name(value[:LONGEST_NAME])

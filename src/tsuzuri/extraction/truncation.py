@@ -7,6 +7,7 @@ from tsuzuri.core.documents import Segment
 from tsuzuri.extraction.layout import Block, Layout
 
 _SENTENCE_END = re.compile(r"(?:[。｡！？!?]|(?<![\d０-９])．|(?<=[a-z\"')])\.(?=\s|$))[。｡！？!?」』）)\"'”’]*+")
+ELLIPSES = ("…", "‥", "...", "・・・")
 _MAX_LINES = 8
 """Over how many paragraphs a blog may break one sentence."""
 
@@ -22,7 +23,7 @@ def reaches_the_cut(layout: Layout, chosen: Mapping[int, Block]) -> bool:
 
 def ends_with_ellipsis(segments: list[Segment]) -> bool:
     last = next((segment["text"] for segment in reversed(segments) if segment["kind"] == "text"), "")
-    return last.endswith(("…", "‥", "...", "・・・"))
+    return last.endswith(ELLIPSES)
 
 
 def without_cut_sentence(segments: list[Segment]) -> list[Segment]:

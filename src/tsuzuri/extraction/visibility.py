@@ -12,7 +12,7 @@ _HIDING_STYLE = re.compile(
 )
 # With any prefix but one for small screens.
 _HIDING_CLASS = re.compile(
-    r"""(?:(?!sp|xs|sm|tab|no)[a-z]{1,3}[-_]{1,2})?(?:
+    r"""(?:(?!sp|xs|sm|tab|no)(?:[a-z]{1,3}|lity|fancybox)[-_]{1,2})?(?:
         hidden | hide | d-none | display[-_]?none | sr[-_]?only | visually[-_]?hidden | screen-reader-(?:text|only)
         | offscreen | assistive-text | show-for-sr
     )""",

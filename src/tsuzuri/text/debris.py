@@ -19,7 +19,9 @@ _SHORTCODE = _Kind(
     re.compile(
         r"""\[(?: /[a-z][\w-]{0,40} | (?:f:id:|emoji:|asin:|ad\#)[\w:.-]{1,80} | :contents
             | [a-z][\w-]{1,40} (?:\s[\w-]{1,40})? = [^\[\]\n]{1,600}
-            | (?<!\w\[) (?: [a-z]{1,20}_[\w-]{1,40} | gallery | caption | toc | embed | ads?(?:ense)?\d? ) (?:\s?/)?
+            | (?<!\w\[) (?: [a-z]{1,20}_[\w-]{1,40} | gallery | caption | (?i:toc) | embed | ads?(?:ense)?\d? )
+                (?:\s?/)?
+            | (?<=^\[) [a-z]{2,20} (?:-[a-z]{2,20}){1,3} (?=\]$)
         )\](?!\()""",
         re.VERBOSE | re.ASCII,
     ),
@@ -30,7 +32,8 @@ _WARNING = _Kind(
         r"""(?:PHP\ )?(?:Warning|Notice|Deprecated|(?:Fatal|Parse)\ error|Strict\ Standards)\ ?:
             \ .{1,600}?\ on\ line\ \d+
         | \[an\ error\ occurred\ while\ processing\ this\ directive\]
-        | (?:WordPress\ database|Liquid)\ error(?::|\ \()[\ -~]*""",
+        | (?:(?:WordPress\ database|Liquid)\ error|WordPress\ ?データベースエラー)(?::|\ \()[\ -~]*
+        | Error:\ Contact\ form\ not\ found\. | エラー:\ コンタクトフォームが見つかりません。""",
         re.VERBOSE,
     ),
     re.compile("エラー|警告|メッセージ|ログ(?!イン)(?<!ブログ)|PHP"),
@@ -40,7 +43,7 @@ _HOLE = _Kind(
     re.compile(
         rf"""\{{\{{\{{?[<%#/-]?\ ?\.?{_NAME}[^{{}}\n]{{0,120}}\}}\}}\}}? | \{{%[^{{}}\n]{{1,200}}%\}} | \$\{{{_NAME}\}}
         | \{{\${_NAME}\}} | <%[^<>\n]{{1,200}}%?> | <\?(?:php|=)[^\n]{{1,300}}?\?> | <\$\w{{1,40}}[^<>\n]{{0,80}}\$>
-        | %%\w{{1,40}}%% | \[object\ Object\]""",
+        | %%\w{{1,40}}%% | \#\#[A-Z_]{{3,40}}\#\# | \[object\ Object\]""",
         re.VERBOSE | re.ASCII,
     ),
     re.compile(f"テンプレート|変数|構文|記法|タグ|コード|コマンド|置[換き]|展開|埋め込|出力|{_WRITING}"),
@@ -50,8 +53,14 @@ _ENTITY = _Kind(
     re.compile(f"参照|エスケープ|エンティティ|特殊文字|HTML|XML|{_WRITING}"),
 )
 _STRAY_TAG = _Kind(
-    re.compile(r"(?<=[。！？、」])(?:<br\ ?/?>|</p>)+(?:<p>)?|^<p>(?=[^<>\n]{20})", re.MULTILINE),
-    re.compile("タグ|要素|改行|HTML|コード|ソース"),
+    re.compile(
+        r"""(?<=[。！？、」])(?:<br\ ?/?>|</p>)+(?:<p>)? | ^<p>(?=[^<>\n]{20})
+        | <!--\ ?(?:more|/?wp:[^<>\n]{1,300}?)\ ?-->
+        | \(adsbygoogle\ ?=\ ?window\.adsbygoogle\ ?\|\|\ ?\[\]\)\.push\(\{\}\);?
+        | googletag\.cmd\.push\(function\ ?\(\)\ ?\{\ ?googletag\.display\([^()\n]{1,80}\);?\ ?\}\);?""",
+        re.MULTILINE | re.VERBOSE,
+    ),
+    re.compile(f"タグ|要素|改行|HTML|コード|ソース|<script|{_WRITING}"),
 )
 _EMBED_LINKS = re.compile(r" ?(?:pic\.(?:twitter|x)\.com|https?://t\.co)/\w+", re.ASCII)
 _EMBED_BYLINE = re.compile(r"[—–―] ?[^—–―\n]{0,80}[(（]@[\w.-]{1,80}[)）][^\n。]{0,50}$", re.MULTILINE)
@@ -64,15 +73,16 @@ _EMBED_LINES = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _IN_EMBED = re.compile(
-    r"(?<![\w.])@[\w.]{0,40}\w ?|https?://[!-~]+|♬ .*|(?:[#＃][^\s。、]{1,40} ?){1,30}+(?=♬|$)|^Posted by .*",
+    r"(?<![\w.])@[\w.]{0,40}\w ?|https?://[!-~]+|♬ .*|(?:[#＃][^\s。、]{1,40} ?){1,30}+(?=♬|$)|^Posted by .*"
+    r"|^.{1,80}さんの投稿 20\d\d.{0,12}$",
     re.ASCII | re.MULTILINE,
 )
 # The characters that a text must have for any of the above to match.
-_SUSPECT = re.compile(r"[\[{<&@]|%%| line | error|pic\.|t\.co/|Instagram")
+_SUSPECT = re.compile(r"[\[{<&@]|%%|##[A-Z]| line |rror|エラー:|pic\.|t\.co/|Instagram")
 _LITERAL = re.compile(r"`[^`]{1,2000}+`|[「『][!-~ ]{1,200}+[」』]|\\[(\[].{1,2000}?\\[)\]]|\$\$?[^${][^$]{0,500}\$")
 _HOLE_MARK = "\0"
 _SENTENCE = re.compile(r"[^。！？!?\n\t]+[。！？!?]*")
-_BROKEN = re.compile(f"[ぁ-ヿ一-鿿、] ?{_HOLE_MARK} ?[ぁ-ヿ一-鿿、]|{_HOLE_MARK} ?[ぁ-ん]")
+_BROKEN = re.compile(f"[ぁ-ヿ一-鿿、] ?{_HOLE_MARK} ?[ぁ-ヿ一-鿿、]|{_HOLE_MARK} ?[ぁ-ん円件]")
 
 
 def without_debris(segments: list[Segment], code_samples: Callable[[], str] = str) -> list[Segment]:

@@ -5,21 +5,26 @@ from bisect import bisect_left
 from collections import Counter
 from itertools import accumulate
 
+from lxml.html import HtmlElement
+
 from tsuzuri.extraction.layout import Box, Layout
-from tsuzuri.extraction.names import Name, first_class, names_of
+from tsuzuri.extraction.names import DIALOG_ATTRIBUTES, Name, first_class, names_of
 from tsuzuri.extraction.visibility import LONGEST_NAME
 from tsuzuri.text.prose import READ_MORE
 
 _OPENER_ATTRIBUTES = frozenset({"aria-expanded", "aria-controls", "onclick", "data-toggle", "data-bs-toggle"})
+_SHUTTING_ATTRIBUTES = DIALOG_ATTRIBUTES | {"x-cloak", "x-show", "v-show", "v-if"}
 _QUESTION_NAME = re.compile(r"(?<![a-zA-Z])(?:[qQ](?![-\w])|[qQ]uestion)")
 _QUESTION_ENDS = ("?", "？", "か。", "すか", "教えてください", "教えてください。")
 _DIALOG_WORD = re.compile("modal|pop-?up|dialog", re.IGNORECASE)
 _DIALOG_NAME = re.compile(
-    r"(?<!\S)(?:\w{1,3}-)?(?:modal|pop-?up|dialog)(?:[-_]*(?:window|wrap|wrapper|overlay|container|box))?(?!\S)", re.I
+    r"(?<!\S)(?:\w{1,3}-)?(?:(?:re)?modal|pop-?up|dialog|pum)(?:[-_]*(?:window|wrap|wrapper|overlay|container|box))?(?!\S)",
+    re.IGNORECASE,
 )
 _CLOSE = re.compile("(?:[×✕✖x]|閉じる|とじる|close|キャンセル|同意する|ok){1,2}", re.IGNORECASE)
 _HIDDEN, _DIALOG, _FOLDED = map(int, (Name.HIDDEN, Name.DIALOG, Name.FOLDED))
-_IN_TEXT = int(Name.BODY | Name.ARTICLE | Name.SLIDER | Name.FOLDED | Name.BUTTON)
+_TEXT = int(Name.BODY | Name.ARTICLE)
+_SHOWN_IN_TURN = int(Name.SLIDER | Name.FOLDED | Name.BUTTON)
 _FEWEST_PANELS = 3
 _SMALLEST_TEXT = 200
 """In bytes of prose. A page with less beside a hidden box may show that box once it has loaded."""
@@ -54,7 +59,8 @@ def _is_closed_dialog(layout: Layout, box: Box, names: int) -> bool:
         return False
     if not names & _HIDDEN:
         is_named = _DIALOG_NAME.search(f"{element.get('class')} {element.get('id')}"[:LONGEST_NAME]) is not None
-        return (is_named or element.get("aria-hidden") == "true") and next(element.iter("h1"), None) is None
+        is_shut = element.get("aria-hidden") == "true" or not _SHUTTING_ATTRIBUTES.isdisjoint(element.keys())
+        return (is_named or is_shut) and next(element.iter("h1"), None) is None
     if names & _DIALOG:
         return next(element.iter("h1"), None) is None or layout.size_before[box.start] > _SMALLEST_TEXT
     if names & _FOLDED or unfolds(box):
@@ -64,16 +70,19 @@ def _is_closed_dialog(layout: Layout, box: Box, names: int) -> bool:
 
 
 def _stands_apart(box: Box) -> bool:
-    """It is not a part of an article, one of a row of tabs or slides, or a page that is still loading."""
+    """It is not the rest of an article, one of a row of tabs or slides, or a page that is still loading."""
     name = first_class(box.element)
     beside = (other for other in (box.element.getprevious(), box.element.getnext()) if other is not None)
     if (name and name in map(first_class, beside)) or next(box.element.iter("h1", "article"), None) is not None:
         return False
     if box.element.get("id", "").startswith("S:"):  # React streams a part of the page so.
         return False
+    after = box.element.getnext()
+    if names_of(box.element, box.tag) & _TEXT or (after is not None and _opens(after)):
+        return False
     outer: Box | None = box
     while outer is not None and outer.tag != "body":
-        if names_of(outer.element, outer.tag) & _IN_TEXT:
+        if names_of(outer.element, outer.tag) & _SHOWN_IN_TURN:
             return False
         outer = outer.parent
     return True
@@ -87,12 +96,20 @@ def unfolds(box: Box) -> bool:
     if any(outer.tag != "body" and names_of(outer.element, outer.tag) & _FOLDED for outer in around):
         return True
     opener = box.element.getprevious()
-    for element in () if opener is None else (opener, *opener[:2]):
-        words = (element.text or "").strip()
-        if names_of(element, element.tag) & _FOLDED or not _OPENER_ATTRIBUTES.isdisjoint(element.keys()):
-            return True
-        if element.tag == "button" or _QUESTION_NAME.search(element.get("class", "")[:LONGEST_NAME]):
-            return True
-        if words.endswith(_QUESTION_ENDS) or words.startswith(("Q", "Ｑ")) or READ_MORE.search(words[-20:]):
-            return True
-    return False
+    return opener is not None and (_opens(opener) or any(map(_asks, (opener, *opener[:2]))))
+
+
+def _opens(control: HtmlElement) -> bool:
+    return any(
+        element.tag == "button"
+        or names_of(element, element.tag) & _FOLDED
+        or not _OPENER_ATTRIBUTES.isdisjoint(element.keys())
+        or READ_MORE.search((element.text or "").rstrip()[-20:])
+        for element in (control, *control[:2])
+    )
+
+
+def _asks(element: HtmlElement) -> bool:
+    words = (element.text or "").strip()
+    is_named = _QUESTION_NAME.search(element.get("class", "")[:LONGEST_NAME]) is not None
+    return is_named or words.endswith(_QUESTION_ENDS) or words.startswith(("Q", "Ｑ"))

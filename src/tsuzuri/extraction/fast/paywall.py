@@ -8,6 +8,7 @@ from tsuzuri.extraction.fast.outline import LABEL_SIZE, Flags, Outline
 from tsuzuri.extraction.fast.phrases import Phrase
 from tsuzuri.extraction.layout import BREAK, IMAGE, Block, letters
 from tsuzuri.extraction.names import Name
+from tsuzuri.extraction.truncation import ELLIPSES
 
 _MEMBERS = "(?:会員|購読者|読者|メンバー|プレミアム|有料|定期購読|サポーター)"
 _JOINING = "(?:会員|登録|ログイン|購読|購入|契約|申し?込|加入|プラン)"
@@ -19,6 +20,7 @@ _NOTICE = re.compile(
         {_REST}~{_MEMBERS}~(?:限定|専用|向け|のみ|だけ|記事です|コンテンツです|部分|エリア)
         | {_REST}(?:は|から|が)~有料(?:です|[とに]な|記事|部分|版|\W*$)
         | {_REST}~{_READING}~(?:には|場合|方は|ためには?)~{_JOINING}
+        | {_REST}~{_JOINING}~(?:お読み|ご覧)(?:いただけ|頂け|になれ) | この続きを{_READING}~には\W*$
         | {_JOINING}~(?:すると|いただくと|になると|なら|で|して|れば)~(?:続き|全文|最後まで)~{_READING}
         | {_MEMBERS}(?:会員)?(?:限定|専用|向け)の?(?:記事|コンテンツ)(?:です|になります|となります|のため|\W*$)
         | 有料記事(?:です|\W*$) | ここから先は\W*$ | (?:続き|つづき)は\W?(?:有料|無料|会員(?!の)|ログイン)
@@ -27,6 +29,12 @@ _NOTICE = re.compile(
     re.VERBOSE,
 )
 _COUNTER = re.compile(r"[(（【\[]?(?:この記事は)?(?:残り|あと)\W{0,2}[\d,，]{3,7}\s?文?字(?:あります|です)?(?![ぁ-ん])")
+# After a sentence that breaks off, an offer to members is notice enough.
+_OFFER = re.compile(
+    r"""[^。「『]{0,24} (?: (?:会員|有料|購読|ログイン)[^。「『]{0,30}(?:読[みめむ]|ご覧|閲覧) | 購読し )
+        [^。「『]{0,24} (?:ます|ません|ください|下さい|ましょう|必要です|には) (?:[。！!]|$)""",
+    re.VERBOSE,
+)
 _LONGEST_NOTICE = 120
 _PITCH = re.compile(f"{_JOINING}|無料|有料|月額|読み放題|読め|記事|特典|アプリ|メール|ニュース")
 _REACH = 6
@@ -44,8 +52,10 @@ def find_paywall(outline: Outline, kept: Flags) -> tuple[int, int] | None:
         block = outline.blocks[index]
         if not earliest <= index <= prose[-1] + _REACH or block.box.preformatted or block.box.tag == "blockquote":
             continue
-        is_apart = bool(outline.names[index] & _FOR_A_FORM)
-        if (not kept[index] and is_apart) or (at := _notice_in(block.marked)) is None:
+        if not kept[index] and outline.names[index] & _FOR_A_FORM:
+            continue
+        breaks_off = index > prose[0] and kept[index - 1] and outline.blocks[index - 1].letters.endswith(ELLIPSES)
+        if (at := 0 if breaks_off and _OFFER.match(block.letters) else _notice_in(block.marked)) is None:
             continue
         if index == prose[0] and len(letters(block.marked[:at])) < LABEL_SIZE:
             continue  # It only labels the article.

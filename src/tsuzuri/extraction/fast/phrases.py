@@ -62,7 +62,7 @@ _WORDS = {
     Phrase.SYSTEM: """javascript cookie ブラウザ 読み込み中 loading adobe acrobat このページ この記事 当サイト
         このサイト""",
     Phrase.ADDRESS: "〒 tel fax 定休日 営業時間 診療時間 休診",
-    Phrase.POSTED: """id: id： 名前: 名前： 匿名 ななし 回答者 回答日 質問者 質問日 より: より： |url| no.
+    Phrase.POSTED: """id: id： 名前: 名前： 匿名 ななし 回答者 回答日 質問者 質問日 投稿数 より: より： |url| no.
         秒前 分前 時間前 日前 週間前 月前 年前 sago (月) (火) (水) (木) (金) (土) (日)
         （月） （火） （水） （木） （金） （土） （日）""",
     Phrase.PAYWALL: """会員 有料 購読 残り 全文 続きは 続きを ここから先 読者限定 メンバー プレミアム 文字あり

@@ -29,8 +29,8 @@ def choose_posts(outline: Outline, kept: Flags, discussion: Discussion, title: s
     heads = _bare_heads(outline, discussion)
     words = _words_of_posts(outline, [index for index in inside if index not in heads], heads, discussion.posts)
     chosen = kept.copy()
-    if any(run.heads for run in runs):
-        chosen[inside] = False
+    # Posts that only their boxes' names tell of may be less regular, so the prose between them stays.
+    chosen[inside] &= (outline.prose[inside] > 0) & (not any(run.heads for run in runs))
     chosen[words] = True
 
     # The opening post or the question often has a form of its own, between the headline and the run.

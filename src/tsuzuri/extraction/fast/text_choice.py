@@ -60,9 +60,12 @@ def _likeliest(size: Floats, probabilities: Floats) -> Flags:
 
 
 def _barred(outline: Outline, probabilities: Floats) -> Flags:
-    """Boilerplate, hidden boxes, and a heading such as 関連記事 with the links under it."""
+    """Boilerplate, hidden boxes, a table of contents, and a heading such as 関連記事 with the links under it."""
     is_barred: Flags = (outline.names & _BOILERPLATE > 0) | (outline.phrases & Phrase.NOTICE_ONLY.value > 0)
     is_barred |= (outline.names & _AROUND > 0) & (outline.phrases & _POINTS_AWAY > 0)
+    is_jump = (outline.link_kind == LinkKind.ANCHOR) & (outline.linked >= outline.size) & (outline.rank == 0)
+    for start in (is_jump[:-2] & is_jump[1:-1] & is_jump[2:]).nonzero()[0].tolist():
+        is_barred[start : start + 3] = True
     is_entry = ((outline.linked > 0) | (outline.phrases & Phrase.DATE.value > 0)) & (outline.prose < 10 * LABEL_SIZE)
     expected, end = outline.size * probabilities, 0
     half = expected.sum() / 2

@@ -31,7 +31,7 @@ _ANONYMOUS = re.compile("ID[:：]|名無し|ななし")
 _POSTER = re.compile(
     r"ID[:：]|名前|名無し|ななし|匿名|投稿者|回答|質問|さん|より[:：]|(?i:^by|postedby|no\.\d)|^\W?\d{1,4}[:：.．\]]\D|#\d"
 )
-_REPLY = re.compile("返信|通報|違反報告|引用")
+_REPLY = re.compile("返信|通報|違反報告|引用|^プロフィール$")
 _BLOG_FOOTER = re.compile(r"トラックバック|コメント[(（:：]|固定リンク|カテゴリ|(?i:trackback|permalink|comments?\()")
 _HEADING_REACH = 4
 _LONGEST_NOTICE = 300
@@ -146,8 +146,11 @@ def _is_on_a_forum(outline: Outline, run: Run, setting: _Setting) -> bool:
         return True
     # A company's FAQ has answers too, but nobody signs them, and questions stand between them.
     is_row = not run.heads and _follow_each_other(run)
-    labels = (block.letters for block in outline.blocks[_just_before(run)])
-    if setting.heading is None and (run.heads or is_row) and any(map(_ANSWERS_HEADING.fullmatch, labels)):
+    # Where the question has the answers' form, their heading stands inside the run.
+    headings = (index for index in range(run.start, run.end) if run.heads and outline.rank[index])
+    labels = (outline.blocks[index].letters for index in (*range(run.end)[_just_before(run)], *headings))
+    may_be_answers = setting.heading is None and (bool(run.heads) or is_row or len(run.marks) == 1)
+    if may_be_answers and any(map(_ANSWERS_HEADING.fullmatch, labels)):
         return True
     is_under_article = setting.declares_article or (setting.heading is not None and setting.after_body)
     return setting.has_forum_name and not is_under_article and (is_row or (setting.has_posters and len(run.marks) > 1))

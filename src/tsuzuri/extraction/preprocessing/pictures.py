@@ -29,7 +29,7 @@ _EMOJI_FILE = re.compile(r"/((?:[0-9a-f]{4,5}-){0,7}[0-9a-f]{4,5})\.(?:png|svg|g
 
 _PREVIEW_NAME = re.compile(r"lqip|placeholder|blur|low-?res|preview|tiny|progressive")
 _SMALL_RENDITION = re.compile(
-    rf"{_PREVIEW_NAME.pattern}|lazy|thumb|small|(?<![a-z])(?:mini|low)(?![a-z])|loading|dummy|[-_/](?:x?s|t|th|sm|\d\d(?:px|w)?)[./]"
+    rf"{_PREVIEW_NAME.pattern}|lazy|thumb|small|(?<![a-z])(?:mini|low)(?![a-z])|loading|dummy|^data:|no-?image|[-_/](?:x?s|t|th|sm|\d\d(?:px|w)?)[./]"
 )
 _NAMES_REAL_FILE = re.compile("src|source|full|large|big|orig|hi-?(?:gh|res)|real|actual|zoom|lazy|defer")
 _OTHER_RENDITION = re.compile(
@@ -118,7 +118,7 @@ def _real_file(image: HtmlElement) -> str | None:
         reference, names_a_file = largest_in_srcset(value), _NAMES_REAL_FILE.search(name) is not None
         if reference == image.get("src") or not (_IMAGE_FILE.search(reference) or (names_a_file and "/" in reference)):
             continue
-        looks = f"{image.get('class')} {image.get('style')} {image.get('src')}"
+        looks = f"{image.get('src')} {image.get('class')} {image.get('style')}"
         is_small = is_preview(image) or _SMALL_RENDITION.search(looks[: 3 * LONGEST_NAME].lower())
         if not image.get("srcset") and not _NO_REFERENCE.search(reference) and (is_small or names_a_file):
             return reference
