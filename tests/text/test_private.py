@@ -18,6 +18,9 @@ KEYS = [
     *(prefix + "-" + noise(48) for prefix in ("sk", "sk-proj", "sk-ant-api03", "glpat", "xoxb-1234567890-1234567890")),
     "github" + "_pat_" + noise(22) + "_" + noise(59),
     "AI" + "za" + noise(35),
+    "key-" + noise(32, "0123456789abcdef"),
+    noise(32, "0123456789abcdef") + "-us" + "12",
+    "sq0" + "atp-" + noise(22),
     ".".join(["SG", noise(22), noise(43)]),
     ".".join(["ey" + "J" + noise(30), "ey" + "J" + noise(60), noise(43)]),
     "123456789:" + "AA" + noise(33),
@@ -39,6 +42,13 @@ MASKED = {
     "口座番号\t1234567": "口座番号\t[ACCOUNT]",
     "ゆうちょ銀行 記号 10120 番号 12345671": "ゆうちょ銀行 記号 [ACCOUNT]",
     "記号番号：10120-12345671": "記号番号：[ACCOUNT]",
+    "ゆうちょ 10120-12345671": "ゆうちょ [ACCOUNT]",
+    "みなと銀行 本店営業部 1234567": "みなと銀行 本店営業部 [ACCOUNT]",
+    "口座番号は普通の1234567です": "口座番号は普通の[ACCOUNT]です",
+    f"postgres://admin:{noise(10)}@db/app": "postgres://admin:[KEY]@db/app",
+    "緑市泉町12 コーポ泉101": "緑市泉町[ADDRESS]",
+    "緑市泉町三丁目四番五号 泉荘二〇三号室": "緑市泉町[ADDRESS]",
+    "緑市泉町1-2-3 泉タワー2105": "緑市泉町[ADDRESS]",
     "郵便振替 00100-1-123456 へ": "郵便振替 [ACCOUNT] へ",
     "IBAN: DE00 1234 5678 9012 3456 78": "IBAN: [ACCOUNT]",
     "カード番号：1234-5678-9012-3456": "カード番号：[CARD]",
@@ -83,6 +93,7 @@ HARMLESS = [
         "自宅は緑市で2020-01-02に建てた",
         "自宅は緑市泉町です",
     ),
+    *("みなと歯科 緑市泉町1-2-3 泉ハイツ101", "緑市議会2024 ダイジェスト101", "postgres://user:password@db/app"),
     *("ご自宅までお届けします。緑市泉町1-2-3", "緑市泉町1-2-3 ランチ980円", "緑市泉町12-345", "型番03-1234-56789"),
 ]
 
@@ -98,6 +109,7 @@ def test_keys_by_their_issuers(template, key):
     [
         *("aws_secret_access_key = {}", '"apiKey": "{}",', "Authorization: Bearer {}", "export API_TOKEN={}"),
         *("APIキーは「{}」です", "アクセストークン：{}", "?access_token={}&x=1", "client_secret:{}"),
+        *("https://a.example/v1?appid={}", "https://a.example/v1?q=1&key={}", "MAPS_KEY={}"),
     ],
 )
 @pytest.mark.parametrize("value", [noise(40), noise(32, "0123456789abcdef"), noise(20) + "/" + noise(19)], ids=len)

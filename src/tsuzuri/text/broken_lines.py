@@ -7,7 +7,7 @@ from typing import NamedTuple
 _AFTER_COMMA = re.compile(r"(?:[、，､]|[^ -~],)\Z")
 _CLAUSE_AND_COMMA = re.compile("[はがをにでともてらどばし][、，､]")
 _AFTER_PARTICLE = re.compile(
-    r"(?:[はがをにでともへやのてばしず]|から|より|けれ?ど|たら|なら|ながら|たり|つつ|ため|という)\Z"
+    r"(?:[はがをにでともへやのてばしず]|から|より|けれ?ど|たら|なら|ながら|たり|つつ|ため|という|とか|しか)\Z"
 )
 # A clause that ends in a verb's continuing form, or a word that needs a noun after it.
 _AFTER_CLAUSE = re.compile(
@@ -15,7 +15,7 @@ _AFTER_CLAUSE = re.compile(
 )
 # Greetings, headings and nouns that end as a particle does.
 _IS_WHOLE = re.compile(
-    r"(?:こんにちは|こんばんは|ではでは|ありがと|おめでと|おはよ|かも|[たるいな]の|(?:こ|ひ)と|もの|ども|なし|すし|好き"
+    r"(?:こんにちは|こんばんは|ではでは|ありがと|おめでと|おはよ|かも|[たるいな]の|(?:こ|ひ)と|もの|(?<!けれ)ども|なし|すし|好き"
     r"|[^こ]とは|について|\A[#\W]*(?:はじめに|始めに|おわりに|終わりに|さいごに|最後に))\Z"
 )
 _QUOTED_ON = re.compile(r"[」』](?:と[^ぁ-ゖ]|とい[うっ]|と[のは、]|って|を)")

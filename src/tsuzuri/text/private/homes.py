@@ -14,6 +14,7 @@ _BLOCK = re.compile(
       | 番地(?:{_AND}?{_NUMBER}){{0,3}}号?
       | 番{_NUMBER}(?:{_AND}{_NUMBER})?号
       | (?<=\d)(?:{_AND}\d{{1,4}}+){{1,3}}+(?![年月日時分人件円歳名階]|[:：/])号?
+      | (?P<lone>(?<=\d)(?=[ 　][一-鿿ァ-ヺ]))  # only before a block of flats
       | (?<=[一-鿿]\d\d\d)(?=です|に住|[)）。\n]|\Z) | (?<=[一-鿿]\d\d\d\d)(?=です|に住|[)）。\n]|\Z)
     )(?:室)?""",
     re.VERBOSE,
@@ -23,12 +24,13 @@ _PLACE_BEFORE_CHOME = re.compile(r"[一-鿿ァ-ヶ][ 　]?\Z")
 _NAME = r"[一-鿿々ァ-ヺー・ｦ-ﾟA-Za-zＡ-Ｚａ-ｚⅠ-Ⅻ'&.\-－]"
 _BUILDING = rf"(?:{_NAME}|[ぁ-ゖ]|第\d|\d(?=[号番]?[棟館])|[ 　]){{0,24}}?"
 _DWELLING = (
-    "マンション|ハイツ|コーポ|アパート|メゾン|レジデンス|ハイム|パレス|ヒルズ|コート|ハウス|テラス|荘|団地|住宅|寮|棟"
+    "マンション|ハイツ|コーポ|アパート|メゾン|レジデンス|ハイム|パレス|ヒルズ|コート|ハウス|テラス|タワー"
+    "|荘|団地|住宅|寮|棟"
 )
 _ROOM = rf"(?:[A-ZＡ-Ｚ][{DASHES}]?)?\d{{3,4}}+"
 _FLAT = re.compile(
     rf"""[ 　,、\n]?(?![はがをでにとへもの][^ぁ-ゖ]|です|まで|から)(?:
-        {_BUILDING}(?:\d{{1,2}}[階FＦ][ 　]?)?(?:\d{{1,2}}[{DASHES}])?(?:{_ROOM}|\d{{1,2}}|[A-ZＡ-Ｚ])号室
+        {_BUILDING}(?:\d{{1,2}}[階FＦ][ 　]?)?(?:\d{{1,2}}[{DASHES}])?(?:{_ROOM}|{_NUMBER}|[A-ZＡ-Ｚ])号室
       | (?:(?={_BUILDING}(?:{_DWELLING})){_BUILDING}|[ァ-ヺ]{_NAME}{{2,20}}?(?<!ビル)[ 　]?|[#＃])
         {_ROOM}(?:号|(?![{DASHES}:：.,/年円人件名戸台分階mｍ㎡]))
     )""",
@@ -42,7 +44,10 @@ _HOME = (
     r"自宅|実家|新居|自邸|住まい|住居|居住地|現住所|[我わ]が家|(?:さん|氏|様|者)宅"
     r"|(?:私|わたし|僕|俺|母|父|さん|うち|彼女?)の(?:家|住所)"
 )
-_BUSINESS = "店|本社|支社|弊社|当社|会社|営業所|事務[所局]|会場|役[所場]|庁舎|[当医病]院|クリニック|教室|図書館|学校"
+_BUSINESS = (
+    "店|本社|支社|弊社|当社|会社|営業所|事務[所局]|会場|役[所場]|庁舎|[当医病]院|クリニック|教室|図書館|学校"
+    "|歯科|薬局|整[骨体]院|サロン|カフェ|工房|スタジオ"
+)
 _LABEL = re.compile(
     rf"(?P<home>(?:{_HOME}|引っ?越し?先|転居先)(?:の?(?:住所|所在地|場所))?(?=[はが:：、,(（)）】\s]|である|のある)"
     rf"|住んでいるのは)|{_BUSINESS}"
@@ -64,6 +69,8 @@ def home_spans(text: str) -> Iterator[tuple[int, int]]:
         if not (_PLACE.search(before[-20:]) or ("丁目" in block[0] and _PLACE_BEFORE_CHOME.search(before[-2:]))):
             continue
         flat = _FLAT.match(text, end)
+        if block["lone"] is not None and not (flat and re.search(_DWELLING, flat[0])):
+            continue
         if rest := flat or _REST_OF_HOME.match(text, end):
             end = rest.end()
         called = "home" if _CALLED_HOME_AFTER.match(text, end) else _called(before)

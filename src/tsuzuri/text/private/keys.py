@@ -19,6 +19,8 @@ _ISSUED = re.compile(
       | sk-(?:(?:proj|ant|svcacct|admin|or)-[\w-]{20,}|[A-Za-z0-9]{20,})            # OpenAI, Anthropic and others
       | (?:hf|npm|gsk|r8|shpat|shpss|shpca|dop_v1|ntn)_[A-Za-z0-9]{30,}
       | pypi-AgE[\w-]{40,} | SG\.[\w-]{22}\.[\w-]{43} | SK[0-9a-f]{32}(?!\w)
+      | (?:key-|dapi)[0-9a-f]{32}(?!\w) | [0-9a-f]{32}-us\d\d?(?!\w)                # Mailgun, Databricks, Mailchimp
+      | sq0(?:atp|csp)-[\w-]{22,}                                                   # Square
       | (?:bot)?\d{8,10}:AA[\w-]{33}                                                # Telegram
       | (?<![\w-])eyJ[\w-]{10,}+\.eyJ[\w-]{8,}+\.[\w-]*                             # JSON Web Token
     )""",
@@ -27,6 +29,7 @@ _ISSUED = re.compile(
 _NAME = re.compile(
     r"""
     (?: (?:api|access|secret|private|account|auth|app|consumer|license|subscription)[ _-]?key(?:[ _-]?id)?
+      | [?&](?:key|app_?id|application_?id)(?==) | (?-i:_KEY)
       | secret | token | bearer | passw(?:or)?d | authorization:[ ]basic
       | (?:api[ ]?|アクセス|シークレット|ライセンス|認証)キー | トークン | シークレット | 秘密鍵 | パスワード )
     (?:[ 　\t\n"'`:：=＝>「『（(\[\],]|は|を){1,6}\Z""",
@@ -37,6 +40,7 @@ _VALUE = re.compile(rf"[\w+/~%-][\w+/.~%-]{{{_SHORTEST - 2},}}[\w+/-]=*", re.ASC
 _CHANGE_OF_KIND = re.compile(r"[A-Za-z]\d|\d[A-Za-z]|[A-Z]{2}[a-z]")
 _LETTERS_AND_NUMBER = re.compile(r"(?=\d*+[A-Za-z])(?=(?:[A-Za-z]*+\d){4})[A-Za-z0-9]+")
 _PLACEHOLDER = re.compile(r"(.)\1{7}|your[_-]", re.IGNORECASE)
+_PASSWORD_IN_URL = re.compile(r"://[\w.%-]{1,64}:((?=[^@\s]{0,64}\d)[\w.%!~*+-]{6,64})@", re.ASCII)
 _PEM_HEADER = re.compile(r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----")
 # The lines are parted by breaks, by spaces where HTML has folded them, or by \n in a JSON string.
 _PEM_BODY = re.compile(
@@ -54,6 +58,7 @@ def key_spans(text: str) -> Iterator[tuple[int, int]]:
             is_named = _NAME.search(text, max(value.start() - _NAME_REACH, 0), value.start())
             if is_named and _looks_random(value[0]):
                 yield value.span()
+    yield from (password.span(1) for password in _PASSWORD_IN_URL.finditer(text))
     for header in _PEM_HEADER.finditer(text):
         if body := _PEM_BODY.match(text, header.end()):
             yield body.span(1)

@@ -19,20 +19,21 @@ _CALLED_OTHERWISE = re.compile(
 )
 _REACH = 20
 
-_BETWEEN = r"(?:[ 　\t\n:：.．)）\]】」・/／、#]|は|が|(?i:no)|Ｎｏ|№){0,5}"
+_BETWEEN = r"(?:[ 　\t\n:：.．)）\]】」・/／、#]|は|が|の|(?i:no)|Ｎｏ|№){0,5}"
 _ACCOUNT = re.compile(
-    rf"""(?=[口普当貯支記振])(?:
+    rf"""(?=[口普当貯支本記振ゆ])(?:
         口座(?:番号|(?=[ 　]?(?i:no)))(?:{_BETWEEN}[(（]?(?:普通?|当座?)(?:預金)?)?{_BETWEEN}
             (\d{{4,8}}(?:[{DASHES}]\d{{1,8}}){{0,2}})
-      | (?:普通?|当座|当(?=[)）])|貯蓄|口座|支店)(?:預金|貯金)?{_BETWEEN}(\d{{7}})
+      | (?:普通?|当座|当(?=[)）])|貯蓄|口座|支店|本店営業部)(?:預金|貯金)?{_BETWEEN}(\d{{7}})
       # Japan Post Bank: a code and a number, or a transfer account.
-      | 記号(?:・?番号)?{_BETWEEN}([01０１]\d{{4}}(?:[{DASHES}]\d)?(?:[{DASHES} 　]|{_BETWEEN}番号{_BETWEEN})\d{{2,8}})
+      | (?:記号(?:・?番号)?|ゆうちょ(?:銀行)?){_BETWEEN}
+        ([01０１]\d{{4}}(?:[{DASHES}]\d)?(?:[{DASHES} 　]|{_BETWEEN}番号{_BETWEEN})\d{{2,8}})
       | (?:振替|口座){_BETWEEN}([0０]\d{{4}}[{DASHES}]\d[{DASHES}]\d{{1,7}})
     ){_END}""",
     re.VERBOSE,
 )
 _IBAN = re.compile(r"IBAN[^A-Za-z\d]{0,6}([A-Z]{2}\d\d(?: ?[A-Z0-9]{4}){2,7}(?: ?[A-Z0-9]{1,3})?)")
-_ACCOUNT_WORDS = ("口座", "普", "当座", "当)", "当）", "貯蓄", "支店", "記号", "振替")
+_ACCOUNT_WORDS = ("口座", "普", "当座", "当)", "当）", "貯蓄", "支店", "本店", "記号", "振替", "ゆうちょ")
 
 
 def card_spans(text: str) -> Iterator[tuple[int, int]]:
