@@ -18,8 +18,10 @@ import numpy as np
 import torch
 
 from benchmarks.junk_labels import Example, crawl_texts, pages, sample_pages, with_passages, with_short_lines
+from tsuzuri.cleaning.documents import without_corpus_debris
 from tsuzuri.cleaning.features import GRAM_BITS, INPUTS, NEIGHBOURS, Floats, describe, in_context, wording_scores
 from tsuzuri.cleaning.junk import junk_lines
+from tsuzuri.cleaning.lines import lines_of
 from tsuzuri.cleaning.model import WEIGHTS, JunkModel
 
 FOLDS = 5
@@ -59,8 +61,9 @@ class Lesson:
         worth *= np.where(self.junk & (example.source in ("page", "sample page")), PAGE_JUNK_WORTH, 1)
         self.weights = known * worth * SOURCE_WEIGHTS.get(example.source, OTHER_WEIGHT) * min(1, 150 / len(texts))
 
-    def fold(self, folds: int) -> int:
-        return zlib.crc32(self.example.site.encode()) % folds
+
+def fold_of(example: Example, folds: int) -> int:
+    return zlib.crc32(example.site.encode()) % folds
 
 
 def fit_wording(lessons: list[Lesson]) -> Floats:
@@ -103,7 +106,7 @@ def train(lessons: list[Lesson]) -> JunkModel:
 
 def wording_tables(lessons: list[Lesson]) -> list[Floats]:
     return [
-        fit_both_wordings([lesson for lesson in lessons if lesson.fold(WORDING_FOLDS) != fold])
+        fit_both_wordings([lesson for lesson in lessons if fold_of(lesson.example, WORDING_FOLDS) != fold])
         for fold in range(WORDING_FOLDS)
     ]
 
@@ -115,7 +118,7 @@ def network_texts(lessons: list[Lesson], tables: list[Floats]) -> list[tuple]:
         if lesson.example.source == "whole page":
             continue
         described, own = lesson.described, ~lesson.junk
-        wording = wording_scores(described, tables[lesson.fold(WORDING_FOLDS)])
+        wording = wording_scores(described, tables[fold_of(lesson.example, WORDING_FOLDS)])
         texts.append((*in_context(described, wording, np.ones_like(own)), lesson.junk, lesson.weights))
         # The cleaned text teaches that its new first and last lines stay.
         if own.any() and not own.all() and lesson.example.source != "passage":
@@ -167,8 +170,9 @@ def fit_network(texts: list[tuple], seed: int) -> list[Floats]:
 
 def lines_left(example: Example, model: JunkModel) -> Iterable[tuple[bool, int, bool]]:
     """Of each line: whether it is junk, its length, and whether its words still stand anywhere in the cleaned text."""
-    gone = junk_lines(example.segments, model)
-    left = ["".join(line.text.split()) for line in example.lines if line.text not in gone]
+    segments = without_corpus_debris(example.segments)
+    gone = junk_lines(segments, model)
+    left = ["".join(line.text.split()) for line in lines_of(segments) if line.text not in gone]
     whole = "".join(left)
     for line in example.lines:
         if line.text.strip() not in example.unsure:
@@ -188,13 +192,15 @@ def figures(lines: list[tuple[bool, int, bool]]) -> dict[str, float]:
     }
 
 
-def cross_validate(lessons: list[Lesson]) -> None:
+def cross_validate(texts: list[Example], from_pages: list[Example]) -> None:
+    """The passages are set into real texts, so they too are made without the fold that is held out."""
     lines = defaultdict(list)
     for fold in range(FOLDS):
-        model = train([lesson for lesson in lessons if lesson.fold(FOLDS) != fold])
-        for lesson in lessons:
-            if lesson.fold(FOLDS) == fold and lesson.example.source != "whole page":
-                lines[lesson.example.source] += lines_left(lesson.example, model)
+        others = ([each for each in examples if fold_of(each, FOLDS) != fold] for examples in (texts, from_pages))
+        model = train(lessons_of(*others))
+        for example in (*texts, *from_pages):
+            if fold_of(example, FOLDS) == fold and example.source != "whole page":
+                lines[example.source] += lines_left(example, model)
     for source, found in lines.items():
         print(source, json.dumps(figures(found)))
 
@@ -215,11 +221,11 @@ def main() -> None:
     arguments = parser.parse_args()
     torch.set_num_threads(1)
     from_pages = [*sample_pages(arguments.sample), *(page for folder in arguments.pages for page in pages(folder))]
-    lessons = lessons_of(list(crawl_texts(arguments.texts)), from_pages)
+    texts = list(crawl_texts(arguments.texts))
     if arguments.cross_validate:
-        cross_validate(lessons)
+        cross_validate(texts, from_pages)
     else:
-        train(lessons).save(WEIGHTS)
+        train(lessons_of(texts, from_pages)).save(WEIGHTS)
 
 
 if __name__ == "__main__":

@@ -129,6 +129,20 @@ def test_a_headline_stays_whatever_it_says():
     assert junk_lines([text_segment("2022年7月30日", role="heading", level=1), *as_page(PROSE)]) == set()
 
 
+def test_a_date_under_the_headline_goes_unless_dates_head_the_whole_text():
+    headline, first, second = (
+        text_segment(text, role="heading", level=level)
+        for level, text in enumerate(("旅", "2022-07-30", "2022-07-31"), 1)
+    )
+    assert junk_lines([headline, first, *as_page(PROSE)]) == {"2022-07-30"}
+    assert junk_lines([headline, first, *as_page(PROSE[:2]), second, *as_page(PROSE[2:])]) == set()
+
+
+def test_a_bare_address_goes_amid_short_lines_too():
+    lines = [PROSE[0], "【前売り】1500円", "【予約】", "https://ticket.example/", "【会場】港ホール", PROSE[1]]
+    assert "https://ticket.example/" in junk_lines(as_page(lines))
+
+
 def test_prose_is_not_lost_for_the_furniture_at_its_ends():
     assert junk_lines(as_text([f"2022/07/30 ホーム > 旅 {''.join(PROSE)} 続きを読む コメント(0)"])) == set()
 

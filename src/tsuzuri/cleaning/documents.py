@@ -35,7 +35,7 @@ def junk_hashes(segments: list[Segment], cleaning: Cleaning) -> list[int]:
         return []
     from tsuzuri.cleaning.junk import junk_lines
 
-    return sorted({*map(editing.line_hash, junk_lines(_without_corpus_debris(segments)))})
+    return sorted({*map(editing.line_hash, junk_lines(without_corpus_debris(segments)))})
 
 
 def removable(segments: list[Segment], recurring: Collection[int]) -> list[int]:
@@ -74,10 +74,10 @@ def as_exported(
 
 
 def _finished(segments: list[Segment], cleaning: Cleaning) -> list[Segment]:
-    segments = _without_corpus_debris(segments) if cleaning["junk_lines"] else segments
+    segments = without_corpus_debris(segments) if cleaning["junk_lines"] else segments
     return editing.masked(segments) if cleaning["mask_contacts"] else segments
 
 
-def _without_corpus_debris(segments: list[Segment]) -> list[Segment]:
+def without_corpus_debris(segments: list[Segment]) -> list[Segment]:
     """A text that came without HTML is one segment. A page lost its debris in extraction, which knows what is code."""
     return without_debris(segments) if len(segments) == 1 else segments

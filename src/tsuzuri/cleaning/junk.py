@@ -13,6 +13,8 @@ _ALWAYS_KEPT = frozenset({"code", "formula", "table_row", "caption"})
 _LONGEST_JUNK = 140
 _HIRAGANA = re.compile("[ぁ-ゖ]")
 _REMARK = re.compile("[ぁ-ゖ][ぁ-ゖー〜～！？!?。]{1,9}")
+_ADDRESS = re.compile(r"h?ttps?://[!-~]+")
+_DATE = re.compile(r"\d{4}[-./年] ?\d\d?[-./月] ?\d\d?日?")
 _LONGEST_SHORT_ITEM = 15
 _JUNK_WORDING = 1.2
 _MOST_PASSES = 12
@@ -32,9 +34,11 @@ def junk_lines(segments: list[Segment], model: JunkModel | None = None) -> set[s
     is_plain = wording[:, 0] < _JUNK_WORDING
     is_heading = is_plain & [line.role == "heading" for line in lines]
     is_short_item = is_plain & list(map(_is_short_item, lines))
-    stays = np.ones(len(lines), bool)
+    stays = ~(may_go & (np.bincount(group, _must_go(lines)) > 0))[group]
     # What is left is judged again among its new neighbours, so that cleaning a cleaned text changes nothing.
     for _ in range(_MOST_PASSES):
+        if not stays.any():
+            break
         inputs, neighbours = in_context(described, wording, stays)
         scores = model.scores(inputs, neighbours)
         # Unless their words give them away, a short item stays with its list's heading and a heading with its text.
@@ -42,7 +46,7 @@ def junk_lines(segments: list[Segment], model: JunkModel | None = None) -> set[s
         scores[:-1] = np.where(is_heading[stays][:-1], np.minimum(scores[:-1], scores[1:]), scores[:-1])
         goes = may_go & (np.bincount(group[stays], scores, len(numbers)) > 0)
         stays &= ~goes[group]
-        if not goes.any() or not stays.any():
+        if not goes.any():
             break
     return {line.text for line, kept in zip(lines, stays.tolist(), strict=True) if not kept}
 
@@ -50,6 +54,14 @@ def junk_lines(segments: list[Segment], model: JunkModel | None = None) -> set[s
 def _is_short_item(line: Line) -> bool:
     """Such as a linked ingredient. Another article's title is longer."""
     return line.has_markup and line.role == "list_item" and len(line.words) <= _LONGEST_SHORT_ITEM
+
+
+def _must_go(lines: list[Line]) -> list[bool]:
+    """A bare URL, and the date under a headline. Several dates are the headings of a diary or a schedule."""
+    goes = [_ADDRESS.fullmatch(line.words) is not None for line in lines]
+    if len(lines) > 1 and lines[0].is_headline and _DATE.fullmatch(lines[1].words):
+        goes[1] = not any(_DATE.match(line.words) for line in lines[2:] if line.role == lines[1].role)
+    return goes
 
 
 def _must_stay(line: Line, wording: float) -> bool:
