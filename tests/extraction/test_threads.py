@@ -48,6 +48,21 @@ def test_a_question_with_one_answer(board):
     assert posts_of(content(BOARDS[board](POSTS[:2])).segments) == POSTS[:2]
 
 
+@pytest.mark.parametrize(("first", "expected"), [(2, POSTS), (1, POSTS[:1])])
+def test_comments_that_are_numbered_from_two_answer_an_opening_post(first, expected):
+    post = '<div class="comment"><p class="head">{} 名前：山田 2024/02/01 12:10</p><p class="text">{}</p></div>'
+    posts = "".join(post.format(*each) for each in enumerate(POSTS[1:], first))
+    found = content(f'<article><h1>土鍋</h1><p>{POSTS[0]}</p></article><div id="comments">{posts}</div>', "土鍋")
+    assert paragraphs(found.segments) == ["土鍋", *expected]
+
+
+@pytest.mark.parametrize(("opening", "replies"), [(POSTS[0], POSTS[1:]), (OPENING + CLOSING, [])])
+def test_comments_answer_a_short_question_but_not_an_article_that_asks_one(opening, replies):
+    posts = "".join(f'<div class="comment"><div>山田 3日前</div><p class="text">{post}</p></div>' for post in POSTS[1:])
+    found = content(f'<article><h1>{TITLE}</h1><p>{opening}</p></article><div class="comments">{posts}</div>')
+    assert posts_of(found.segments) == [opening, *replies]
+
+
 def test_a_lone_best_answer_may_be_named_as_a_comment():
     answer = f'<div class="comments"><h2>ベストアンサー</h2><div class="comment"><p>{POSTS[1]}</p></div></div>'
     assert posts_of(content(f"<h1>{TITLE}</h1><p>{POSTS[0]}</p>{answer}").segments) == POSTS[:2]

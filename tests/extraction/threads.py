@@ -39,6 +39,11 @@ READERS_COMMENTS = '<div id="comments"><h3>コメント一覧</h3><ol>{}</ol></d
 )
 
 BOARDS = {
+    "numbered answers": _answered(
+        '<article><h1>TITLE</h1><div class="post-body"><p>{text}</p></div></article>',
+        '<div class="comment"><div class="head">回答{n} {name}さん 2024/02/01</div><p>{text}</p></div>',
+        '<div class="comments">{}</div>',
+    ),
     "names as headings": _repeated(
         '<article class="message"><div><h4 class="message-name">{name}</h4><h5>メンバー</h5></div><div>'
         '<header><a href="/p">2024/02/0{n}</a></header><div class="bbWrapper">{text}</div>'

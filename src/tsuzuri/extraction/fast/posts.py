@@ -13,11 +13,11 @@ _DATE = r"(?:\d{2,4}[-./年])?\d\d?[-./月]\d\d?日?|\d,\d{4}"
 _STAMP = re.compile(
     rf"""(?:{_DATE})\D{{0,8}}\d\d?[:時]\d\d(?![\d:分]*[~〜～]) | \d(?:秒|分|時間|日|週間|[かヶカヵケ]月|年)前(?![ぁ-ん])
     | \d[a-z]{{3,7}}ago | ID[:：](?!\d+(?![!-~]))[!-~]{{3}} | (?:投稿|回答|質問|返信)(?:者|日時?)[:：\d]
-    | (?:名前|投稿数)[:：]
+    | (?:名前|投稿数)[:：] | ^回答\d.{{0,30}}20\d\d[-./年]\d
     | (?i:postedby) | \|URL\| | より[:：]$ | ^No\.\d+$ | ^\d{{1,4}}[:：.．].{{0,24}}(?:名無し|ななし|匿名)""",
     re.VERBOSE,
 )
-_MAY_BE_STAMP = re.compile("[:：時前者|匿]|日\\d|名無し|ななし|ago|edby|No")
+_MAY_BE_STAMP = re.compile("[:：時前者|匿答]|日\\d|名無し|ななし|ago|edby|No")
 """A quicker test, which every stamp passes."""
 _SENTENCE_END = re.compile("[ぁ-ん][。！？!?]|ました|ます|です")
 _LONGEST_HEAD = 120

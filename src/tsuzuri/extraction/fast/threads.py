@@ -26,7 +26,9 @@ _COMMENTS_HEADING = re.compile(
 _ANSWERS_HEADING = re.compile(
     r"\W?(?:.{0,8}の|ベスト)?(?:回答|アンサー|レス)(?:一覧|数)?\W?(?:全?\d+件?)?\W?|ベストアンサー.{0,12}"
 )
-_ANSWERER = re.compile("回答(?:者|日)")
+_ANSWERER = re.compile(r"回答(?:者|日)|^回答\d")
+_QUESTION = re.compile("(?:[でま]すか|でしょうか|ませんか|教えて(?:ください|下さい))[？?。！!]*$")
+_POST_NUMBER = re.compile(r"\W?(?:No\.)?0*(\d{1,4})(?![\d/年月日時分秒週])")
 _ANONYMOUS = re.compile("ID[:：]|名無し|ななし")
 _POSTER = re.compile(
     r"ID[:：]|名前|名無し|ななし|匿名|投稿者|回答|質問|さん|より[:：]|(?i:^by|postedby|no\.\d)|^\W?\d{1,4}[:：.．\]]\D|#\d"
@@ -36,6 +38,7 @@ _BLOG_FOOTER = re.compile(r"トラックバック|コメント[(（:：]|固定�
 _HEADING_REACH = 4
 _LONGEST_NOTICE = 300
 """In bytes of prose. A board may have so much above its posts."""
+_LONGEST_QUESTION = 900
 _FORUM, _POST, _COMMENTS, _BODY = map(int, (Name.FORUM, Name.POST, Name.COMMENTS, Name.BODY))
 _ARTICLE = int(Name.ARTICLE)
 
@@ -61,7 +64,8 @@ def find_discussion(outline: Outline, kept: Flags, title: str, declared: set[str
             continue
         is_inside = any(other.start <= run.start and run.end <= other.end for other in found.thread)
         setting = _setting(outline, run, is_text, title, declared)
-        if is_inside or _is_on_a_forum(outline, run, setting) or _is_the_content(run, setting, bool(found.thread)):
+        is_reply = is_inside or (not found.thread and _follows_an_opening_post(outline, run, setting))
+        if is_reply or _is_on_a_forum(outline, run, setting) or _is_the_content(run, setting, bool(found.thread)):
             found.thread.append(run)
             is_text[run.start : run.end] = True
         elif run.heads and (setting.heading is not None or (setting.in_comments and len(run.marks) > 1)):
@@ -154,6 +158,17 @@ def _is_on_a_forum(outline: Outline, run: Run, setting: _Setting) -> bool:
         return True
     is_under_article = setting.declares_article or (setting.heading is not None and setting.after_body)
     return setting.has_forum_name and not is_under_article and (is_row or (setting.has_posters and len(run.marks) > 1))
+
+
+def _follows_an_opening_post(outline: Outline, run: Run, setting: _Setting) -> bool:
+    """The posts are numbered from 2, or all that precedes them is a short text whose headline asks something."""
+    if setting.declares_article or setting.heading is not None:
+        return False
+    if [number and number[1] for number in map(_POST_NUMBER.match, run.heads[:2])] == ["2", "3"]:
+        return setting.has_posters
+    headlines = (outline.blocks[index].letters for index in (outline.rank[: run.start] == 1).nonzero()[0])
+    is_signed = len(run.heads) > 1 and (setting.has_posters or setting.in_comments)
+    return is_signed and setting.lead_size <= _LONGEST_QUESTION and any(map(_QUESTION.search, headlines))
 
 
 def _is_the_content(run: Run, setting: _Setting, after_thread: bool) -> bool:
