@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from tests.defaults.crawl import crawl, page, text
+from tests.defaults.crawl import crawl, page, run_crawl, text
 from tests.workflow.running import jobs_run, read_checksums, read_funnel, read_table, run_workflow
 
 pytestmark = pytest.mark.slow
@@ -71,3 +71,27 @@ def test_other_peoples_corpora_are_fingerprinted_once(tmp_path):
     config["recipes"] = [{"name": "default", "extends": "default", "thresholds": {"too_short": 90}}]
     again = jobs_run(run_workflow(tmp_path / "run", config, "--dry-run"))
     assert "index" in again and "fingerprint" not in again
+
+
+def test_a_subset_is_known_by_what_it_holds_in_any_export(tmp_path):
+    """One page has too little text to stand alone, and is only in `vila`."""
+    picture = "https://short.example/a.jpg"
+    ours = [page("https://long.example/", text(0)), page("https://short.example/", text(1)[:2], [picture])]
+    settings = {"exports": ["text", "vila"], "export_options": {"subset_size": 5}}
+    run_crawl(tmp_path / "first", ours, [picture], **settings)
+    assert [row["in_text"] for row in read_table(tmp_path / "first", "verdicts")] == [True, False]
+    run_crawl(tmp_path / "next", ours, [picture], dedup={"against": ["../first/results/default"]})
+    assert all("against:first/default" in row["rejected_by"] for row in read_table(tmp_path / "next", "verdicts"))
+
+
+@pytest.mark.parametrize("options", [{}, {"subset_size": 5}])
+def test_a_later_crawl_exports_no_copy_of_a_page_that_was_taken_down_or_opts_out(tmp_path, options):
+    earlier = [
+        page("https://gone.example/", text(0)),
+        page("https://unwilling.example/", text(1), header="X-Robots-Tag: noai"),
+        page("https://kept.example/", text(2)),
+    ]
+    run_crawl(tmp_path / "first", earlier, exports=["text"], export_options=options, takedown=["gone.example"])
+    mirrors = [page(f"https://mirror{number}.example/", text(number)) for number in range(4)]
+    run(tmp_path / "next", mirrors, ["../first/results/default"])
+    assert [row["url"] for row in read_table(tmp_path / "next", "text")] == ["https://mirror3.example/"]

@@ -29,7 +29,8 @@ class _Assembled(NamedTuple):
     picture_uses: list[PictureUse]
 
 
-def assemble(job: Job[RecipeSettings], fingerprints: Path | None) -> None:
+def assemble(job: Job[RecipeSettings], of_kept: Path | None = None, of_withdrawn: Path | None = None) -> None:
+    """The two files take fingerprints, so that a later run exports no copy of either kind of page."""
     recipe = job.settings["recipe"]
     pages = PageJudge(recipe, job.settings)
     judge = FinalJudge(recipe, pages)
@@ -42,7 +43,8 @@ def assemble(job: Job[RecipeSettings], fingerprints: Path | None) -> None:
     with (
         FINAL.write(job.outputs["final"]) as exported,
         PICTURE_USES.write(job.outputs["picture_uses"]) if "picture_uses" in job.outputs else nullcontext() as uses,
-        FINGERPRINTS.write(fingerprints) if fingerprints else nullcontext() as kept,
+        FINGERPRINTS.write(of_kept) if of_kept else nullcontext() as kept,
+        FINGERPRINTS.write(of_withdrawn) if of_withdrawn else nullcontext() as withdrawn,
         VERDICTS.write(job.outputs["verdicts"], number_columns(page_signals)) as verdicts,
         IMAGE_VERDICTS.write(job.outputs["image_verdicts"], number_columns(image_signals)) as images,
     ):
@@ -59,6 +61,8 @@ def assemble(job: Job[RecipeSettings], fingerprints: Path | None) -> None:
                     exported.add(final, size_of(final))
             if kept and finals:
                 kept.add(verdict.page.fingerprint)
+            if withdrawn and verdict.withdrawn:
+                withdrawn.add(verdict.page.fingerprint)
             if uses:
                 for use in pictures:
                     uses.add(use)

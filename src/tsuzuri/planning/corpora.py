@@ -10,6 +10,8 @@ from tsuzuri.config.export_options import ExportOptions
 from tsuzuri.config.settings import Config
 from tsuzuri.config.validation import validate
 from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.exports.export import all_exports
+from tsuzuri.exports.layout import SPLITS
 from tsuzuri.judging.funnel import CORPUS_PREFIX
 from tsuzuri.storage.checksums import fingerprint
 from tsuzuri.storage.paths import JSONL_SUFFIXES, distinct, expand
@@ -20,8 +22,12 @@ FOLDER = "fingerprints"
 """In a release."""
 PAIRS_FILE = "pairs.hashes"
 """In that folder. By its suffix, it is not taken for fingerprints of texts."""
+WITHDRAWN_SUFFIX = ".withdrawn.parquet"
+"""Of the files there that stand for the pages that were taken down or opt out."""
 MADE = "work/fingerprints/{corpus}/{file}.parquet"
 _SUFFIXES = (".parquet", *JSONL_SUFFIXES)
+_WITH_TEXTS = {"text": "text", "interleaved": "momiji"}
+"""For each kind of document, the export whose files are a corpus."""
 
 
 class Corpus(TypedDict):
@@ -29,9 +35,10 @@ class Corpus(TypedDict):
     """For its folder under work/."""
     files: dict[str, str]
     """Each file's path, by a name that changes with the file."""
-    is_fingerprinted: bool
     pair_files: dict[str, str]
     """The same for those that tell its pairs."""
+    texts: list[str]
+    """The names of the `files` that hold texts. The others hold fingerprints."""
 
 
 def corpus_steps(entries: Sequence[str]) -> dict[str, str]:
@@ -62,19 +69,20 @@ def find_corpora(entries: Sequence[str]) -> dict[str, Corpus]:
         if (folder / "results").is_dir() and (folder / "work").is_dir():
             raise TsuzuriError(f"`{KEY}`: {entry} is a run folder. Name a release under its results/.")
         paths = distinct(_files_of_release(folder) if _is_release(folder) else expand(entry, KEY, _SUFFIXES))
+        files = {_versioned_name(Path(path)): path for path in paths}
+        texts = [name for name, path in files.items() if not path.endswith(WITHDRAWN_SUFFIX)]
         corpora[step] = {
             "name": step.removeprefix(CORPUS_PREFIX).replace("/", "-"),
-            "files": {_versioned_name(Path(path)): path for path in paths},
-            "is_fingerprinted": _holds_fingerprints(Path(paths[0])),
+            "files": files,
+            "texts": [] if texts and _holds_fingerprints(Path(files[texts[0]])) else texts,
             "pair_files": {_versioned_name(Path(path)): path for path in distinct(_pair_files(folder))},
         }
     return corpora
 
 
 def fingerprint_files(corpus: Corpus) -> list[str]:
-    if corpus["is_fingerprinted"]:
-        return list(corpus["files"].values())
-    return [MADE.format(corpus=corpus["name"], file=name) for name in corpus["files"]]
+    made = {name: MADE.format(corpus=corpus["name"], file=name) for name in corpus["texts"]}
+    return list((corpus["files"] | made).values())
 
 
 def _is_release(folder: Path) -> bool:
@@ -85,13 +93,24 @@ def _files_of_release(release: Path) -> list[Path]:
     """Its fingerprints, or else its texts. Those of a release that was cut to a subset stand for more than it holds."""
     if (release / "verdicts").exists() and not (release / "SHA256SUMS").exists():
         raise TsuzuriError(f"`{KEY}`: the run that writes {release} has not finished.")
-    folders = [release / FOLDER] if (release / FOLDER).is_dir() else []
-    if not folders or any(options.is_drawn for options in _export_options(release)):
-        texts = [release / split / name for split in ("", "validation") for name in ("text", "momiji")]
-        folders = [folder for folder in texts if any(folder.glob("*"))] or folders
+    is_cut = any(options.is_drawn for options in _export_options(release))
+    if (release / FOLDER).is_dir() and not (is_cut and _has_all_its_texts(release)):
+        return expand(str(release / FOLDER), KEY, _SUFFIXES)
+    folders = [folder for name in _WITH_TEXTS.values() for folder in _filled_folders(release, name)]
     if not folders:
         raise TsuzuriError(f"`{KEY}`: {release} has no fingerprints, and neither a `text` nor a `momiji` export.")
-    return [file for folder in folders for file in expand(str(folder), KEY, _SUFFIXES)]
+    texts = [file for folder in folders for file in expand(str(folder), KEY, _SUFFIXES)]
+    return texts + sorted((release / FOLDER).glob(f"*{WITHDRAWN_SUFFIX}"))
+
+
+def _has_all_its_texts(release: Path) -> bool:
+    """Whether each document that it holds is in an export that can be read as a corpus."""
+    held = {export.takes for export in all_exports().values() if _filled_folders(release, export.folder)} - {"pairs"}
+    return bool(held) and all(_filled_folders(release, _WITH_TEXTS[population]) for population in held)
+
+
+def _filled_folders(release: Path, name: str) -> list[Path]:
+    return [folder for split in SPLITS.values() if any((folder := release / split / name).glob("*"))]
 
 
 def _pair_files(folder: Path) -> list[Path]:

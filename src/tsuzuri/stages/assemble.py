@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from tsuzuri.core.job import Job, Wildcards
 from tsuzuri.judging.recipe import RecipeSettings, RunRecipe, recipe_settings
+from tsuzuri.planning.corpora import FOLDER, WITHDRAWN_SUFFIX
 from tsuzuri.planning.stage import Needs, Stage, each_shard
 from tsuzuri.signals import catalogue
 from tsuzuri.storage import written
@@ -24,13 +25,14 @@ def run(job: Job[RecipeSettings]) -> None:
 
     fingerprints = _fingerprints(job.settings["recipe"], job.wildcards["shard"])
     written.note(job.name, fingerprints)
-    assemble(job, next(iter(fingerprints), None))
+    assemble(job, *fingerprints)
     job.extra_outputs += fingerprints
 
 
 def _fingerprints(recipe: RunRecipe, shard: str) -> list[Path]:
-    """No output of the rule, as only a recipe that compares texts has the file."""
-    return [Path("results", recipe["name"], "fingerprints", f"{shard}.parquet")] if recipe["finds_copies"] else []
+    """No output of the rule, as only a recipe that compares texts has the files."""
+    names = [f"{shard}.parquet", f"{shard}{WITHDRAWN_SUFFIX}"] if recipe["finds_copies"] else []
+    return [Path("results", recipe["name"], FOLDER, name) for name in names]
 
 
 def due_again(plan: Plan, wildcards: Wildcards, ledger: Path) -> bool:

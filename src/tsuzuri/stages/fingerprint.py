@@ -43,8 +43,7 @@ def run(job: Job[Settings]) -> None:
 
 
 def _jobs(plan: Plan, recipe: RunRecipe) -> list[Wildcards]:
-    corpora = (each for each in plan.corpora.values() if not each["is_fingerprinted"])
-    return [{"corpus": corpus["name"], "file": file} for corpus in corpora for file in corpus["files"]]
+    return [{"corpus": corpus["name"], "file": file} for corpus in plan.corpora.values() for file in corpus["texts"]]
 
 
 STAGE = Stage(
