@@ -4,6 +4,7 @@ from tsuzuri.core import urls
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.judging import blocklist
 from tsuzuri.judging.blocklist import Blocklist
+from tsuzuri.takedown.matching import Matcher
 
 # An entry, addresses that it covers, and addresses that it spares.
 MEANINGS = [
@@ -128,3 +129,9 @@ def test_a_long_list_is_read_once_and_stored_only_by_a_job(tmp_path, monkeypatch
     for listed in lists:
         assert len(listed) == 20_000
         assert [n for n in range(19_990, 20_010) if f"http://a.host{n}.example/" in listed] == [*range(19_990, 20_000)]
+
+
+def test_a_release_without_verdicts_loses_a_url_that_has_no_scheme():
+    matcher = Matcher(Blocklist(["gone.example"], "takedown"), verdicts=[])
+    assert not matcher.keeps({"id": "1", "url": "gone.example/c"})
+    assert matcher.keeps({"id": "2", "url": "", "images": ["gone.example"]})

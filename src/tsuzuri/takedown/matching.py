@@ -12,7 +12,8 @@ from tsuzuri.judging.blocklist import Blocklist
 from tsuzuri.storage.atomic import atomic_path
 
 _ID_KEYS = {"id", "docId", "doc_id", "sample_id"}
-_URL_KEYS = {"url", "page_url", "raw_url", "image_urls", "images"}
+_URL_KEYS = {"url", "page_url", "raw_url", "image_urls"}
+_URLS_OR_FILES = "images"
 _JSON_KEYS = {"general_metadata"}
 
 
@@ -37,7 +38,10 @@ class Matcher:
 
     def keeps(self, record: Record) -> bool:
         named = list(_names_in(record))
-        urls = [value for key, value in named if key in _URL_KEYS and "://" in value]
+        # A corpus's URLs may lack their scheme.
+        urls = [
+            value for key, value in named if value and (key in _URL_KEYS or (key == _URLS_OR_FILES and "://" in value))
+        ]
         if not any(key in _ID_KEYS and value in self._ids for key, value in named) and not any(
             map(self._is_listed, urls)
         ):
