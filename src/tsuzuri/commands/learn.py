@@ -15,6 +15,8 @@ from tsuzuri.core.errors import TsuzuriError
 if TYPE_CHECKING:
     from tsuzuri.labels.learning import Figures
 
+USEFUL_AUC = 0.7
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
@@ -44,11 +46,18 @@ def run(arguments: argparse.Namespace) -> int:
     except OSError as error:
         raise TsuzuriError(f"{error.filename}: {error.strerror}.") from None
     if figures["not_found"]:
-        print(f"Warning: the run has no text for {figures['not_found']:,} of the labels.", file=sys.stderr)
+        print(f"Warning: the run lacks or withholds the text for {figures['not_found']:,} labels.", file=sys.stderr)
+    if figures["auc"] < USEFUL_AUC:
+        print(
+            f"Warning: with an AUC of {figures['auc']:.2f}, this signal does little better than chance. "
+            "Label more documents, from more hosts, before you filter by it.",
+            file=sys.stderr,
+        )
     if arguments.json:
         print(json.dumps(figures, indent=2))
     else:
-        print(_summary(figures, output), _config_lines(os.path.relpath(output, arguments.directory)), sep="\n\n")
+        config = _config_lines(os.path.relpath(output, arguments.directory), tables.recipe["name"])
+        print(_summary(figures, output), config, sep="\n\n")
     return 0
 
 
@@ -67,13 +76,15 @@ def _summary(figures: Figures, output: Path) -> str:
     return "\n".join(lines)
 
 
-def _config_lines(path: str) -> str:
-    return f"""To use it, add this to the run's config.yaml:
+def _config_lines(path: str, recipe: str) -> str:
+    """The recipe stays listed, so that the report and `evaluate` compare the two."""
+    return f"""To use it, add this to the `signals` and `recipes` of the run's config.yaml:
 
 signals:
   taste: {json.dumps(path, ensure_ascii=False)}
 recipes:
-  - name: mine
-    extends: default
+  - {recipe}
+  - name: {"tasteful" if recipe == "mine" else "mine"}
+    extends: {recipe}
     documents:
       - {{signal: taste, reject_if: "<", threshold: 0.5}}"""

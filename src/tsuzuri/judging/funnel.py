@@ -27,7 +27,7 @@ UNITS = {
         "Image funnel",
         "The images of documents that passed their filters. Each distinct URL counts once in each document.",
     ),
-    "pairs": Unit("Pairs", "Each accepted picture of each page, on its way to the `pairs` export."),
+    "pairs": Unit("Pairs", "Each accepted picture of each page, on its way to the export of pairs."),
     "interleaved_subset": Unit("Interleaved subset", "The interleaved documents, on their way to the training split."),
     "text_subset": Unit("Text subset", "The text documents, on their way to the training split."),
     "pairs_subset": Unit("Pairs subset", "The pairs, on their way to the training split."),
@@ -41,16 +41,16 @@ _RARE = (hint_counts.STEP, "measure")
 CORPUS_PREFIX = "against:"
 """Before the name of a corpus of `dedup.against`, in the step that rejects copies of its texts."""
 FIXED_STEPS = {
-    "response": "keeps responses",
+    "response": "keeps the WARC records that are HTTP responses",
     hint_counts.STEP: "skips pages that the crawler's reliable guess calls foreign",
     "html": "keeps HTML with status 200",
     "kana": "keeps pages that hold kana",
     "extract": "parses pages",
-    "read": "reads rows of Parquet files",
+    "read": "reads the rows of Parquet and JSONL files",
     "measure": "cleans and measures each page",
     "has_text": "rejects pages with no main text",
     "blocked_host": "rejects hosts in words.block_hosts",
-    "contaminated": "rejects what shares text with a benchmark in `decontaminate`",
+    "contaminated": "rejects what shares text with a benchmark under decontaminate",
     "takedown": "rejects what is on the takedown list, and copies of its pages",
     "opted_out_copy": "rejects other captures and copies of pages that opt out",
     "duplicate_url": "keeps one capture of each URL",
@@ -59,19 +59,19 @@ FIXED_STEPS = {
     "junk_lines": "removes the lines that are a site's furniture",
     "recurring_lines": "removes the lines that belong to a site or to another of its articles",
     "has_image": "rejects documents with no image left",
-    "fetch": "rejects what a site or the network rules refuse",
+    "fetch": "gets each image's bytes, unless a site or a network rule refuses",
     "decode": "reads the bytes as a picture",
     "unchecked": "rejects what a classifier could not score",
     "excluded": "rejects matches to images.exclude",
     "in_document": "keeps the pictures of the documents that are interleaved",
     "pair_text": "keeps pictures with a caption or a meaningful alt text",
     "repeated_text": "rejects texts that a site gives to several pictures",
-    "earlier_pair": "rejects the pairs that a release in `dedup.against` has",
+    "earlier_pair": "rejects the pairs that a release in dedup.against has",
     "duplicate_pair": "keeps one of equal pairs",
-    "validation_picture": "keeps a picture that validation has out of training",
+    "validation_picture": "rejects a training picture that the validation split has too",
     "mix": "rejects the topics that export_options.mix gives no share",
     "validation": "sets the validation split apart",
-    "max_per_host": "keeps at most that many documents of a host",
+    "max_per_host": "rejects what is over the limit for one host",
     "subset": "cuts to the size or the tokens asked for",
 }
 """What each step does that is no criterion of a recipe. A recipe's own may not take these names."""
@@ -114,6 +114,11 @@ def criteria_by_kind(recipe: RunRecipe) -> dict[str, list[Criterion]]:
 
 def opt_out_criteria(recipe: PageRules) -> list[Criterion]:
     return [criterion for criterion in recipe["documents"] if criterion["signal"] == "opted_out"]
+
+
+def withdrawing_steps(recipe: PageRules) -> set[str]:
+    """A page that fails one of them is neither shown nor learned from."""
+    return {"takedown", "opted_out_copy", *names(opt_out_criteria(recipe))}
 
 
 def corpus_steps(recipe: RunRecipe) -> list[str]:

@@ -12,6 +12,8 @@ from tsuzuri.cleaning.settings import Cleaning
 from tsuzuri.core import urls
 from tsuzuri.core.documents import Document
 from tsuzuri.core.errors import TsuzuriError
+from tsuzuri.judging.funnel import withdrawing_steps
+from tsuzuri.judging.recipe import RunRecipe
 from tsuzuri.labels.matching import Matches
 from tsuzuri.learning import inputs, taste
 from tsuzuri.learning.features import Floats
@@ -47,13 +49,13 @@ class Figures(TypedDict):
     thresholds: list[AtThreshold]
 
 
-def learn_from(matches: Matches, documents: Documents, cleaning: Cleaning, lists: Lists) -> tuple[Model, Figures]:
+def learn_from(matches: Matches, documents: Documents, recipe: RunRecipe, lists: Lists) -> tuple[Model, Figures]:
     if len(matches.found) > MOST_EXAMPLES:
         raise TsuzuriError(f"{len(matches.found):,} labels are more than the {MOST_EXAMPLES:,} that can be fitted.")
     measurer = Measurer(setup_from(lists), inputs.SIGNALS)
     features, verdicts, hosts = [], [], []
-    for document, removed, verdict in _with_text(matches, documents):
-        features.append(read_features(reading_of(document, removed, cleaning, measurer)))
+    for document, removed, verdict in _with_text(matches, documents, withdrawing_steps(recipe)):
+        features.append(read_features(reading_of(document, removed, recipe, measurer)))
         verdicts.append(verdict)
         hosts.append(urls.host_of(document["url"]) or document["doc_id"])
     good, poor = verdicts.count(True), verdicts.count(False)
@@ -83,11 +85,13 @@ def reading_of(document: Document, removed: RemovedLines, cleaning: Cleaning, me
     return Reading(judged, measurer.measure(judged, shortened).signals)
 
 
-def _with_text(matches: Matches, documents: Documents) -> Iterator[tuple[Document, RemovedLines, bool]]:
+def _with_text(
+    matches: Matches, documents: Documents, withdrawing: set[str]
+) -> Iterator[tuple[Document, RemovedLines, bool]]:
     """In the run's order, so that the model does not depend on that of the labels."""
     by_shard: dict[str, dict[int, bool]] = defaultdict(dict)
     for label, (found, *_) in matches.found.items():
-        if "takedown" not in found.rejected_by:
+        if withdrawing.isdisjoint(found.rejected_by):
             by_shard[found.shard][found.row] = bool(label.is_good)
     for shard, verdicts in sorted(by_shard.items()):
         stored = documents(shard, verdicts)

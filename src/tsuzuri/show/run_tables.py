@@ -20,7 +20,7 @@ from tsuzuri.exports.draw import drawn_populations
 from tsuzuri.exports.export import Population
 from tsuzuri.exports.pair_texts import TextSource
 from tsuzuri.judging.criteria import Criterion
-from tsuzuri.judging.funnel import names, opt_out_criteria
+from tsuzuri.judging.funnel import withdrawing_steps
 from tsuzuri.judging.recipe import RunRecipe
 from tsuzuri.planning.finished_recipes import finished_recipes
 from tsuzuri.planning.plan import Plan
@@ -97,7 +97,7 @@ class RunTables:
 
     @cached_property
     def opt_out_steps(self) -> set[str]:
-        return {*names(opt_out_criteria(self.recipe)), "opted_out_copy"}
+        return withdrawing_steps(self.recipe) - {"takedown"}
 
     def withholds(self, page: Verdict) -> bool:
         return "takedown" in page["rejected_by"] or not self.opt_out_steps.isdisjoint(page["rejected_by"])
