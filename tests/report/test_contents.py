@@ -109,13 +109,17 @@ def test_each_stage_has_a_cost_and_profiled_ones_have_phases(sample_run, read_ro
     assert {"harvest", "extract", "measure"} <= {row["Stage"] for row in read_rows(sample_run, "phases")}
 
 
-def test_a_run_ends_by_saying_what_was_kept(sample_run, monkeypatch):
+def test_a_run_ends_by_saying_what_was_kept(sample_run, monkeypatch, read_rows):
     monkeypatch.chdir(sample_run)
     kept, errors = read_momiji(sample_run), sum(step["errors"] for step in read_funnel(sample_run).values())
-    assert list(closing_lines(Plan.load()))[:2] == [
+    counts = {(row["Reason"], row["Step"]): int(row["Items"]) for row in read_rows(sample_run, "errors")}
+    counts_line, report_line, *_ = closing_lines(Plan.load())
+    said, _, cause = counts_line.partition(", most often ")
+    assert counts[re.match(r"(\w+) at the step (\w+), for ", cause).groups()] == max(counts.values())
+    assert [said, report_line] == [
         f"default: read {read_funnel(sample_run)['documents', 'html']['kept']} pages, kept {len(kept)} interleaved "
         f"documents with {sum(len(each['image_info']) for each in kept)} images and "
-        f"{len(read_table(sample_run, 'text'))} text documents. {errors} items ended in an error.",
+        f"{len(read_table(sample_run, 'text'))} text documents. {errors} items ended in an error",
         f"  Report: {sample_run}/results/default/report.html",
     ]
 
@@ -127,7 +131,9 @@ def test_a_run_without_images_says_nothing_of_them(tmp_path, read_rows):
     for name in ("mine.csv", "funnel_images.csv"):
         (tables / name).touch()
     config = {"input": {"warcs": ["a.warc"]}, "images": {"source": "none"}, "exports": ["momiji"]}
-    run_workflow(tmp_path, config | {"network": {"contact": "https://lab.example/me"}})
+    config |= {"network": {"contact": "https://lab.example/me"}, "export_options": {"validation_share": 0.001}}
+    run_workflow(tmp_path, config)
+    assert "The validation split is empty" in page_of(tmp_path)
     assert (tables / "mine.csv").exists() and not (tables / "funnel_images.csv").exists()
     assert "lab.example" not in page_of(tmp_path)
     headline = {row["Count"]: row["Items"] for row in read_rows(tmp_path, "headline")}

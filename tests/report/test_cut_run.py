@@ -13,7 +13,7 @@ from tests.workflow.running import read_funnel, read_table, run_workflow
 from tsuzuri.commands.main import main
 
 pytestmark = pytest.mark.slow
-LOOSER = {"name": "looser", "extends": "default", "exports": ["text"], "thresholds": {"thin_text": 120}}
+LOOSER = {"name": "looser", "extends": "default", "exports": ["text"], "thresholds": {"short_text": 250}}
 CONFIG = {
     "recipes": ["default", LOOSER],
     "exports": ["text", "pairs"],
@@ -94,12 +94,12 @@ def test_the_threshold_table_says_what_a_rerun_keeps(run, read_rows):
     def promised(recipe, threshold):
         rows = read_rows(run, "thresholds", recipe)
         return next(
-            int(r["Kept: text"]) for r in rows if r["Step"] == "thin_text" and float(r["Threshold"]) == threshold
+            int(r["Kept: text"]) for r in rows if r["Step"] == "short_text" and float(r["Threshold"]) == threshold
         )
 
-    assert promised("default", 240) == kept("default") < promised("default", 120)
-    assert promised("looser", 120) == kept("looser") <= promised("default", 120)
-    assert promised("looser", 200) == promised("default", 200)
+    assert promised("default", 350) == kept("default") < promised("default", 250)
+    assert promised("looser", 250) == kept("looser") <= promised("default", 250)
+    assert promised("looser", 300) == promised("default", 300)
     loosest = next(row for row in read_rows(run, "thresholds") if row["Step"] == "too_short")
     assert int(loosest["Kept: text"]) == kept("default")
 
@@ -113,7 +113,7 @@ def test_the_tables_on_the_dataset_agree_with_its_files(run, read_rows):
     characters = sum(row["characters"] for row in verdicts if row["rejected_by"][:1] == ["repetition"])
     assert int(removed["repetition"]["Characters"]) == characters > 0
     assert int(removed["repetition"]["Tokens (estimated)"]) == pytest.approx(characters, rel=0.05)
-    sets = {row["Recipe"]: row for row in read_rows(run, "training_sets") if row["Format"] == "text"}
+    sets = {row["Recipe"]: row for row in read_rows(run, "training_sets") if row["Export"] == "text"}
     for recipe in ("default", "looser"):
         assert int(sets[recipe]["Characters"]) == sum(len(row["content"]) for row in read_table(run, "text", recipe))
 

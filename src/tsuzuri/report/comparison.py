@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from tsuzuri.exports.export import export_named
 from tsuzuri.judging.funnel import UNITS
 from tsuzuri.judging.recipe import RunRecipe
 from tsuzuri.report.steps import Groups, grouped_steps
@@ -31,18 +32,19 @@ def comparison_tables(
 
 
 def _training_sets(releases: Mapping[str, JobRecord]) -> Table:
-    sets = [
-        (recipe, part)
+    """All formats of one kind hold the same documents, so one row stands for them."""
+    sets = {
+        (export_named(part["format"]).takes, recipe): part
         for recipe, release in releases.items()
         for part in release.facts["exported"]
         if part["split"] == "train"
-    ]
-    counts = [name for name in EXPORTED if name == "documents" or any(part[name] for _, part in sets)]
+    }
+    counts = [name for name in EXPORTED if name == "documents" or any(part[name] for part in sets.values())]
     rows = [
-        (part["format"], recipe, *(part[name] or (0 if name == "documents" else None) for name in counts))
-        for recipe, part in sorted(sets, key=lambda each: each[1]["format"])
+        (kind, recipe, *(part[name] or (0 if name == "documents" else None) for name in counts))
+        for (kind, recipe), part in sorted(sets.items(), key=lambda each: each[0][0])
     ]
-    return Table("training_sets", ["Format", "Recipe", "Records", *map(str.capitalize, counts[1:])], rows)
+    return Table("training_sets", ["Export", "Recipe", "Records", *map(str.capitalize, counts[1:])], rows)
 
 
 def _side_by_side(cells: Mapping[str, Mapping[str, Cell]], absent: Cell = None) -> list[tuple[Cell, ...]]:

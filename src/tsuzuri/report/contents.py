@@ -18,7 +18,7 @@ from tsuzuri.report.routes import Routes, routes
 from tsuzuri.report.settings import ReportSettings
 from tsuzuri.report.slow_hosts import slow_hosts_table
 from tsuzuri.report.steps import Groups, ShownStep, grouped_steps, largest_losses, step_tables
-from tsuzuri.report.summary import documents_read, error_count, left_over, subset_sizes, why_empty
+from tsuzuri.report.summary import documents_read, empty_validation, error_count, left_over, subset_sizes, why_empty
 from tsuzuri.report.table import Cell, Table, counted, duration, percent, size
 from tsuzuri.report.totals import EXPORTED, Totals, tally
 from tsuzuri.report.unread import unread_notices, unread_tables
@@ -98,6 +98,7 @@ def _notices(settings: ReportSettings, totals: Totals, tables: dict[str, Table])
     yield from unread_notices(totals)
     yield from unchecked_notices(totals.ledger)
     yield from why_empty(settings["recipe"], totals.ledger)
+    yield from empty_validation(totals.exported)
     yield from left_over(totals.ledger)
     if "unmatched" in tables and any(row[0] == "takedown" for row in tables["unmatched"].rows):
         yield "Some entries of the takedown list matched nothing. They are named under Lists."
@@ -139,7 +140,7 @@ def _exported(totals: Totals) -> Table:
     parts = sorted(totals.exported.items())
     rows: list[list[Cell]] = [
         # The tokens of pairs are not counted.
-        [export, split, *(None if (export, name) == ("pairs", "tokens") else counts[name] for name in names)]
+        [export, split, *(None if name == "tokens" and "pairs" in export else counts[name] for name in names)]
         for (export, split), counts in parts
     ]
     return Table("exported", ["Format", "Split", "Records", *map(str.capitalize, names[1:])], rows)

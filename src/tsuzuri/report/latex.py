@@ -40,7 +40,7 @@ class _Size(NamedTuple):
 _NORMAL, _SMALL, _SMALLEST = (
     _Size("", 10, 12, 6),
     _Size(r"\footnotesize", 8.5, 9.5, 3),
-    _Size(r"\scriptsize", 7.9, 8, 3),
+    _Size(r"\scriptsize", 7.9, 8, 2),
 )
 
 

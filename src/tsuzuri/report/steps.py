@@ -43,10 +43,10 @@ class ShownStep:
 
     @property
     def explanation(self) -> str:
-        """Sentences that need no others beside them."""
+        """A sentence that needs no others beside it."""
         signal = self.criterion["signal"] if self.criterion and self.name not in FIXED_STEPS else None
-        meaning = f" What {signal} measures: {self.description}." if signal and self.description else ""
-        return f"The step {self.name} {self.action}.{meaning}"
+        meaning = f" ({signal}: {self.description})" if signal and self.description else ""
+        return f"The step {self.name} {self.action}{meaning}."
 
     @property
     def main_error(self) -> str:

@@ -1,5 +1,7 @@
 """The headline counts, and what a run came to in a few sentences."""
 
+from collections.abc import Mapping
+
 from tsuzuri.core.ledger import Ledger
 from tsuzuri.judging.funnel import READING, Row, funnel
 from tsuzuri.judging.recipe import RunRecipe
@@ -79,9 +81,25 @@ def outcome(recipe: RunRecipe, ledger: Ledger) -> str:
     sentences = [f"read {counted(documents_read(ledger), 'page')}, kept {listed or 'nothing'}."]
     sentences += [f"The {name} holds {count:,}." for name, count in subset_sizes(recipe, ledger).items()]
     sentences += why_empty(recipe, ledger)
-    if errors := error_count(ledger):
-        sentences.append(f"{counted(errors, 'item')} ended in an error.")
-    return " ".join([*sentences, *left_over(ledger)])
+    return " ".join([*sentences, *_errors(ledger), *left_over(ledger)])
+
+
+def _errors(ledger: Ledger) -> list[str]:
+    """A sentence, if there were any, with their commonest cause."""
+    causes = [
+        (count, f"{reason} at the step {name}, for {counted(count, noun_of(unit))}")
+        for unit, steps in ledger.steps.items()
+        for name, step in steps.items()
+        for reason, count in step.error_reasons.items()
+    ]
+    return [f"{counted(error_count(ledger), 'item')} ended in an error, most often {max(causes)[1]}."] if causes else []
+
+
+def empty_validation(exported: Mapping[tuple[str, str], Mapping[str, int]]) -> list[str]:
+    """A sentence, if no host fell into the validation split. `exported` has the counts of each format and split."""
+    filled = {split for (_, split), counts in exported.items() if counts["documents"]}
+    is_empty = filled == {"train"} and any(split == "validation" for _, split in exported)
+    return ["The validation split is empty, as no host fell into it. Raise validation_share."] if is_empty else []
 
 
 def left_over(ledger: Ledger) -> list[str]:

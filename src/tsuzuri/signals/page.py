@@ -8,7 +8,7 @@ PAGE = Family(
     signals={
         "title_japanese": "fastText's probability that the title is Japanese",
         "body_japanese": "fastText's probability that the visible text is Japanese",
-        "opted_out": "1 when a header or meta tag says noai, noimageai or tdm-reservation: 1, else 0",
+        "opted_out": "1 when a header or a meta tag asks to keep the page out of training data, else 0",
         "truncated": "1 when the crawler cut the page's body short, else 0",
     },
 )
