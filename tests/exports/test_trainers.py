@@ -11,13 +11,12 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-import webdataset
 from tokenizers import Tokenizer
 
 from tests.conftest import folder_from_environment
 from tests.exports.readers import files_naming, jsonl, tar_samples, vila_loader
 from tests.exports.runs import release
-from tests.workflow.running import read_checksums, read_funnel, read_table
+from tests.workflow.running import PROJECT, read_checksums, read_funnel, read_table
 from tsuzuri.commands.main import main
 from tsuzuri.core.job import Job
 from tsuzuri.core.urls import host_of
@@ -139,12 +138,13 @@ def test_openclip_counts_the_pairs_of_files_that_are_named_after_shards(run, mon
     assert data.get_dataset_size(command[command.index("--train-data") + 1])[0] == 9
 
 
-def test_a_data_loader_with_several_workers_gives_each_document_once(run):
-    torch = pytest.importorskip("torch")
-    folder = run / "results/default"
-    dataset = webdataset.WebDataset(sorted(map(str, folder.glob("webdataset/*.tar"))), shardshuffle=2).decode("pil")
-    loader = torch.utils.data.DataLoader(dataset, batch_size=None, num_workers=3)
-    ids = [sample["json"]["sample_id"] for sample in loader]
+def test_the_manuals_data_loader_gives_each_document_once(run, monkeypatch):
+    pytest.importorskip("torch")
+    monkeypatch.chdir(run)
+    folder, names = run / "results/default", {}
+    exec(re.search(r"(?s)import glob, torch.*?(?=```)", (PROJECT / "docs/training.md").read_text("utf-8"))[0], names)
+    assert names["loader"].num_workers > 1
+    ids = [sample["json"]["sample_id"] for sample in names["loader"]]
     assert sorted(ids) == sorted(record["docId"] for record in jsonl(folder / "momiji"))
 
 

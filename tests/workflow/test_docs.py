@@ -132,7 +132,7 @@ def test_the_guide(clone):
     assert read_funnel(clone / "next", "mine")["texts", "against:pilot/mine"]["rejected"] > 0
     earlier, later = ({row["content"] for row in read_table(clone / run, "text", "mine")} for run in ("pilot", "next"))
     assert not earlier & later
-    assert "removed from text" in printed["tsuzuri takedown pilot/results/mine kawa.example"]
+    assert "removed from text" in printed["tsuzuri takedown published kawa.example"]
 
 
 @pytest.mark.slow

@@ -126,7 +126,9 @@ def _check_network(plan: Plan, inputs: list[sources.Source]) -> None:
     ]
     if needs:
         trial = " For a trial, config/offline.yaml (`tsuzuri run --offline`) selects small bundled models."
+        tokenizer = " A tokenizer may be the path of its tokenizer.json."
         raise TsuzuriError(
             f"This run needs the network for {', '.join(needs)}. Set `network.allow: true`, or name local files."
-            + (trial if missing else "")
+            + (trial if {"language", "perplexity", "five_class", "open_nsfw"}.intersection(missing) else "")
+            + (tokenizer if "export_options.tokenizer" in needs else "")
         )

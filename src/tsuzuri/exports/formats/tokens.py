@@ -74,6 +74,7 @@ def read_index(index: bytes) -> tuple[list[int], str]:
 def command(files: Mapping[str, int]) -> str:
     prefixes = brace_ranges(name.removesuffix(".bin") for name in files)
     return f"""Megatron-LM's `pretrain_gpt.py` reads `tokens` with these arguments, beside those of your model.
+Put the tokenizer that this card lists under Models and software in place of `TOKENIZER`, by its name or its folder.
 
 ```sh
 --tokenizer-type HuggingFaceTokenizer --tokenizer-model TOKENIZER --data-path {" ".join(prefixes)}
