@@ -10,7 +10,8 @@ import sys
 from pathlib import Path
 
 if __name__ == "__main__":
-    gc.set_threshold(200_000, 50, 100)  # Rows are many small containers without cycles.
+    # Rows and pages are many small containers without cycles. A batch of them stays under this, and is never searched.
+    gc.set_threshold(1_000_000, 50, 100)
     # A rule's conda environment holds only libraries. This lends it the package and nothing else of the host's.
     spec = importlib.util.spec_from_file_location("tsuzuri", Path(os.environ["TSUZURI_PACKAGE"], "__init__.py"))
     sys.modules["tsuzuri"] = importlib.util.module_from_spec(spec)

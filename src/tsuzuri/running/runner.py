@@ -74,7 +74,6 @@ def _run(stage: str, job: Job[Any], ledger_path: Path | None) -> None:
     if "pyarrow" in declared.tools and stage != "report":  # That loads Arrow only to compare recipes.
         _load_arrow_without_pandas()
     written.note(job.name, job.outputs.values())
-    gc.set_threshold(100_000)  # Rows make few cycles, and looking for them every 700 objects costs a twentieth.
     declared.run(job)
     written.note_sizes(job.name, [*job.outputs.values(), *job.extra_outputs])
     if ledger_path is None:

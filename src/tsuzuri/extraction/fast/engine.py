@@ -98,13 +98,14 @@ def main_text(page: LaidOutPage, outline: Outline, probabilities: Floats) -> Cho
 
 def _without_dishes(outline: Outline, captions: Captions) -> Captions:
     """On a restaurant's menu, the words under a picture are the text itself, and must not go with the picture."""
+    blocks = outline.layout.blocks
+    return {index: images for index, images in captions.items() if not _is_on_menu(outline, blocks[index].box)}
 
-    def is_on_menu(box: Box | None, reach: int = _MENU_REACH) -> bool:
-        return (
-            box is not None and reach > 0 and bool(outline.named[box].own & _MENU or is_on_menu(box.parent, reach - 1))
-        )
 
-    return {index: images for index, images in captions.items() if not is_on_menu(outline.layout.blocks[index].box)}
+def _is_on_menu(outline: Outline, box: Box | None, reach: int = _MENU_REACH) -> bool:
+    if box is None or reach == 0:
+        return False
+    return bool(outline.named[box].own & _MENU) or _is_on_menu(outline, box.parent, reach - 1)
 
 
 def _written(page: LaidOutPage, text: ChosenText, captions: Captions, pictures: set[HtmlElement]) -> Extracted:
