@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property
-from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import TypedDict
@@ -16,6 +15,7 @@ from tsuzuri.config.recipe import Recipe
 from tsuzuri.config.settings import Config
 from tsuzuri.config.validation import validate
 from tsuzuri.core import urls
+from tsuzuri.core.batches import BATCH_CHARACTERS, BATCH_DOCUMENTS, batches
 from tsuzuri.core.captures import Page
 from tsuzuri.core.documents import Document, Signals, captions, image_urls, plain_text
 from tsuzuri.core.errors import ItemError, TsuzuriError, blamed_on
@@ -34,7 +34,7 @@ from tsuzuri.planning.models import bundled_path, locate
 from tsuzuri.planning.recipes import flat_recipes, for_run, resolved, wants_images
 from tsuzuri.planning.stamps import Stamps
 from tsuzuri.signals import catalogue
-from tsuzuri.signals.cleaned_texts import perplexity_rows, signal_row
+from tsuzuri.signals.cleaned_texts import perplexity_rows, signal_rows
 from tsuzuri.signals.measuring import Measurer, text_document
 from tsuzuri.signals.perplexity import PerplexityScorer
 from tsuzuri.signals.sources import setup_from
@@ -44,7 +44,6 @@ from tsuzuri.text.markdown import to_markdown
 from tsuzuri.warc.kana import decode_page
 
 UNKNOWN_URL = "https://saved-page.invalid/"
-_BATCH_TEXTS = 200
 _COLUMNS = [("text", TEXT), ("rejected_by", NAMES), ("in_text", FLAG), ("in_interleaved", FLAG), ("topic", TEXT)]
 
 
@@ -135,14 +134,14 @@ class Pipeline:
         signals = [*catalogue.PAGE, *self._measurer.names, *(self._scorer.names if self._scorer else ())]
         public = public_names([*dict(_COLUMNS), *signals])
         schema = pa.schema((public[name], kind) for name, kind in [*_COLUMNS, *((each, NUMBER) for each in signals)])
-        rest, batches = map(_as_string, strings), []
-        while some := list(islice(rest, _BATCH_TEXTS)):
+        parts = []
+        for some in batches(map(_as_string, strings), BATCH_DOCUMENTS, len, BATCH_CHARACTERS):
             rows = [
                 {public[name]: getattr(result, name) for name, _ in _COLUMNS} | result.signals
                 for result in self._text_results(some, with_markdown=False)
             ]
-            batches.append(pa.RecordBatch.from_pylist(rows, schema))
-        return pa.Table.from_batches(batches, schema)
+            parts.append(pa.RecordBatch.from_pylist(rows, schema))
+        return pa.Table.from_batches(parts, schema)
 
     def extract(self, html: str | bytes, url: str | None = None) -> Document:
         """The page as it is before it is cleaned."""
@@ -163,7 +162,7 @@ class Pipeline:
 
     def _verdicts(self, documents: list[Document], judge: FinalJudge) -> Iterator[FinalVerdict]:
         cleaned = list(map(self._with_removed_lines, documents))
-        signals = (signal_row(self._measurer, *each, self.recipe, with_fingerprint=False) for each in cleaned)
+        signals = iter(signal_rows(self._measurer, cleaned, self.recipe, fingerprints=False))
         if self._scorer:
             perplexities = iter(perplexity_rows(self._scorer, cleaned, self.recipe))
         else:

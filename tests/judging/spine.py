@@ -24,7 +24,7 @@ from tsuzuri.planning.recipes import flat_recipes, for_run, resolved
 from tsuzuri.planning.stage import stage_named
 from tsuzuri.planning.stamps import Stamps
 from tsuzuri.signals import catalogue
-from tsuzuri.signals.cleaned_texts import signal_row
+from tsuzuri.signals.cleaned_texts import signal_rows
 from tsuzuri.signals.measuring import Measured
 from tsuzuri.storage.schemas import verdicts as tables
 from tsuzuri.storage.schemas.columns import number_columns
@@ -176,10 +176,10 @@ def _given_signals(shard, inputs, pages, cleaning):
     with SIGNALS.write(path, number_columns(["characters", "adult_score"])) as table:
         for given, (document, removed) in zip(pages, with_removed_lines(inputs), strict=True):
 
-            def measure(cleaned, _, adult=given["adult_score"]):
-                return Measured({"characters": len(plain_text(cleaned["segments"])), "adult_score": adult}, {}, None)
+            def measure(cleaned, adult=given["adult_score"]):
+                return Measured({"characters": len(plain_text(cleaned[0]["segments"])), "adult_score": adult}, {}, None)
 
-            table.add(signal_row(SimpleNamespace(measure=measure), document, removed, cleaning, True))
+            table.add(*signal_rows(SimpleNamespace(steps=[measure]), [(document, removed)], cleaning, True))
     return {"signals": [path]}
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 
+from tsuzuri.core.batches import batches
 from tsuzuri.core.captures import Page, capture_of
 from tsuzuri.core.documents import Document, text_segment
 from tsuzuri.core.errors import ItemError, blamed_on
@@ -48,7 +49,7 @@ class DocumentMaker:
 
     def make_all(self, pages: Iterable[Page]) -> Iterator[tuple[Page, Document]]:
         """Each page with what `make` gives for it. Many at once are quicker."""
-        for batch in _batches(pages):
+        for batch in batches(pages, _BATCH_PAGES, lambda page: len(page["html"] or ""), _BATCH_CHARACTERS):
             documents = None
             with suppress(Exception):  # One page at a time then finds which is at fault.
                 documents = self._documents(batch)
@@ -110,16 +111,3 @@ def _empty_document(page: Page) -> Document:
         "segments": None,
         "error": page["error"],
     }
-
-
-def _batches(pages: Iterable[Page]) -> Iterator[list[Page]]:
-    batch: list[Page] = []
-    characters = 0
-    for page in pages:
-        batch.append(page)
-        characters += len(page["html"] or "")
-        if len(batch) == _BATCH_PAGES or characters > _BATCH_CHARACTERS:
-            yield batch
-            batch, characters = [], 0
-    if batch:
-        yield batch

@@ -1,12 +1,13 @@
 """Measuring a document as it would be exported, for the workflow and `Pipeline` alike."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from tsuzuri.cleaning.documents import RemovedLines, as_judged, without
 from tsuzuri.cleaning.settings import Cleaning
-from tsuzuri.core.documents import Document, plain_text
+from tsuzuri.core.batches import step_by_step
+from tsuzuri.core.documents import Document, Segment, plain_text
 from tsuzuri.core.errors import ItemError, blamed_on
 
 if TYPE_CHECKING:
@@ -14,26 +15,35 @@ if TYPE_CHECKING:
     from tsuzuri.signals.perplexity import PerplexityScorer
 
 
-def signal_row(
-    measurer: "Measurer", document: Document, removed: RemovedLines, cleaning: Cleaning, with_fingerprint: bool
-) -> dict[str, object]:
-    """The document's row of `SIGNALS`."""
-    if (extracted := document["segments"]) is None:
-        return {"error": document["error"]}
-    try:
-        with blamed_on(document["url"]):
-            shortened = without(extracted, removed)
-            judged = as_judged(shortened, cleaning)
-            signals, evidence, topic = measurer.measure({**document, "segments": judged}, shortened)
-            row = {**signals, **removed._asdict(), "topic": topic}
-            row["evidence"] = json.dumps(evidence, ensure_ascii=False) if evidence else None
-            if with_fingerprint:
-                from tsuzuri.signals.fingerprints import fingerprint_of
+def signal_rows(
+    measurer: "Measurer", documents: Sequence[tuple[Document, RemovedLines]], cleaning: Cleaning, fingerprints: bool
+) -> list[dict[str, object]]:
+    """The documents' rows of `SIGNALS`."""
+    extracted = [each for each in documents if each[0]["segments"] is not None]
+    urls = [document["url"] for document, _ in extracted]
 
-                return {**row, **fingerprint_of(plain_text(judged), plain_text(extracted))}
-            return row
-    except ItemError as error:
-        return {"error": error.reason}
+    def clean(given: tuple[Document, RemovedLines]) -> tuple[Document, list[Segment]]:
+        document, removed = given
+        shortened = without(document["segments"] or [], removed)
+        return {**document, "segments": as_judged(shortened, cleaning)}, shortened
+
+    def row_of(number: int) -> dict[str, object]:
+        if isinstance(found := measured[number], ItemError):
+            raise found
+        (document, removed), (judged, _), (signals, evidence, topic) = extracted[number], cleaned[number], found
+        row = {**signals, **removed._asdict(), "topic": topic}
+        row["evidence"] = json.dumps(evidence, ensure_ascii=False) if evidence else None
+        if fingerprints:
+            from tsuzuri.signals.fingerprints import fingerprint_of
+
+            return {**row, **fingerprint_of(plain_text(judged["segments"]), plain_text(document["segments"] or []))}
+        return row
+
+    cleaned = step_by_step([clean], extracted, urls)
+    measured = step_by_step(measurer.steps, cleaned, urls)
+    made = step_by_step([row_of], range(len(urls)), urls)
+    rows: Iterator[dict[str, object]] = ({"error": row.reason} if isinstance(row, ItemError) else row for row in made)
+    return [{"error": document["error"]} if document["segments"] is None else next(rows) for document, _ in documents]
 
 
 def perplexity_rows(

@@ -101,4 +101,5 @@ FAMILY = Family(
     prepare=_prepare,
     revision=zlib.crc32(MODEL.read_bytes()),
     needs=tuple(SIGNALS),
+    shares=(read_features,),
 )

@@ -95,6 +95,8 @@ class Family:
     """Raise it when the code gives other values, and stored ones are measured again."""
     needs: tuple[str, ...] = ()
     """Signals of other families that it reads from `Reading.signals`."""
+    shares: tuple[Callable[[Reading], object], ...] = ()
+    """Costly work that it asks of `Reading.shared`. Many documents go through that first, which is quicker."""
     reads_captions: bool = False
     """A recipe may judge a text without its captions. What keeps a dataset safe must see them all the same."""
     on_demand: bool = False

@@ -1,13 +1,14 @@
 """A document's text signals: the built-in ones and the user's own."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import partial, reduce
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tsuzuri.core.documents import Document, Segment, Signals, text_segment
 from tsuzuri.learning.inputs import SIGNALS
 from tsuzuri.signals import catalogue, own
-from tsuzuri.signals.family import Reading, Setup
+from tsuzuri.signals.family import Family, Measure, Reading, Setup
 from tsuzuri.signals.learned import LearnedSignal
 from tsuzuri.signals.own import OwnMeasurer, OwnSignal
 from tsuzuri.signals.page import page_signals
@@ -19,6 +20,12 @@ class Measured(NamedTuple):
     topic: str | None
 
 
+class _Readings(NamedTuple):
+    judged: Reading
+    captioned: Reading
+    """With its captions. The two share their signals."""
+
+
 class Measurer:
     """Measures on documents the built-in families that the `used` signals need, and the user's own signals."""
 
@@ -26,22 +33,25 @@ class Measurer:
         models = own.reading(own_signals, "features")
         self._learned = {name: LearnedSignal(Path(signal["file"])) for name, signal in models.items()}
         families = catalogue.document_families({*used, *(SIGNALS if models else ())})
-        self._measures = [(family.prepare(setup), family.reads_captions) for family in families if family.prepare]
         self._own_on_text = OwnMeasurer(own.reading(own_signals, "text"))
         self._own_on_document = OwnMeasurer(own.reading(own_signals, "document"))
         self.names = [name for family in families for name in family.signals]
         self.names += own.reading(own_signals, *own.ON_DOCUMENTS)
+        built_in = (step for family in families for step in _steps_of(family, setup))
+        self.steps: list[Callable[[Any], Any]] = [_read, *built_in, self._finish]
+        """From the two arguments of `measure` to its result, for `step_by_step`."""
 
     def measure(self, document: Document, with_captions: list[Segment] | None = None) -> Measured:
         """`with_captions` are its segments before it lost its captions."""
-        reading = captioned = Reading(document, page_signals(document))
-        if with_captions and len(with_captions) > len(document["segments"] or []):
-            captioned = Reading({**document, "segments": with_captions}, reading.signals)
-        for measure, reads_captions in self._measures:
-            reading.signals |= measure(captioned if reads_captions else reading)
+        start: Any = (document, with_captions)
+        return reduce(lambda done, step: step(done), self.steps, start)
+
+    def _finish(self, readings: _Readings) -> Measured:
+        reading, captioned = readings
+        url = reading.document["url"]
         reading.signals |= {name: learned(reading) for name, learned in self._learned.items()}
-        reading.signals |= self._own_on_text.measure(lambda: reading.text, document["url"])
-        reading.signals |= self._own_on_document.measure(lambda: _for_users(reading, captioned), document["url"])
+        reading.signals |= self._own_on_text.measure(lambda: reading.text, url)
+        reading.signals |= self._own_on_document.measure(lambda: _for_users(reading, captioned), url)
         signals = {name: reading.signals[name] for name in self.names}
         return Measured(signals, reading.evidence | captioned.evidence, reading.topic or captioned.topic)
 
@@ -49,6 +59,31 @@ class Measurer:
         """At a job's end: raises if one of the user's functions has failed on every document."""
         self._own_on_text.check()
         self._own_on_document.check()
+
+
+def _read(given: tuple[Document, list[Segment] | None]) -> _Readings:
+    document, with_captions = given
+    reading = Reading(document, page_signals(document))
+    if with_captions and len(with_captions) > len(document["segments"] or []):
+        return _Readings(reading, Reading({**document, "segments": with_captions}, reading.signals))
+    return _Readings(reading, reading)
+
+
+def _steps_of(family: Family, setup: Setup) -> Iterator[Callable[[_Readings], _Readings]]:
+    def its(readings: _Readings) -> Reading:
+        return readings.captioned if family.reads_captions else readings.judged
+
+    def share(work: Callable[[Reading], object], readings: _Readings) -> _Readings:
+        its(readings).shared(work)
+        return readings
+
+    def add(measure: Measure, readings: _Readings) -> _Readings:
+        readings.judged.signals |= measure(its(readings))
+        return readings
+
+    yield from (partial(share, work) for work in family.shares)
+    if family.prepare:
+        yield partial(add, family.prepare(setup))
 
 
 def _for_users(reading: Reading, captioned: Reading) -> dict[str, object]:

@@ -5,11 +5,12 @@ New data changes which lines recur, so every shard's job runs again. It then mea
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import islice, repeat
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
 from tsuzuri.cleaning.documents import RemovedLines
+from tsuzuri.core.batches import document_batches
 from tsuzuri.core.documents import Document
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.core.job import Job
@@ -21,7 +22,6 @@ from tsuzuri.storage.tables import TableFormat
 Cleaned = tuple[Document, RemovedLines]
 Row = Mapping[str, Any]
 _MADE_KEY = "tsuzuri.measured_with"
-_BATCH_DOCUMENTS = 200
 
 
 def write_measurements(
@@ -38,7 +38,7 @@ def write_measurements(
     with table_format.write(path, number_columns(signals)) as table:
         for key, value in notes.items():
             table.note(key, value)
-        while batch := list(islice(pairs, _BATCH_DOCUMENTS)):
+        for batch in document_batches(pairs, lambda pair: pair[0][0]):
             stays = [old.get("recurring") == removed.recurring for (_, removed), old in batch]
             changed = [cleaned for (cleaned, _), is_same in zip(batch, stays, strict=True) if not is_same]
             new = iter(measure(changed) if changed else ())

@@ -47,7 +47,7 @@ def settings(plan: Plan, wildcards: Wildcards) -> Settings:
 
 def run(job: Job[Settings]) -> None:
     from tsuzuri.cleaning.stored import counted, with_removed_lines
-    from tsuzuri.signals.cleaned_texts import signal_row
+    from tsuzuri.signals.cleaned_texts import signal_rows
     from tsuzuri.signals.measuring import Measurer
     from tsuzuri.signals.remeasuring import write_measurements
     from tsuzuri.storage.schemas.signals import SIGNALS
@@ -61,7 +61,7 @@ def run(job: Job[Settings]) -> None:
             SIGNALS,
             measurer.names,
             counted(with_removed_lines(job.inputs), cleaning, job.ledger),
-            lambda batch: (signal_row(measurer, *each, cleaning, job.settings["fingerprints"]) for each in batch),
+            lambda batch: signal_rows(measurer, batch, cleaning, job.settings["fingerprints"]),
         )
     measurer.check()
 

@@ -4,12 +4,14 @@ import math
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from operator import itemgetter
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from tsuzuri.core.batches import batches
 from tsuzuri.core.documents import text_segment
 from tsuzuri.core.errors import ItemError, TsuzuriError, blamed_on
 from tsuzuri.storage.carried import CarriedTypes, to_json
@@ -29,6 +31,7 @@ PASSED_KEY = "tsuzuri.passed"
 
 _USUAL_NAMES = {"text": ["content", "text"], "url": ["url", "uri", "u", "metadata.url", "meta.url"]}
 _BATCH_ROWS = 1000
+_BATCH_CHARACTERS = RowWriter.MAX_BYTES // 4
 _NO_PAGE = {"opted_out": False, "tdm_reserved": False, "truncated": False}
 
 
@@ -140,12 +143,12 @@ def _is_valid(column: pa.Array) -> bool:
 def _read_json_lines(
     path: Path, names: dict[str, list[str]], required: list[str], carry: CarriedTypes | None
 ) -> Iterator[pa.RecordBatch]:
-    for position, lines in enumerate(_batches_of_lines(path)):
+    for position, lines in enumerate(batches(read_objects(path), _BATCH_ROWS, itemgetter(1), _BATCH_CHARACTERS)):
         if position == 0:
-            _check_keys(path, [record for _, record in lines], names, required)
+            _check_keys(path, [record for _, _, record in lines], names, required)
         rows: list[Mapping[str, object]] = []
         others = []
-        for number, record in lines:
+        for number, _, record in lines:
             try:
                 if isinstance(record, ItemError):
                     raise record
@@ -157,18 +160,6 @@ def _read_json_lines(
         if carry:
             carry.learn(others)
         yield pa.RecordBatch.from_pylist(rows, TEXTS)
-
-
-def _batches_of_lines(path: Path) -> Iterator[list[tuple[int, dict[str, object] | ItemError]]]:
-    lines, characters = [], 0
-    for number, length, record in read_objects(path):
-        lines.append((number, record))
-        characters += length
-        if len(lines) == _BATCH_ROWS or characters > RowWriter.MAX_BYTES // 4:
-            yield lines
-            lines, characters = [], 0
-    if lines:
-        yield lines
 
 
 def _check_keys(
