@@ -10,15 +10,15 @@ from typing import TypedDict
 
 import pyarrow as pa
 
-from tsuzuri.cleaning.documents import RemovedLines, junk_hashes
+from tsuzuri.cleaning.documents import RemovedLines, junk_steps
 from tsuzuri.config.recipe import Recipe
 from tsuzuri.config.settings import Config
 from tsuzuri.config.validation import validate
 from tsuzuri.core import urls
-from tsuzuri.core.batches import BATCH_CHARACTERS, BATCH_DOCUMENTS, batches
+from tsuzuri.core.batches import BATCH_CHARACTERS, BATCH_DOCUMENTS, batches, step_by_step
 from tsuzuri.core.captures import Page
 from tsuzuri.core.documents import Document, Signals, captions, image_urls, plain_text
-from tsuzuri.core.errors import ItemError, TsuzuriError, blamed_on
+from tsuzuri.core.errors import ItemError, TsuzuriError
 from tsuzuri.core.signal_names import public_names
 from tsuzuri.extraction.documents import DocumentMaker
 from tsuzuri.judging.exported_forms import exported_title, with_pictures
@@ -161,7 +161,7 @@ class Pipeline:
             yield self._result(verdict, self._for_texts, None, with_markdown)
 
     def _verdicts(self, documents: list[Document], judge: FinalJudge) -> Iterator[FinalVerdict]:
-        cleaned = list(map(self._with_removed_lines, documents))
+        cleaned = list(self._with_removed_lines(documents))
         signals = iter(signal_rows(self._measurer, cleaned, self.recipe, fingerprints=False))
         if self._scorer:
             perplexities = iter(perplexity_rows(self._scorer, cleaned, self.recipe))
@@ -170,12 +170,13 @@ class Pipeline:
         for page in pages_of(pa.Table.from_pylist(documents, pa.schema(DOCUMENTS.fields)), signals, perplexities):
             yield judge.judge(page, ALONE)
 
-    def _with_removed_lines(self, document: Document) -> tuple[Document, RemovedLines]:
-        try:
-            with blamed_on(document["url"]):
-                return document, RemovedLines(junk_hashes(document["segments"] or [], self.recipe), [])
-        except ItemError as error:
-            return {**document, "segments": None, "error": error.reason}, RemovedLines([], [])
+    def _with_removed_lines(self, documents: list[Document]) -> Iterator[tuple[Document, RemovedLines]]:
+        segments, names = [each["segments"] or [] for each in documents], [each["url"] for each in documents]
+        for document, junk in zip(documents, step_by_step(junk_steps(self.recipe), segments, names), strict=True):
+            if isinstance(junk, ItemError):
+                yield {**document, "segments": None, "error": junk.reason}, RemovedLines([], [])
+            else:
+                yield document, RemovedLines(junk, [])
 
     def _result(self, verdict: FinalVerdict, recipe: RunRecipe, url: str | None, with_markdown: bool = True) -> Result:
         page, segments = verdict.page, with_pictures(verdict, [], recipe)

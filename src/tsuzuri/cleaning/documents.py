@@ -5,6 +5,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from tsuzuri.cleaning.settings import Cleaning
+from tsuzuri.core.batches import Step, through
 from tsuzuri.core.documents import Segment, plain_text, text_blocks
 from tsuzuri.text import editing
 from tsuzuri.text.debris import without_debris
@@ -31,11 +32,16 @@ class RemovedLines(NamedTuple):
 
 
 def junk_hashes(segments: list[Segment], cleaning: Cleaning) -> list[int]:
-    if not cleaning["junk_lines"]:
-        return []
-    from tsuzuri.cleaning.junk import junk_lines
+    return through(junk_steps(cleaning), segments)
 
-    return sorted({*map(editing.line_hash, junk_lines(without_corpus_debris(segments)))})
+
+def junk_steps(cleaning: Cleaning) -> list[Step]:
+    """From a document's segments to the hashes of its junk lines."""
+    if not cleaning["junk_lines"]:
+        return [lambda _: []]
+    from tsuzuri.cleaning.junk import junk_among, read_lines
+
+    return [without_corpus_debris, read_lines, junk_among, lambda junk: sorted({*map(editing.line_hash, junk)})]
 
 
 def removable(segments: list[Segment], recurring: Collection[int]) -> list[int]:

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from tsuzuri.cleaning.features import describe, in_context, wording_scores
+from tsuzuri.cleaning.features import Described, describe, in_context, wording_scores
 from tsuzuri.cleaning.lines import Line, lines_of
 from tsuzuri.cleaning.model import JunkModel, trained_model
 from tsuzuri.core.documents import Segment
@@ -22,11 +22,17 @@ _MOST_PASSES = 12
 
 def junk_lines(segments: list[Segment], model: JunkModel | None = None) -> set[str]:
     """The lines of `plain_text(segments)` that go. Equal lines go together, whatever space is around them."""
-    lines = lines_of(segments)
-    if not lines:
+    return junk_among(read_lines(segments), model)
+
+
+def read_lines(segments: list[Segment]) -> tuple[list[Line], Described] | None:
+    return (lines, describe(lines)) if (lines := lines_of(segments)) else None
+
+
+def junk_among(read: tuple[list[Line], Described] | None, model: JunkModel | None = None) -> set[str]:
+    if not read:
         return set()
-    model = model or trained_model()
-    described = describe(lines)
+    (lines, described), model = read, model or trained_model()
     wording = wording_scores(described, model.wording)
     numbers: dict[str, int] = {}
     group = np.array([numbers.setdefault(line.text.strip(), len(numbers)) for line in lines])

@@ -3,13 +3,16 @@
 import json
 import re
 from collections import Counter
+from collections.abc import Iterator, Sequence
 
 from xxhash import xxh3_64_intdigest
 
-from tsuzuri.cleaning.documents import junk_hashes
+from tsuzuri.cleaning.documents import junk_steps
 from tsuzuri.cleaning.settings import Cleaning
 from tsuzuri.core import urls
+from tsuzuri.core.batches import step_by_step
 from tsuzuri.core.documents import Document, plain_text
+from tsuzuri.core.errors import ItemError, blamed_on
 from tsuzuri.storage.schemas.lines import PageLines
 from tsuzuri.text.editing import line_hash
 
@@ -17,13 +20,29 @@ _NUMBER = re.compile("[0-9]+")
 """Captures that differ only in a date or a counter are one page."""
 
 
-def page_lines(document: Document, cleaning: Cleaning) -> PageLines:
-    segments = document["segments"] or []
-    is_clean = (passed := document.get("passed")) and json.loads(passed)["junk_lines"]
-    junk = [] if is_clean else junk_hashes(segments, cleaning)
+def page_lines(documents: Sequence[Document], cleaning: Cleaning) -> Iterator[PageLines]:
+    """A row for each document."""
+    to_clean = [[] if _is_clean(document) else document["segments"] or [] for document in documents]
+    found = step_by_step(junk_steps(cleaning), to_clean, [document["url"] for document in documents])
+    for document, junk in zip(documents, found, strict=True):
+        try:
+            if isinstance(junk, ItemError):
+                raise junk
+            with blamed_on(document["url"]):
+                row = _row(document, junk, cleaning) if document["segments"] else PageLines()
+        except ItemError as error:
+            row = {"error": error.reason}
+        yield row
+
+
+def _is_clean(document: Document) -> bool:
+    return bool((passed := document.get("passed")) and json.loads(passed)["junk_lines"])
+
+
+def _row(document: Document, junk: list[int], cleaning: Cleaning) -> PageLines:
     if not cleaning["recurring_lines"] or not (host := urls.host_of(document["url"])):
         return {"junk": junk}
-    text, markup = plain_text(segments), document["markup"] or {}
+    text, markup = plain_text(document["segments"] or []), document["markup"] or {}
     lengths: Counter[int] = Counter()
     for line in filter(str.strip, text.split("\n")):
         lengths[line_hash(line)] += len(line)

@@ -11,6 +11,7 @@ from tsuzuri.core.documents import Document
 from tsuzuri.core.errors import ItemError, blamed_on
 
 T = TypeVar("T")
+Step = Callable[[Any], Any]
 
 BATCH_DOCUMENTS = 200
 BATCH_CHARACTERS = 1_000_000
@@ -41,7 +42,14 @@ def document_batches(items: Iterable[T], document_of: Callable[[T], Document]) -
     return batches(items, BATCH_DOCUMENTS, characters, BATCH_CHARACTERS)
 
 
-def step_by_step(steps: Iterable[Callable[[Any], Any]], items: Sequence[object], names: Sequence[str]) -> list[Any]:
+def through(steps: Iterable[Step], item: object) -> Any:
+    """For one item. What a step raises is passed on."""
+    for step in steps:
+        item = step(item)
+    return item
+
+
+def step_by_step(steps: Iterable[Step], items: Sequence[object], names: Sequence[str]) -> list[Any]:
     """Each step takes what the one before gave. An item on which one fails becomes its `ItemError` and goes no further.
 
     >>> step_by_step([str.strip, len], [" a ", ItemError("too_large")], ["first", "second"])

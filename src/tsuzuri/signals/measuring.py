@@ -1,10 +1,11 @@
 """A document's text signals: the built-in ones and the user's own."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
-from functools import partial, reduce
+from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from tsuzuri.core.batches import Step, through
 from tsuzuri.core.documents import Document, Segment, Signals, text_segment
 from tsuzuri.learning.inputs import SIGNALS
 from tsuzuri.signals import catalogue, own
@@ -38,13 +39,12 @@ class Measurer:
         self.names = [name for family in families for name in family.signals]
         self.names += own.reading(own_signals, *own.ON_DOCUMENTS)
         built_in = (step for family in families for step in _steps_of(family, setup))
-        self.steps: list[Callable[[Any], Any]] = [_read, *built_in, self._finish]
+        self.steps: list[Step] = [_read, *built_in, self._finish]
         """From the two arguments of `measure` to its result, for `step_by_step`."""
 
     def measure(self, document: Document, with_captions: list[Segment] | None = None) -> Measured:
         """`with_captions` are its segments before it lost its captions."""
-        start: Any = (document, with_captions)
-        return reduce(lambda done, step: step(done), self.steps, start)
+        return through(self.steps, (document, with_captions))
 
     def _finish(self, readings: _Readings) -> Measured:
         reading, captioned = readings

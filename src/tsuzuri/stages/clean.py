@@ -6,7 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING, TypedDict
 
 from tsuzuri.cleaning.settings import Cleaning, cleaning_of, removes_lines
-from tsuzuri.core.errors import ItemError, blamed_on
+from tsuzuri.core.batches import document_batches
 from tsuzuri.core.job import Job, Wildcards
 from tsuzuri.core.locations import PACKAGE
 from tsuzuri.planning.stage import Needs, Stage, each_cleaned_shard
@@ -38,13 +38,9 @@ def run(job: Job[Settings]) -> None:
 
     documents = DOCUMENTS.read(job.input("documents"), ["url", "segments", "markup", "passed"])
     with PAGE_LINES.write(job.outputs["lines"]) as table:
-        for document in job.progress(documents, "documents"):
-            try:
-                with blamed_on(document["url"]):
-                    lines = page_lines(document, job.settings["cleaning"]) if document["segments"] else {}
-            except ItemError as error:
-                lines = {"error": error.reason}
-            table.add(lines)
+        for batch in document_batches(job.progress(documents, "documents"), lambda document: document):
+            for row in page_lines(batch, job.settings["cleaning"]):
+                table.add(row)
 
 
 STAGE = Stage(
