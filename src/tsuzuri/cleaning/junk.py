@@ -14,6 +14,14 @@ _LONGEST_JUNK = 140
 _HIRAGANA = re.compile("[ぁ-ゖ]")
 _REMARK = re.compile("[ぁ-ゖ][ぁ-ゖー〜～！？!?。]{1,9}")
 _ADDRESS = re.compile(r"h?ttps?://[!-~]+")
+_APPEAL = re.compile(
+    r"""(?: (?:チャンネル|読者|友[だ達]ち?)(?:登録|追加) | (?:ぜひ|是非|SNS|Twitter|Instagram|インスタ).{0,16}フォロー
+        | 応援の?(?:クリック|ポチ|ぽち) | (?:ランキング|ブログ村).{0,24}(?:クリック|ポチ|ぽち)
+    ) [^。「」]{0,16} (?:お願い|おねがい|お待ち|ください|下さい|よろしく)""",
+    re.VERBOSE,
+)
+_ENLARGING = re.compile(r"\W{0,2}(?:画像|写真).{0,4}(?:クリック|タップ)(?:で|すると)(?:拡大|大き)[^。、]{0,12}\W{0,2}")
+_LONGEST_APPEAL = 60
 _DATE = re.compile(r"\d{4}[-./年] ?\d\d?[-./月] ?\d\d?日?")
 _LONGEST_SHORT_ITEM = 15
 _JUNK_WORDING = 1.2
@@ -63,11 +71,17 @@ def _is_short_item(line: Line) -> bool:
 
 
 def _must_go(lines: list[Line]) -> list[bool]:
-    """A bare URL, and the date under a headline. Several dates are the headings of a diary or a schedule."""
-    goes = [_ADDRESS.fullmatch(line.words) is not None for line in lines]
+    """What the model would keep for the prose around it, and the date under a headline."""
+    goes = [_is_plainly_junk(line.words) for line in lines]
     if len(lines) > 1 and lines[0].is_headline and _DATE.fullmatch(lines[1].words):
+        # Several dates are the headings of a diary or a schedule.
         goes[1] = not any(_DATE.match(line.words) for line in lines[2:] if line.role == lines[1].role)
     return goes
+
+
+def _is_plainly_junk(words: str) -> bool:
+    is_appeal = len(words) <= _LONGEST_APPEAL and _APPEAL.search(words)
+    return bool(is_appeal or _ADDRESS.fullmatch(words) or _ENLARGING.fullmatch(words))
 
 
 def _must_stay(line: Line, wording: float) -> bool:
