@@ -70,6 +70,7 @@ def test_a_rejected_picture_is_shown_only_if_the_classifiers_passed_it(show, sam
         page = show(folder, "--recipe", recipe, "--rejected-by", step)
         assert urls_on(page) and "base64" not in page.content()
     assert "picture lost to nsfw_open" in page.content()
+    assert "may be unsafe" not in show(sample_run, "--rejected-by", "fetch").content()
 
 
 @slow

@@ -32,8 +32,8 @@ def run(arguments: argparse.Namespace) -> int:
         raise TsuzuriError(describe_failure(error)) from None
     for name, count in sorted(outcome.removed.items()):
         print(f"{count:>10,} removed from {name}")
-    if outcome.deleted_report:
-        print("report.html showed one of them, and was deleted.")
+    if outcome.deleted:
+        print(f"Deleted, as they may quote those pages: {', '.join(outcome.deleted)}")
     if unmatched := outcome.unmatched:
         print(f"Nothing in the release matches {len(unmatched):,} entries: {', '.join(unmatched[:_UNMATCHED_SHOWN])}")
     return 0

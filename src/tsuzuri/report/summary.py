@@ -31,7 +31,8 @@ def why_empty(recipe: RunRecipe, ledger: Ledger) -> list[str]:
     if not shared[-1].counts.kept:
         reading = [row for row in rows if row.step in READING and row.unit == "documents"]
         return [f"No document was kept: {_running_out(shared if shared[0].counts.entered else reading)}."]
-    images = [row for row in rows if row.unit == "images"]
+    # Pictures are lost at `in_document` because their documents were, so it is no cause.
+    images = [row for row in rows if row.unit == "images" and row.step != "in_document"]
     return [
         f"No document was kept for the {name}: {_running_out([*shared, *own], images)}."
         for name, own in branches.items()

@@ -156,7 +156,8 @@ def _image_entries(tables: RunTables, step: ShownStep, shard: str, rows: list[in
     entries = {}
     for row, verdict in verdicts.items():
         page = pages[verdict["doc_id"]]
-        block = Block("image", "", "withheld, as it may be unsafe", pictures.get(safe.get(row, "")))
+        absence = "withheld, as it may be unsafe" if verdict["sha256"] else "the run does not have this picture"
+        block = Block("image", "", absence, pictures.get(safe.get(row, "")))
         entries[row] = entry = Entry(masked_url(verdict["url"]), blocks=[block])
         _add_rejection(entry, verdict, step)
         if step.name == "in_document":

@@ -24,8 +24,6 @@ class Matcher:
         self._listed = listed
         self.entries: set[str] = set()
         """Those of the list that have matched."""
-        self.urls: set[str] = set()
-        """All that the removed records named."""
         self._ids = {
             each
             for path in verdicts
@@ -42,12 +40,9 @@ class Matcher:
         urls = [
             value for key, value in named if value and (key in _URL_KEYS or (key == _URLS_OR_FILES and "://" in value))
         ]
-        if not any(key in _ID_KEYS and value in self._ids for key, value in named) and not any(
-            map(self._is_listed, urls)
-        ):
-            return True
-        self.urls.update(urls)
-        return False
+        is_copy = any(key in _ID_KEYS and value in self._ids for key, value in named)
+        listed = list(filter(self._is_listed, urls))  # All are tried, so that each entry is known to have matched.
+        return not is_copy and not listed
 
     def mark_verdicts(self, path: Path) -> bool:
         """Say there that the listed pages and their copies are in no export. Returns whether it names any."""

@@ -1,6 +1,5 @@
 """A takedown applied to a release folder: its files, their checksums, and the counts on its card."""
 
-import html
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
@@ -17,6 +16,7 @@ from tsuzuri.storage.checksums import fingerprint, sha256_of_file
 from tsuzuri.takedown.files import FILTERS
 from tsuzuri.takedown.matching import Matcher
 
+_QUOTING = ("report.html", "tables/examples.csv", "tables/examples.md", "tables/examples.tex")
 _NOTICE = (
     "Pages were taken down after this release was made. The table's documents are counted without them, but its other "
     "columns and the funnel still include them."
@@ -28,11 +28,11 @@ class Outcome:
     removed: Counter[str] = field(default_factory=Counter)
     """By export."""
     unmatched: list[str] = field(default_factory=list)
-    deleted_report: bool = False
+    deleted: list[str] = field(default_factory=list)
 
 
 def take_down(folder: Path, listed: Blocklist) -> Outcome:
-    """It can be run again after a kill. Only files that SHA256SUMS lists are touched."""
+    """It can be run again after a kill. Only the report and the files that SHA256SUMS lists are touched."""
     checksums = _read_checksums(folder)
     verdicts = [path for path in checksums if path.parent == folder / "verdicts" and path.exists()]
     matcher, totals, outcome = Matcher(listed, verdicts), Totals(), Outcome()
@@ -65,7 +65,7 @@ def take_down(folder: Path, listed: Blocklist) -> Outcome:
         for path, new in (sizes | {card: _with_files(counted, folder, totals, checksums)}).items():
             write_text(path, new)
         note_changes([*sizes, card])
-    outcome.deleted_report = _delete_if_it_shows(folder / "report.html", matcher.urls)
+    outcome.deleted = _delete_quotations(folder) if matcher.entries else []
     outcome.unmatched = list(listed.unmatched(matcher.entries))
     return outcome
 
@@ -113,10 +113,9 @@ def _with_files(card: str, folder: Path, totals: Totals, checksums: dict[Path, s
     return card if _NOTICE in card else card.replace("\n## Contents\n", f"\n{_NOTICE}\n\n## Contents\n", 1)
 
 
-def _delete_if_it_shows(report: Path, urls: set[str]) -> bool:
-    """The report quotes a few documents."""
-    page = html.unescape(report.read_text(encoding="utf-8")) if report.exists() else ""
-    shows = any(url in page for url in urls)
-    if shows:
-        report.unlink()
-    return shows
+def _delete_quotations(folder: Path) -> list[str]:
+    """The report quotes kept and rejected pages, and shows pictures without saying whose they are."""
+    found = [name for name in _QUOTING if (folder / name).exists()]
+    for name in found:
+        (folder / name).unlink()
+    return found
