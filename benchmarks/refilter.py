@@ -71,13 +71,21 @@ def against_plain_loop(inputs, scratch):
     }
 
 
+def crawl_texts(inputs):
+    files = [inputs.crawl_texts / f"{name}.jsonl" for name in ("labelled", "unlabelled")]
+    return [json.loads(line)["text"] for file in files for line in file.read_bytes().splitlines()]
+
+
+def write_jsonl(texts, path):
+    path.parent.mkdir(exist_ok=True)
+    path.write_text("".join(json.dumps({"text": text}, ensure_ascii=False) + "\n" for text in texts), "utf-8")
+    return path
+
+
 def with_content_models(inputs, scratch):
     """Real texts, all different, by perplexity and content alone and then under `default`."""
-    source = scratch / "corpus/texts.jsonl"
-    source.parent.mkdir()
-    files = [inputs.crawl_texts / f"{name}.jsonl" for name in ("labelled", "unlabelled")]
-    texts = [json.loads(line)["text"] for file in files for line in file.read_bytes().splitlines()]
-    source.write_text("".join(json.dumps({"text": text}, ensure_ascii=False) + "\n" for text in texts), "utf-8")
+    texts = crawl_texts(inputs)
+    source = write_jsonl(texts, scratch / "corpus/texts.jsonl")
     model = inputs.kenlm or PROJECT / "src/tsuzuri/sample/toy.arpa"
     alone = _models_alone(texts, model)
     spam = {"signal": "spam_score", "reject_if": ">=", "threshold": 0.5}

@@ -11,7 +11,7 @@ import sys
 import tarfile
 from pathlib import Path
 
-from benchmarks import illustrated_crawl, refilter, whole_job, whole_run, workflow
+from benchmarks import corpora, illustrated_crawl, refilter, whole_job, whole_run, workflow
 from benchmarks.timing import PROJECT, timed
 
 
@@ -97,6 +97,8 @@ BENCHMARKS = {
     "whole_run": whole_run.at_scale,
     "refilter": refilter.against_plain_loop,
     "refilter_content": refilter.with_content_models,
+    "corpora": corpora.beside_datatrove,
+    "pipeline": corpora.pipeline,
     "fetching": script("fetching"),
     "whole_job": whole_job.against_plain_job,
     "picture": whole_job.one_more_picture,
