@@ -51,7 +51,7 @@ use rule stage as count_tokens with:
     log:
         "logs/count_tokens/{recipe}/{population}/{shard}.log",
     params:
-        **settings("count_tokens", "tokenizer", "text_format"),
+        **settings("count_tokens", "tokenizer", "text_format", "with_ids"),
 
 
 use rule stage as subset with:

@@ -1,6 +1,6 @@
 """A document as the exports take it."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from tsuzuri.core.captures import Capture
 from tsuzuri.core.documents import Segment
@@ -68,3 +68,5 @@ class FinalDocument(Capture):
     split_key: int
     """For `splits.side`. All its copies have the same."""
     carried: str | None
+    token_ids: NotRequired[bytes]
+    """Not stored with it. `exports.reading` adds them from the table of `count_tokens`."""

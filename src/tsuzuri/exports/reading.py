@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import repeat
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tsuzuri.core.documents import plain_text
 from tsuzuri.core.final_documents import FinalDocument, PictureUse
@@ -50,7 +50,7 @@ def samples_of(files: ShardFiles, population: str, split: str, validation_share:
                 yield Sample(pair_id(use), pair, len(pair.text), 1, 0)
         return
     columns = [name for name, _ in FINAL.fields if name not in _NOT_OF_TEXT] if population == "text" else None
-    for row, document, tokens in counted_documents(files, population, columns):
+    for row, document, tokens in counted_documents(files, population, columns, with_ids=True):
         document.setdefault("images", [])
         if side(document["split_key"], validation_share) == split and (chosen is None or row in chosen):
             characters = len(plain_text(document["segments"]))
@@ -58,13 +58,16 @@ def samples_of(files: ShardFiles, population: str, split: str, validation_share:
 
 
 def counted_documents(
-    files: ShardFiles, population: str, columns: list[str] | None = None
+    files: ShardFiles, population: str, columns: list[str] | None = None, with_ids: bool = False
 ) -> Iterator[tuple[int, FinalDocument, int]]:
     """Each document of that population, between its row and its number of tokens."""
-    counts = TOKENS.read(files.tokens) if files.tokens else repeat({"tokens": 0})
+    counts: Iterator[dict[str, Any]]
+    counts = TOKENS.read(files.tokens, None if with_ids else ["tokens"]) if files.tokens else repeat({"tokens": 0})
     documents = FINAL.read(files.source, columns and [*columns, f"in_{population}"])
     for row, (document, count) in enumerate(zip(documents, counts, strict=bool(files.tokens))):
         if document["in_text"] if population == "text" else document["in_interleaved"]:
+            if "token_ids" in count:
+                document["token_ids"] = count["token_ids"]
             yield row, document, count["tokens"]
 
 

@@ -1,4 +1,4 @@
-"""Count tokens: those of each final document's text, as it is exported."""
+"""Count tokens: those of each final document's text, as it is exported. The `tokens` export takes their ids."""
 
 from __future__ import annotations
 
@@ -18,18 +18,26 @@ class Settings(TypedDict):
     tokenizer: str
     tokenizer_file: str
     text_format: TextFormat
+    with_ids: bool
 
 
 def settings(plan: Plan, wildcards: Wildcards) -> Settings:
-    tokenizer, options = plan.tokenizer(wildcards["recipe"]), plan.release(wildcards["recipe"]).options
+    tokenizer, release = plan.tokenizer(wildcards["recipe"]), plan.release(wildcards["recipe"])
     assert tokenizer, "there is no job without one"
-    return {"tokenizer": tokenizer.checksum, "tokenizer_file": tokenizer.path, "text_format": options.text_format}
+    return {
+        "tokenizer": tokenizer.checksum,
+        "tokenizer_file": tokenizer.path,
+        "text_format": release.options.text_format,
+        "with_ids": wildcards["population"] == "text" and "tokens" in release.exports,
+    }
 
 
 def run(job: Job[Settings]) -> None:
+    import numpy as np
+
     from tsuzuri.exports.interleaving import text_of
     from tsuzuri.exports.tokenizer import encoded, load_tokenizer
-    from tsuzuri.storage.schemas.exports import TOKENS
+    from tsuzuri.storage.schemas.exports import TOKEN_IDS, TOKENS
     from tsuzuri.storage.schemas.verdicts import FINAL
 
     tokenizer, population = load_tokenizer(Path(job.settings["tokenizer_file"])), job.wildcards["population"]
@@ -37,10 +45,12 @@ def run(job: Job[Settings]) -> None:
         text_of(document["segments"], job.settings["text_format"]) if document.get(f"in_{population}") else ""
         for document in job.progress(FINAL.read(job.input("final"), ["segments", f"in_{population}"]), "documents")
     )
-    with TOKENS.write(job.outputs["tokens"]) as table:
-        for count in map(len, encoded(tokenizer, texts)):
-            table.add({"tokens": count})
-            job.ledger.tally("kept", f"{population}_tokens", count)
+    with_ids = job.settings["with_ids"]
+    with TOKENS.write(job.outputs["tokens"], [TOKEN_IDS] if with_ids else []) as table:
+        for encoding in encoded(tokenizer, texts):
+            ids = np.array(encoding.ids, "<u4").tobytes() if with_ids else b""
+            table.add({"tokens": len(encoding), "token_ids": ids}, len(ids))
+            job.ledger.tally("kept", f"{population}_tokens", len(encoding))
 
 
 def _jobs(plan: Plan, recipe: RunRecipe) -> list[Wildcards]:

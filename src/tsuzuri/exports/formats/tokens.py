@@ -2,12 +2,11 @@
 
 import struct
 from collections.abc import Iterable, Mapping
-from itertools import chain, tee
+from itertools import chain
 
 from tsuzuri.core.final_documents import FinalDocument
 from tsuzuri.exports.braces import brace_ranges
 from tsuzuri.exports.export import Export, Release, Target
-from tsuzuri.exports.interleaving import text_of
 from tsuzuri.exports.writing import TextSettings, text_settings, to_json
 from tsuzuri.storage.atomic import atomic_path, write_bytes
 
@@ -29,17 +28,16 @@ def settings(release: Release) -> Settings:
 def write(target: Target[Settings], documents: Iterable[FinalDocument]) -> None:
     import numpy as np
 
-    from tsuzuri.exports.tokenizer import encoded, end_ids, load_tokenizer
+    from tsuzuri.exports.tokenizer import end_ids, load_tokenizer
 
     assert target.tokenizer, "the planner asks for one"
-    tokenizer, text_format = load_tokenizer(target.tokenizer), target.settings["text_format"]
-    end = end_ids(tokenizer, target.settings["end_token"])
+    tokenizer = load_tokenizer(target.tokenizer)
     id_type = "<u2" if tokenizer.get_vocab_size() < _SMALL_VOCABULARY else "<i4"
-    rows = target.records(documents, lambda document: (document, text_of(document["segments"], text_format)))
+    end = np.array(end_ids(tokenizer, target.settings["end_token"]), id_type)
+    rows = target.records(documents, lambda document: (document, np.frombuffer(document["token_ids"], "<u4")))
     # Megatron cannot map an empty file into memory.
     if (first := next(rows, None)) is None:
         return
-    named, texts = tee(chain([first], rows))
     lengths, name = [], target.first_file.relative_to(target.folder)
     with (
         atomic_path(target.first_file) as partial,
@@ -47,9 +45,9 @@ def write(target: Target[Settings], documents: Iterable[FinalDocument]) -> None:
         atomic_path(target.file(str(name.with_suffix(".ids")))) as partial_ids,
         partial_ids.open("w", encoding="utf-8") as document_ids,
     ):
-        for (document, _), encoding in zip(named, encoded(tokenizer, (text for _, text in texts)), strict=True):
-            lengths.append(len(encoding) + len(end))
-            token_ids.write(np.array(encoding.ids + end, id_type).tobytes())
+        for document, ids in chain([first], rows):
+            lengths.append(len(ids) + len(end))
+            token_ids.write(ids.astype(id_type).tobytes() + end.tobytes())
             print(to_json({"id": document["doc_id"], "url": document["url"]}), file=document_ids)
     write_bytes(target.file(str(name.with_suffix(".idx"))), index_of(lengths, id_type))
 

@@ -7,6 +7,8 @@ from tsuzuri.storage.tables import TableFormat
 
 TOKENS = TableFormat("tokens", 1, [("tokens", WHOLE)], 100_000)
 """A row for each row of the final documents."""
+TOKEN_IDS = ("token_ids", pa.binary())
+"""A further column of that table where the `tokens` export needs it: little-endian numbers of four bytes."""
 
 DRAWN = TableFormat("drawn", 2, [("shard", TEXT), ("row", WHOLE), ("rejected_by", TEXT)], 20_000)
 """Each final document or pair, sorted, with the step that keeps it out of the training subset, if one does."""
