@@ -4,13 +4,12 @@ import json
 import sys
 import time
 import unicodedata
-from collections import deque
 
 import pandas as pd
 
 from benchmarks.timing import PROJECT, TSUZURI, last_json, stage_costs, timed, workflow
 
-COPIES = 300
+COPIES = 100
 
 
 def spaced_lines(text):
@@ -53,14 +52,14 @@ def against_plain_loop(inputs, scratch):
     limit = round(pd.read_parquet(scratch / "plain.parquet")["perplexity"].median()) + 0.123
     plain = last_json(timed(*loop, limit, cwd=PROJECT))
     recipe = {"name": "abeja", "extends": "abeja", "thresholds": {"perplexity": limit}}
-    ours = workflow(
-        scratch / "run", {"input": {"parquet": [source]}, "recipes": [recipe], "models": {"perplexity": model}}
-    )
+    settings = {"recipes": [recipe], "models": {"perplexity": model}}
+    ours = workflow(scratch / "run", {"input": {"parquet": [source]}, **settings})
     expected, written = (pd.read_parquet(scratch / path) for path in ("plain.parquet", "run/results/abeja/text/corpus"))
     return {
         "rows": len(rows),
         "plain": plain,
         "cpu": ours.cpu,
+        "start_up_cpu": _start_up(texts, settings, scratch),
         "times_plain": plain["cpu"] / ours.cpu,
         "times_kenlm": ours.cpu / plain["kenlm_alone_cpu"],
         "stages": stage_costs(scratch / "run"),
@@ -69,6 +68,12 @@ def against_plain_loop(inputs, scratch):
             (written["perplexity"] / expected["perplexity"].to_numpy() - 1).abs().max()
         ),
     }
+
+
+def _start_up(texts, settings, scratch):
+    """What a run of ten rows costs."""
+    few = write_jsonl(texts[:10], scratch / "few/texts.jsonl")
+    return workflow(scratch / "start-up", {"input": {"jsonl": [few]}, **settings}).cpu
 
 
 def crawl_texts(inputs):
@@ -92,31 +97,36 @@ def with_content_models(inputs, scratch):
     recipes = {"content": {"name": "content", "extends": "abeja", "documents": [spam]}, "default": "default"}
     found = {"rows": len(texts), "alone": alone}
     for name, recipe in recipes.items():
-        config = {"input": {"jsonl": [source]}, "recipes": [recipe], "models": {"perplexity": model}}
-        cpu = workflow(scratch / name, config).cpu
+        settings = {"recipes": [recipe], "models": {"perplexity": model}}
+        cpu = workflow(scratch / name, {"input": {"jsonl": [source]}, **settings}).cpu
         models = alone["kenlm"] + alone["content"] + (alone["junk_lines"] if name == "default" else 0)
         found[name] = {"cpu": cpu, "times_models": cpu / models, "stages": stage_costs(scratch / name)}
+        found[name]["start_up_cpu"] = _start_up(texts, settings, scratch)
     return found
 
 
 def _models_alone(texts, model_path):
-    """The content model's time includes that of the signals which are its inputs."""
+    """The content model's time includes that of the signals which are its inputs. Each model takes batches."""
     import kenlm
 
-    from tsuzuri.cleaning.junk import junk_lines
+    from tsuzuri.cleaning.junk import junk_among, read_lines
+    from tsuzuri.core.batches import BATCH_DOCUMENTS
     from tsuzuri.signals.family import Setup
     from tsuzuri.signals.measuring import Measurer, text_document
 
     documents = [text_document([text]) for text in texts]
     work = {
-        "kenlm": (kenlm.Model(str(model_path)).score, [line for text in texts for line, _ in spaced_lines(text)]),
-        "content": (Measurer(Setup(), ["spam_score"]).measure, documents),
-        "junk_lines": (junk_lines, [document["segments"] for document in documents]),
+        "kenlm": ([kenlm.Model(str(model_path)).score], [line for text in texts for line, _ in spaced_lines(text)]),
+        "content": (Measurer(Setup(), ["spam_score"]).steps, [(document, None) for document in documents]),
+        "junk_lines": ([read_lines, junk_among], [document["segments"] for document in documents]),
     }
     seconds = {}
-    for name, (function, items) in work.items():
+    for name, (steps, items) in work.items():
         started = time.process_time()
-        deque(map(function, items), maxlen=0)
+        for start in range(0, len(items), BATCH_DOCUMENTS):
+            batch = items[start : start + BATCH_DOCUMENTS]
+            for step in steps:
+                batch = list(map(step, batch))
         seconds[name] = time.process_time() - started
     return seconds
 

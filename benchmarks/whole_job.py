@@ -37,27 +37,29 @@ def _tsuzuri(inputs, warc, folder):
     return {"cpu": cost.cpu, **counts, "stages": stages}
 
 
-def _plainly(inputs, warc, ours, scratch):
+def _plainly(text_cpu, ours, scratch):
     """It is given the URLs that Tsuzuri fetched and the converted model, and re-encodes only what is no JPEG."""
     urls = pq.read_table(ours / "work/fetched", columns=["url"])["url"].to_pylist()
     (scratch / "urls.txt").write_text("\n".join(urls))
-    text = baseline_cost(inputs, warc, scratch)
     options = "--output_format=webdataset --resize_mode=no --skip_reencode=True --extract_exif=False --thread_count=64"
     files = f"--url_list={scratch / 'urls.txt'}", f"--output_folder={scratch / 'tars'}"
     download = timed(os.environ.get("TSUZURI_IMG2DATASET") or "img2dataset", *files, *options.split())
     script = PROJECT / "benchmarks/plain_pictures.py"
     model = timed(sys.executable, script, ours / MODEL, scratch / "tars", scratch / "kept.tar")
-    stages = {"baseline": text["cpu"], "img2dataset": download.cpu, "model": model.cpu}
+    stages = {"baseline": text_cpu, "img2dataset": download.cpu, "model": model.cpu}
     return {"cpu": sum(stages.values()), "urls": len(urls), **last_json(model), "stages": stages}
 
 
 def against_plain_job(inputs, scratch):
     os.environ.update(no_proxy="*", NO_ALBUMENTATIONS_UPDATE="1")
-    warc = inputs.illustrated_crawl
-    with serving(inputs.site_images, DEAD_SHARE):
-        ours = _tsuzuri(inputs, warc, scratch / "run")
-        plain = _plainly(inputs, warc, scratch / "run", scratch)
-    return {"tsuzuri": ours, "plainly": plain, "times_as_fast": plain["cpu"] / ours["cpu"]}
+    warc, found = inputs.illustrated_crawl, {}
+    text_cpu = baseline_cost(inputs, warc, scratch)["cpu"]
+    for name, dead_share in (("some_hosts_dead", DEAD_SHARE), ("all_live", 0)):
+        with serving(inputs.site_images, dead_share):
+            ours = _tsuzuri(inputs, warc, scratch / name / "run")
+            plain = _plainly(text_cpu, scratch / name / "run", scratch / name)
+        found[name] = {"tsuzuri": ours, "plainly": plain, "times_as_fast": plain["cpu"] / ours["cpu"]}
+    return found
 
 
 def _model_seconds(model, runs=100):
