@@ -94,6 +94,8 @@ def follow(clone, page, languages=("sh", "yaml", "python", "snakemake"), unnamed
                 if not any(words in line for words in NOT_RUN_HERE):
                     words = shlex.split(line.removeprefix("uv run ").replace(" RUN", " run"), comments=True)
                     printed[line] = call(clone, *words)
+                    if "init" in words:  # It has copied the clone's stand-in for the base config.
+                        shutil.copy(PROJECT / "config/config.yaml", clone / words[-1])
                     if "--label" in words:
                         label_as_a_reader(clone)
     return printed
@@ -129,7 +131,7 @@ def test_the_guide(clone):
     assert "/rejected/listing" in (clone / "listings.html").read_text(encoding="utf-8")
     for path in re.findall(r"\{(\w+/\S+?)\}", blocks("docs/guide.md", "latex")[0][1]):
         assert (release / path).exists()
-    assert read_funnel(clone / "next", "mine")["texts", "against:pilot/mine"]["rejected"] > 0
+    assert read_funnel(clone / "next", "mine")["documents", "against:pilot/mine"]["rejected"] > 0
     earlier, later = ({row["content"] for row in read_table(clone / run, "text", "mine")} for run in ("pilot", "next"))
     assert not earlier & later
     assert "removed from text" in printed["tsuzuri takedown published kawa.example"]
