@@ -55,10 +55,10 @@ def _candidate(page: MeasuredPage, verdict: PageVerdict) -> dict[str, object]:
 
 
 def _pictures(page: MeasuredPage, verdict: PageVerdict, recipe: PageRules, judge: PageJudge) -> dict[str, object]:
-    contends = recipe["with_choice"] and not verdict.failed
+    may_be_chosen = recipe["with_choice"] and not verdict.failed
     return {
         "images": list(_images(page, verdict, recipe, judge)),
-        "layout": json.dumps(layout(page.segments)) if contends else None,
+        "layout": json.dumps(layout(page.segments)) if may_be_chosen else None,
     }
 
 

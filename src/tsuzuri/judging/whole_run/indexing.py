@@ -25,7 +25,7 @@ from tsuzuri.storage.scratch import Scratch, scratch_database
 _BYTES_FOR_AN_ID = 200
 _FINGERPRINT = ("text_hash", "extracted_hash", "minhash")
 _NOTHING_FOUND = "NULL::VARCHAR AS withdrawn_by, NULL::VARCHAR[] AS corpora"
-_CONTENDS = "passed AND withdrawn_by IS NULL AND corpora IS NULL"
+_IS_COMPARED = "passed AND withdrawn_by IS NULL AND corpora IS NULL"
 
 
 def index(job: Job[IndexSettings]) -> None:
@@ -93,9 +93,9 @@ def _marks(
 def _group_members(db: Scratch, candidates: Slices, marks: Spill, likeness: Likeness) -> Iterator[str]:
     """A query for each part. Rejected pages are in no group, so an error page links no articles to one another."""
     marked = "SELECT * REPLACE (coalesce(unique_id, doc_id) AS doc_id) FROM candidates LEFT JOIN marks USING (id)"
-    contenders = f"SELECT *, hash(doc_id) AS lot FROM ({marked}) WHERE {_CONTENDS}"
+    compared = f"SELECT *, hash(doc_id) AS lot FROM ({marked}) WHERE {_IS_COMPARED}"
     sources: list[Slices | Spill] = [candidates.only("doc_id", "passed", "address", *_FINGERPRINT), marks]
-    grouped = find_groups(db, Texts(sources, contenders, candidates.by_id, candidates.rows), likeness)
+    grouped = find_groups(db, Texts(sources, compared, candidates.by_id, candidates.rows), likeness)
     for _ in each_part(db, candidates, marks, grouped):
         yield f"""
             SELECT * EXCLUDE (images), [image.url FOR image IN images] AS image_urls
