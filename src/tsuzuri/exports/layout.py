@@ -8,6 +8,9 @@ from tsuzuri.exports.export import export_named
 
 SPLITS = {"train": "", "validation": "validation/"}
 """Each split's folder. Validation lies apart, so that no pattern for an export's training files can match it."""
+FINGERPRINT_FOLDER = "fingerprints"
+WITHDRAWN_SUFFIX = ".withdrawn.parquet"
+"""Of the fingerprints that stand for the pages that were taken down or opt out."""
 COPIES = "jsonl"
 SIZES = "sizes.json"
 MOST_FILES = 10_000

@@ -11,19 +11,15 @@ from tsuzuri.config.settings import Config
 from tsuzuri.config.validation import validate
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.exports.export import all_exports
-from tsuzuri.exports.layout import SPLITS
+from tsuzuri.exports.layout import FINGERPRINT_FOLDER, SPLITS, WITHDRAWN_SUFFIX
 from tsuzuri.judging.funnel import CORPUS_PREFIX
 from tsuzuri.storage.checksums import fingerprint
 from tsuzuri.storage.paths import JSONL_SUFFIXES, distinct, expand
 from tsuzuri.storage.yaml_files import read_yaml
 
 KEY = "dedup.against"
-FOLDER = "fingerprints"
-"""In a release."""
 PAIRS_FILE = "pairs.hashes"
-"""In that folder. By its suffix, it is not taken for fingerprints of texts."""
-WITHDRAWN_SUFFIX = ".withdrawn.parquet"
-"""Of the files there that stand for the pages that were taken down or opt out."""
+"""Among a release's fingerprints. By its suffix, it is not taken for fingerprints of texts."""
 MADE = "work/fingerprints/{corpus}/{file}.parquet"
 _SUFFIXES = (".parquet", *JSONL_SUFFIXES)
 _WITH_TEXTS = {"text": "text", "interleaved": "momiji"}
@@ -49,7 +45,11 @@ def corpus_steps(entries: Sequence[str]) -> dict[str, str]:
     """
     steps: dict[str, str] = {}
     for entry in dict.fromkeys(entries):
-        parts = [part for part in Path(entry).parts if not glob.has_magic(part) and part not in ("..", "/", FOLDER)]
+        parts = [
+            part
+            for part in Path(entry).parts
+            if not glob.has_magic(part) and part not in ("..", "/", FINGERPRINT_FOLDER)
+        ]
         if parts[-2:-1] == ["results"]:
             name = "/".join([*parts[-3:-2], parts[-1]])
         else:
@@ -86,7 +86,7 @@ def fingerprint_files(corpus: Corpus) -> list[str]:
 
 
 def _is_release(folder: Path) -> bool:
-    return any((folder / name).exists() for name in ("funnel.csv", "verdicts", FOLDER))
+    return any((folder / name).exists() for name in ("funnel.csv", "verdicts", FINGERPRINT_FOLDER))
 
 
 def _files_of_release(release: Path) -> list[Path]:
@@ -94,13 +94,13 @@ def _files_of_release(release: Path) -> list[Path]:
     if (release / "verdicts").exists() and not (release / "SHA256SUMS").exists():
         raise TsuzuriError(f"`{KEY}`: the run that writes {release} has not finished.")
     is_cut = any(options.is_drawn for options in _export_options(release))
-    if (release / FOLDER).is_dir() and not (is_cut and _has_all_its_texts(release)):
-        return expand(str(release / FOLDER), KEY, _SUFFIXES)
+    if (release / FINGERPRINT_FOLDER).is_dir() and not (is_cut and _has_all_its_texts(release)):
+        return expand(str(release / FINGERPRINT_FOLDER), KEY, _SUFFIXES)
     folders = [folder for name in _WITH_TEXTS.values() for folder in _filled_folders(release, name)]
     if not folders:
         raise TsuzuriError(f"`{KEY}`: {release} has no fingerprints, and neither a `text` nor a `momiji` export.")
     texts = [file for folder in folders for file in expand(str(folder), KEY, _SUFFIXES)]
-    return texts + sorted((release / FOLDER).glob(f"*{WITHDRAWN_SUFFIX}"))
+    return texts + sorted((release / FINGERPRINT_FOLDER).glob(f"*{WITHDRAWN_SUFFIX}"))
 
 
 def _has_all_its_texts(release: Path) -> bool:
@@ -115,7 +115,7 @@ def _filled_folders(release: Path, name: str) -> list[Path]:
 
 def _pair_files(folder: Path) -> list[Path]:
     """The fingerprints of its pairs, or else its tar files, as with texts."""
-    found = [path for path in (folder / PAIRS_FILE, folder / FOLDER / PAIRS_FILE) if path.is_file()]
+    found = [path for path in (folder / PAIRS_FILE, folder / FINGERPRINT_FOLDER / PAIRS_FILE) if path.is_file()]
     if _is_release(folder) and (not found or any(options.are_pairs_drawn for options in _export_options(folder))):
         return [path for split in ("", "validation") for path in (folder / split / "pairs").rglob("*.tar")] or found
     return found

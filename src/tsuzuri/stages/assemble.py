@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tsuzuri.core.job import Job, Wildcards
+from tsuzuri.exports.layout import FINGERPRINT_FOLDER, WITHDRAWN_SUFFIX
 from tsuzuri.judging.recipe import RecipeSettings, RunRecipe, recipe_settings
-from tsuzuri.planning.corpora import FOLDER, WITHDRAWN_SUFFIX
 from tsuzuri.planning.stage import Needs, Stage, each_shard
 from tsuzuri.signals import catalogue
 from tsuzuri.storage import written
@@ -32,7 +32,7 @@ def run(job: Job[RecipeSettings]) -> None:
 def _fingerprints(recipe: RunRecipe, shard: str) -> list[Path]:
     """No output of the rule, as only a recipe that compares texts has the files."""
     names = [f"{shard}.parquet", f"{shard}{WITHDRAWN_SUFFIX}"] if recipe["finds_copies"] else []
-    return [Path("results", recipe["name"], FOLDER, name) for name in names]
+    return [Path("results", recipe["name"], FINGERPRINT_FOLDER, name) for name in names]
 
 
 def due_again(plan: Plan, wildcards: Wildcards, ledger: Path) -> bool:
