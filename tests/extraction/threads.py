@@ -44,6 +44,11 @@ BOARDS = {
         '<div class="comment"><div class="head">回答{n} {name}さん 2024/02/01</div><p>{text}</p></div>',
         '<div class="comments">{}</div>',
     ),
+    "answers in an aside": _answered(
+        "<main><article><h1>TITLE</h1><p>{text}</p></article>",
+        '<div class="answer"><p>{text}</p><span>{name}さん</span> <a href="/r">違反報告</a></div>',
+        '<aside class="answers">{}</aside></main>',
+    ),
     "names as headings": _repeated(
         '<article class="message"><div><h4 class="message-name">{name}</h4><h5>メンバー</h5></div><div>'
         '<header><a href="/p">2024/02/0{n}</a></header><div class="bbWrapper">{text}</div>'

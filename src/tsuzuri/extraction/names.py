@@ -210,6 +210,7 @@ DIALOG_ATTRIBUTES = frozenset({"popover", "aria-modal", "uk-modal", "data-remoda
 """By these HTML or a library of scripts keeps a box shut until it is called."""
 _TELLING_ATTRIBUTES = frozenset({"id", "itemprop", "role", "style", "hidden"}) | DIALOG_ATTRIBUTES
 _DIGITS = re.compile("[0-9]+")
+_FORUM = int(Name.FORUM)
 _ICON, _HIDDEN, _FOLDED, _BODY, _BOILERPLATE, _DIALOG = map(
     int, (Name.ICON, Name.HIDDEN, Name.FOLDED, Name.BODY, Name.BOILERPLATE, Name.DIALOG)
 )
@@ -217,7 +218,7 @@ _ICON, _HIDDEN, _FOLDED, _BODY, _BOILERPLATE, _DIALOG = map(
 
 def names_of(element: HtmlElement, tag: str) -> int:
     """A plain number, as flags are slow to combine."""
-    names = _TAGS.get(tag, 0)
+    names = 0
     for attribute, value in element.items():
         if attribute == "class":
             names |= _class_names(value[:LONGEST_NAME])
@@ -232,7 +233,8 @@ def names_of(element: HtmlElement, tag: str) -> int:
                 names |= _one_name(value[:LONGEST_NAME])
         elif hides(attribute, value):
             names |= _FOLDED if value == "until-found" else _HIDDEN
-    return names
+    # Some boards set their answers aside from the question.
+    return names if tag == "aside" and names & _FORUM and not names & FURNITURE else names | _TAGS.get(tag, 0)
 
 
 def first_class(element: HtmlElement) -> str:

@@ -18,6 +18,7 @@ _NAME = re.compile(
     re.VERBOSE,
 )
 _HOLDS_TEXT = int(Name.BODY | Name.ARTICLE)
+_APART = int(Name.APART)
 _DEPTH = 6
 _FEWEST_LINKS = 3
 _LARGEST_SHARE = 0.35
@@ -50,7 +51,8 @@ def _candidates(wrapper: HtmlElement, depth: int) -> list[HtmlElement]:
     found = []
     for element in wrapper:
         if (tag := element.tag) in _TAGS:
-            found.append(element)
+            if names_of(element, tag) & _APART:
+                found.append(element)
         elif tag in _WRAPPER_TAGS and len(element):
             if _is_named(element.get("id", "")[:LONGEST_NAME]) or _is_named(element.get("class", "")[:LONGEST_NAME]):
                 found.append(element)
