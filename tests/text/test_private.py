@@ -27,7 +27,7 @@ KEYS = [
 ]
 CARD = " ".join(["4539", "1488", "0343", "6467"])
 CARDS = [
-    *(CARD.replace(" ", gap) for gap in (" ", "-", "", "－")),
+    *(CARD.replace(" ", gap) for gap in (" ", "-", "", "－", ".")),
     CARD.translate({code: code + 0xFEE0 for code in range(0x30, 0x3A)}),
     " ".join(["3782", "822463", "10005"]),
     "-".join(["3530", "1113", "3330", "0000"]),
@@ -73,6 +73,7 @@ MASKED = {
     "090-1111-222224時間受付": "[PHONE]24時間受付",
 }
 HARMLESS = [
+    *("2019.2020.2021.2022", "v1." + CARD.replace(" ", ".")),
     *("バージョン1.2.3と10.15.7", "ISBN 978-4-06-123456-7", "9784061234567", "4901234567894", "1,234,567円"),
     *("commit " + noise(40, "0123456789abcdef"), "sha256: " + noise(64, "0123456789abcdef")),
     *("123e4567-e89b-12d3-a456-426614174000", "https://a.example/status/" + CARD.replace(" ", "")),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 DASHES = r"\-‐‑‒–—―−－ーｰ─"
 
-_GAP = rf"[{DASHES} 　]"
+_GAP = rf"[{DASHES} 　.．]"
 _END = rf"(?![\dA-Za-z_円年件人個万]|[.,，{DASHES}]\d)"
 _CARD = re.compile(
     rf"[0-9０-９](?<![\dA-Za-z_].)(?<!\d[.,{DASHES}].)"
