@@ -1,6 +1,6 @@
 # /// script
 # requires-python = "==3.11.*"
-# dependencies = ["datatrove", "orjson", "tokenizers", "xxhash<4", "regex", "pyarrow"]
+# dependencies = ["datatrove", "orjson", "tokenizers<0.23", "xxhash<4", "regex", "pyarrow"]
 # ///
 """datatrove on a JSONL corpus: uv run peer_corpora.py read|against|tokens TEXTS SCRATCH [OTHER_TEXTS|TOKENIZER]"""
 

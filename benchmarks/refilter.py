@@ -1,9 +1,11 @@
 """Refiltering Parquet against a plain loop, which is this module run as: python -m benchmarks.refilter IN OUT MODEL"""
 
 import json
+import os
 import sys
 import time
 import unicodedata
+from concurrent.futures import ProcessPoolExecutor
 
 import pandas as pd
 
@@ -92,7 +94,9 @@ def with_content_models(inputs, scratch):
     texts = crawl_texts(inputs)
     source = write_jsonl(texts, scratch / "corpus/texts.jsonl")
     model = inputs.kenlm or PROJECT / "src/tsuzuri/sample/toy.arpa"
-    alone = _models_alone(texts, model)
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # As in a job. It holds only for a new process.
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
+        alone = pool.submit(_models_alone, texts, model).result()
     spam = {"signal": "spam_score", "reject_if": ">=", "threshold": 0.5}
     recipes = {"content": {"name": "content", "extends": "abeja", "documents": [spam]}, "default": "default"}
     found = {"rows": len(texts), "alone": alone}

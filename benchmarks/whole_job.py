@@ -39,10 +39,10 @@ def _tsuzuri(inputs, warc, folder):
 
 def _plainly(text_cpu, ours, scratch):
     """It is given the URLs that Tsuzuri fetched and the converted model, and re-encodes only what is no JPEG."""
-    urls = pq.read_table(ours / "work/fetched", columns=["url"])["url"].to_pylist()
-    (scratch / "urls.txt").write_text("\n".join(urls))
+    urls = pq.read_table(ours / "work/fetched", columns=["url"])
+    pq.write_table(urls, scratch / "urls.parquet")  # img2dataset would split a line of text at its commas.
     options = "--output_format=webdataset --resize_mode=no --skip_reencode=True --extract_exif=False --thread_count=64"
-    files = f"--url_list={scratch / 'urls.txt'}", f"--output_folder={scratch / 'tars'}"
+    files = f"--url_list={scratch / 'urls.parquet'}", "--input_format=parquet", f"--output_folder={scratch / 'tars'}"
     download = timed(os.environ.get("TSUZURI_IMG2DATASET") or "img2dataset", *files, *options.split())
     script = PROJECT / "benchmarks/plain_pictures.py"
     model = timed(sys.executable, script, ours / MODEL, scratch / "tars", scratch / "kept.tar")
