@@ -11,7 +11,7 @@ from lxml.html import HtmlElement
 from tsuzuri.extraction.captions import Captions, find_captions
 from tsuzuri.extraction.engines import Extracted, LaidOutPage
 from tsuzuri.extraction.fast.network import Floats, Network
-from tsuzuri.extraction.fast.outline import Flags, Outline, outline_of
+from tsuzuri.extraction.fast.outline import Flags, LinkKind, Outline, outline_of
 from tsuzuri.extraction.fast.paywall import before_paywall, find_paywall
 from tsuzuri.extraction.fast.picture_choice import choose_pictures
 from tsuzuri.extraction.fast.post_text import choose_posts, frames_of_posts, without_head
@@ -87,6 +87,10 @@ def main_text(page: LaidOutPage, outline: Outline, probabilities: Floats) -> Cho
         kept &= [block.box not in left_out for block in outline.blocks]
 
     blocks = {block: block for block in compress(outline.blocks, kept.tolist())}
+    # A button or an anchor over kept prose opens it. It is a question or a label, and no link to elsewhere.
+    is_opener = (outline.link_kind >= LinkKind.ANCHOR) & (outline.linked >= outline.size) & kept
+    for index in (is_opener[:-1] & kept[1:] & (outline.prose[1:] > 0)).nonzero()[0].tolist():
+        blocks[outline.blocks[index]] = replace(outline.blocks[index], linked=0)
     for index in discussion.heads if discussion.thread else ():
         if kept[index] and (words := without_head(outline.blocks[index])).size:
             blocks[outline.blocks[index]] = words
