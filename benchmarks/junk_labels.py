@@ -45,6 +45,11 @@ def short_hash(text: str) -> str:
     return sha256(text.encode()).hexdigest()[:10]
 
 
+def is_held_out(site: str) -> bool:
+    """A quarter of the pages' sites are never learned from, so that their cleaned pages can be read as a test."""
+    return int(sha256(site.encode()).hexdigest(), 16) % 4 == 0
+
+
 def numbers_in(ranges: str) -> list[int]:
     """From a string such as "0 4-6"."""
     bounds = [[int(number) for number in part.split("-")] for part in ranges.split()]
@@ -71,7 +76,7 @@ def crawl_texts(folder: Path) -> Iterator[Example]:
 def pages(folder: Path) -> Iterator[Example]:
     """Each labelled page twice: its main content as extracted, and all its text. What its label leaves out is junk."""
     for page in labelled_pages(folder):
-        if page.group == "listing":
+        if page.group == "listing" or is_held_out(page.site):
             continue
         parsed = parse_page(page.html, URL, engine="fast", tables=True)
         whole = [text_segment("\n".join(unmarked(block.marked) for block in parsed.layout.blocks))]
@@ -88,7 +93,7 @@ def pages(folder: Path) -> Iterator[Example]:
 def sample_pages(folder: Path) -> Iterator[Example]:
     """The pages of the web sample whose extracted lines were read. The lines that have no label are the author's."""
     for entry in read_lines(folder / "manifest.jsonl"):
-        if short_hash(entry["file"]) in page_labels()["sample_pages"]:
+        if short_hash(entry["file"]) in page_labels()["sample_pages"] and not is_held_out(entry["site"]):
             segments = parse_page(read_page(folder, entry)[0], URL, engine="fast", tables=True).segments()
             yield Example("sample page", entry["site"], segments, *_labelled(segments))
 

@@ -40,7 +40,7 @@ LENGTH_WORTH = (0.6, 3)
 PAGE_JUNK_WORTH = 1.6
 RIDGE = 0.6
 UNITS, STEPS, TEXTS_PER_STEP, DROPOUT, DECAY = 32, 1400, 24, 0.15, 0.1
-BIAS = 1.0
+BIAS = 0.85
 """Added to every score. A higher one removes more junk, and more of the authors' lines."""
 
 

@@ -127,6 +127,54 @@ def test_a_list_stays_although_its_items_are_links(items):
     assert junk_lines([*as_page(PROSE[:2]), *listed, *as_page(PROSE[2:])]) == set()
 
 
+def test_a_long_item_stays_if_only_a_part_of_it_is_a_link():
+    works = [f"岬の{name}（201{n}年4月{n}日 - 6月23日、港テレビ） - 第{n}話" for n, name in enumerate("花鳥風月", 1)]
+    listed = [text_segment(work, role="list_item", level=1, linked=8) for work in works]
+    assert junk_lines([*as_page(PROSE), text_segment("作品", role="heading", level=2), *listed]) == set()
+
+
+def test_a_link_that_stands_alone_goes_unless_it_is_a_sentence():
+    title, sentence = "雪の温泉街を一泊二日で歩いた記録", "この灯台は明治の終わりに建てられたものだそうです。"
+    links = [text_segment(text, linked=len(text)) for text in (title, sentence)]
+    assert junk_lines([*as_page(PROSE[:2]), links[0], text_segment(PROSE[2]), links[1], text_segment(PROSE[3])]) == {
+        title
+    }
+    assert junk_lines(as_page([*PROSE[:2], title, *PROSE[2:]])) == set()
+
+
+@pytest.mark.parametrize("control", ['<button aria-expanded="false">{}</button>', '<a href="#answer">{}</a>'])
+def test_a_label_that_opens_an_answer_is_no_lone_link(control):
+    labels = ["雨の日の楽しみ方を知りたい", "子ども連れでの回り方"]
+    panels = "".join(
+        f'<div>{control.format(label)}</div><div class="accordion-body"><p>{answer}</p></div>'
+        for label, answer in zip(labels, PROSE[2:], strict=True)
+    )
+    html = f"<article><h1>海の町</h1><p>{PROSE[0]}</p><p>{PROSE[1]}</p>{panels}</article>"
+    assert {*labels} <= {*Pipeline().page(html.encode(), "https://a.example/").text.split("\n")}
+
+
+def test_the_lines_of_a_clickable_box_stay():
+    boxes = [
+        ("朝の便", "波が穏やか\n漁船とすれ違う\n席に余裕がある"),
+        ("夕方の便", "夕日が見える\n風が冷たい\n帰りが遅い"),
+    ]
+    page = as_page(PROSE[:2])
+    for name, text in boxes:
+        page += [text_segment(name, role="heading", level=3, linked=len(name)), text_segment(text, linked=len(text))]
+    assert junk_lines([*page, *as_page(PROSE[2:])]) == set()
+
+
+def test_a_last_heading_goes_unless_it_heads_a_picture():
+    page = [*as_page(PROSE), text_segment("周辺の地図", role="heading", level=2)]
+    assert junk_lines(page) == {"周辺の地図"}
+    assert junk_lines([*page, image_segment("https://a.example/map.png")]) == set()
+
+
+def test_quantities_stay_however_often_they_recur():
+    amounts = ["120mg", "30mcg", "2IU", "2.5 kcal"]
+    assert junk_lines(as_page([line for prose in PROSE for line in (prose, *amounts)])) == set()
+
+
 def test_a_headline_stays_whatever_it_says():
     assert junk_lines([text_segment("2022年7月30日", role="heading", level=1), *as_page(PROSE)]) == set()
 

@@ -106,7 +106,7 @@ def describe(lines: list[Line]) -> Described:
     line_of, kinds, rows = np.arange(count).repeat(sizes), kind_of[codes].astype(np.intp), np.arange(count)
 
     own = np.zeros((count, len(OWN)), np.float32)
-    _, words, roles, link_shares, continues, has_markup, _ = zip(*lines, strict=True)
+    _, words, roles, link_shares, continues, has_markup, *_ = zip(*lines, strict=True)
     repeats = Counter(words)
     own[:, _AT["length"]], own[:, _AT["repeats"]] = list(map(len, words)), [repeats[each] for each in words]
     own[:, _AT["link_share"]], own[:, _AT["continues"]], own[:, _AT["has_markup"]] = link_shares, continues, has_markup

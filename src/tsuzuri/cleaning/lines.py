@@ -1,6 +1,7 @@
 """A document's lines, each with what the markup says of it."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from tsuzuri.core.documents import CELL_BREAK, Role, Segment, text_blocks
@@ -22,6 +23,8 @@ class Line(NamedTuple):
     has_markup: bool
     """Its document came from a page, so the lack of a link or a role means something."""
     is_headline: bool
+    before_picture: bool
+    """A picture follows its paragraph."""
 
 
 def lines_of(segments: list[Segment]) -> list[Line]:
@@ -33,10 +36,12 @@ def lines_of(segments: list[Segment]) -> list[Line]:
     """
     blocks = text_blocks(segments)
     has_markup = len(blocks) > 1
+    before_pictures = {text["text"] for text, after in pairwise(segments) if after["kind"] == "image"}
     lines = []
     for block in blocks:
         link_share = min(block["linked"] / max(len(block["text"]), 1), 1.0)
         is_headline = block["role"] == "heading" and block["level"] == 1
+        before_picture = block["text"] in before_pictures
         is_plain, in_fence, continues = block["role"] == "paragraph", False, False
         for text in block["text"].split("\n"):
             if not (words := text.strip()):
@@ -51,6 +56,6 @@ def lines_of(segments: list[Segment]) -> list[Line]:
                     role = "table_row"
                 elif words[0] in "-*#|" and (mark := _MARKDOWN_MARK.match(words)):
                     role, words = _MARKDOWN_ROLES[mark.lastgroup], words[mark.end() :]
-            lines.append(Line(text, words, role, link_share, continues, has_markup, is_headline))
+            lines.append(Line(text, words, role, link_share, continues, has_markup, is_headline, before_picture))
             continues = has_markup
     return lines
