@@ -1,12 +1,14 @@
 import json
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from random import Random
 
 import pandas as pd
 import pyarrow as pa
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import tsuzuri
 from tests.archives import article, prose, response, write_warc
@@ -82,3 +84,22 @@ def test_the_workflow_agrees_on_all_the_labelled_pages(tmp_path):
         result = results[verdict["url"]]
         assert (result.rejected_by, result.topic) == (verdict["rejected_by"], verdict["topic"])
         assert result.signals.items() <= verdict.items()
+
+
+def blas_threads():
+    return [each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"]
+
+
+def test_matrices_are_multiplied_on_one_thread_and_the_callers_setting_comes_back(tmp_path):
+    (tmp_path / "own.py").write_text(
+        "from threadpoolctl import threadpool_info\n"
+        "def threads(text):\n"
+        "    return min(each['num_threads'] for each in threadpool_info() if each['user_api'] == 'blas')\n"
+    )
+    pipeline = tsuzuri.Pipeline(config={"signals": {"threads": f"{tmp_path / 'own.py'}:threads"}})
+    before = blas_threads()
+    with threadpool_limits(2, "blas"):
+        assert pipeline.text(TEXT).signals["threads"] == 1
+    with ThreadPoolExecutor(4) as pool:
+        assert all(result.in_text for result in pool.map(pipeline.text, [TEXT] * 16))
+    assert blas_threads() == before

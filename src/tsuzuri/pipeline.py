@@ -1,14 +1,17 @@
 """Judging a page or a text without a run folder, by the workflow's own steps."""
 
 import json
+import threading
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, fields
-from functools import cached_property
+from functools import cache, cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TypedDict
 
 import pyarrow as pa
+from threadpoolctl import ThreadpoolController
 
 from tsuzuri.cleaning.documents import RemovedLines, junk_steps
 from tsuzuri.config.recipe import Recipe
@@ -147,7 +150,8 @@ class Pipeline:
         """The page as it is before it is cleaned."""
         if url and not urls.normalise(url):
             raise TsuzuriError(f"{url} is not an http(s) URL.")
-        return self._maker.make(_as_page(html, url or UNKNOWN_URL, self._config.limits.page_bytes))
+        with _one_blas_thread():
+            return self._maker.make(_as_page(html, url or UNKNOWN_URL, self._config.limits.page_bytes))
 
     @cached_property
     def _maker(self) -> DocumentMaker:
@@ -161,8 +165,9 @@ class Pipeline:
             yield self._result(verdict, self._for_texts, None, with_markdown)
 
     def _verdicts(self, documents: list[Document], judge: FinalJudge) -> Iterator[FinalVerdict]:
-        cleaned = list(self._with_removed_lines(documents))
-        signals = iter(signal_rows(self._measurer, cleaned, self.recipe, fingerprints=False))
+        with _one_blas_thread():
+            cleaned = list(self._with_removed_lines(documents))
+            signals = iter(signal_rows(self._measurer, cleaned, self.recipe, fingerprints=False))
         if self._scorer:
             perplexities = iter(perplexity_rows(self._scorer, cleaned, self.recipe))
         else:
@@ -213,6 +218,19 @@ class Pipeline:
             for segment in segments
             if (url := segment["url"])
         ]
+
+
+def _one_blas_thread() -> AbstractContextManager[object]:
+    """The models multiply tiny matrices, between which further threads only spin. That can triple the CPU time."""
+    if threading.current_thread() is not threading.main_thread():
+        return nullcontext()  # The limit is the process's, and two threads would restore each other's.
+    return _thread_pools().limit(limits=1, user_api="blas")
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    """Those of the libraries that are loaded. A `Pipeline` has loaded NumPy."""
+    return ThreadpoolController()
 
 
 def _config_from(config: Config | Mapping[str, object] | str | PathLike[str] | None) -> Config:
