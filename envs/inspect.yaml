@@ -14,3 +14,4 @@ dependencies:
       - pillow==13.0.0
       - protobuf==7.37.1
       - pyarrow==27.0.0
+      - stringzilla==5.3.2

@@ -11,6 +11,7 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from functools import partial
 from random import Random
 
 import pytest
@@ -122,7 +123,9 @@ def test_the_readmes_command_shows_each_stage_in_few_lines(tmp_path, status):
 
 def test_an_interrupted_run_has_stopped_and_not_failed(tmp_path, status):
     command = [*TSUZURI, "run", "--directory", str(tmp_path), "--cores", "1"]
-    with subprocess.Popen(command, start_new_session=True, **OUTPUT) as run:
+    # A shell's background job, such as these tests may be, hands on that it ignores the signal.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, start_new_session=True, preexec_fn=heed, **OUTPUT) as run:
         next(line for line in run.stdout if " done; " in line)
         os.killpg(run.pid, signal.SIGINT)
         said = run.stdout.read()

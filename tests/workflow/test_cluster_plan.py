@@ -23,6 +23,7 @@ def test_jobs_state_their_needs_and_only_those_that_download_go_to_the_network_p
     jobs = [(rule, dict(pair.split("=") for pair in listed.split(", "))) for rule, listed in found if rule != "all"]
     assert {rule for rule, needs in jobs if needs["slurm_partition"] == "online"} == {
         "download_model",
+        "check_guesses",
         "harvest",
         "fetch",
     }

@@ -69,7 +69,9 @@ def test_every_rule_names_an_environment_and_none_has_drifted():
     for name in environments.libraries():
         assert (PROJECT / f"envs/{name}.yaml").read_text() == environments.environment(name), "run envs/write.py"
     rules = "".join(path.read_text() for path in (PROJECT / "rules").glob("*.smk"))
-    assert len(re.findall(r"^\s+conda:", rules, re.MULTILINE)) == len(re.findall(r"^\s+shell:", rules, re.MULTILINE))
+    # The others inherit both from `stage`.
+    with_commands = [rule for rule in re.split(r"(?m)^ *(?:use )?rule\b", rules) if "shell:" in rule]
+    assert with_commands and all("conda:" in rule for rule in with_commands)
     assert {*environments.libraries(), *re.findall(r"envs/([\w-]+)\.yaml", rules)} == {
         path.stem for path in (PROJECT / "envs").glob("*.yaml")
     }

@@ -104,7 +104,10 @@ def follow(clone, page, languages=("sh", "yaml", "python", "snakemake"), unnamed
 @pytest.mark.slow
 def test_the_readme_and_the_pages_that_go_on_from_its_run(clone):
     follow(clone, "README.md")
-    assert {row["id"] for row in read_table(clone / "run", "text")} == {row["id"] for row in read_table(clone, "text")}
+    # The toy model's perplexity judges only the sample.
+    kept = {row["doc_id"] for row in read_table(clone, "verdicts") if row["in_text"]}
+    kept |= {row["doc_id"] for row in read_table(clone, "verdicts") if row["rejected_by"] == ["perplexity"]}
+    assert {row["id"] for row in read_table(clone / "run", "text")} == kept
     follow(clone, "docs/report.md", ["sh"])
     follow(clone, "docs/labels.md", ["sh"])
     follow(clone, "docs/clusters.md", ["sh"])

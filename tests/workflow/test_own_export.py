@@ -33,4 +33,4 @@ def test_default_keeps_its_own_export_as_it_is(sample_run, tmp_path):
         before[key] for key in ("id", "url", "title", "date", "content")
     ]
     (rewritten,) = (row for row in read_table(tmp_path / "second", "verdicts") if row["doc_id"] != before["id"])
-    assert "thin_text" in rewritten["rejected_by"]
+    assert "fragments" in rewritten["rejected_by"]

@@ -174,7 +174,7 @@ STAGE = Stage(
     revision=3,
     measures=["header", "pixels"],
     libraries=catalogue.libraries_on("pixels"),
-    tools=["pyarrow", "numpy", "onnx"],
+    tools=["pyarrow", "numpy", "onnx", "stringzilla"],
     environment="inspect",
     needs=Needs(4000, 2, "bucket", threads=8),
     ledger="inspect/{bucket}",
