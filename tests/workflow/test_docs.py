@@ -108,6 +108,9 @@ def test_the_readme_and_the_pages_that_go_on_from_its_run(clone):
     kept = {row["doc_id"] for row in read_table(clone, "verdicts") if row["in_text"]}
     kept |= {row["doc_id"] for row in read_table(clone, "verdicts") if row["rejected_by"] == ["perplexity"]}
     assert {row["id"] for row in read_table(clone / "run", "text")} == kept
+    with (clone / "my.yaml").open("a") as config:
+        config.write("exports: [momiji, text, pairs]\n")
+    call(clone, "snakemake", "--cores", "2", "--directory", "run", "--configfile", "my.yaml")
     follow(clone, "docs/report.md", ["sh"])
     follow(clone, "docs/labels.md", ["sh"])
     follow(clone, "docs/clusters.md", ["sh"])
