@@ -1,6 +1,7 @@
 import pytest
 
 from tests.selection.judging_pages import PHOTO, SENTENCES, explained, page, paragraphs, rejected_by
+from tsuzuri import Pipeline
 from tsuzuri.config.recipe import CRITERIA_LISTS
 from tsuzuri.config.settings import Config
 from tsuzuri.planning.recipes import flat_recipes
@@ -93,7 +94,6 @@ def entries(template):
 PLACES = [f"{ward}区" for ward in "東西南北中港緑泉旭栄灘幸桜浦森原島浜山川"]
 KEYWORDS = [place + word for word in ("中古自転車", "修理", "買取", "激安通販", "口コミ") for place in PLACES]
 POOR = [
-    ("excerpts", page(entries("<h2>修理の記録{n}</h2><p>{text}それから […]</p>"))),
     ("excerpts", page(entries('<h2>修理の記録{n}</h2><p>{text}<a href="/{n}">続きを読む</a></p>'))),
     (
         "teasers",
@@ -143,6 +143,13 @@ POOR = [
 @pytest.mark.parametrize(("step", "html"), POOR, ids=[step for step, _ in POOR])
 def test_a_poor_page_is_rejected_by_name(step, html):
     assert step in rejected_by(html), explained(html)["signals"]
+
+
+def test_excerpts_that_break_off_go_as_junk_lines_or_else_reject_their_page():
+    html = page(entries("<h2>修理の記録{n}</h2><p>{text}それから […]</p>"))
+    assert "それから" not in explained(html)["text"] and "too_short" in rejected_by(html)
+    unedited = Pipeline({"name": "unedited", "extends": "default", "drop_junk_lines": False})
+    assert "excerpts" in unedited.page(html).rejected_by
 
 
 @pytest.mark.parametrize(
