@@ -21,7 +21,7 @@ FIRST_STEPS = {
     "discriminatory-words": "words_discrimination",
     "violent-words": "words_violence",
     **dict.fromkeys(("few-hiragana", "fragments"), "little_prose"),
-    **dict.fromkeys(("listing", "mostly-captions"), "too_short"),
+    "mostly-captions": "too_short",
     "special-characters": "special_share",
     "character-run": "longest_run",
     "unnatural-text": "perplexity",

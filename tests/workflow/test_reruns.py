@@ -140,9 +140,9 @@ def test_a_removed_warc_and_export_leave_nothing_stale_and_come_back_without_a_h
         if path.parent.name not in ("figures", "tables")
     }
     shards = ("warcs_0000", "warcs_0002")
-    assert files == {"text/notes.txt"} | {f"momiji/{shard}.jsonl.gz" for shard in shards} | {
-        f"{kind}/{shard}.parquet" for kind in ("verdicts", "image_verdicts", "fingerprints") for shard in shards
-    }
+    of_a_shard = ["momiji/{}.jsonl.gz", "fingerprints/{}.withdrawn.parquet"]
+    of_a_shard += ["verdicts/{}.parquet", "image_verdicts/{}.parquet", "fingerprints/{}.parquet"]
+    assert files == {"text/notes.txt"} | {name.format(shard) for name in of_a_shard for shard in shards}
     assert not {"harvest", "extract", "clean"} & set(rerun(run, {}))
     assert read_checksums(run) == read_checksums(finished)
 

@@ -1,4 +1,4 @@
-"""What a page tells about its lines by itself: which are junk, and which are left to be counted over its host."""
+"""What a page tells about its lines by itself: which are junk, and the hashes to count over its host."""
 
 import json
 import re
@@ -48,6 +48,7 @@ def _row(document: Document, junk: list[int], cleaning: Cleaning) -> PageLines:
         lengths[line_hash(line)] += len(line)
     for line_of_junk in junk:
         del lengths[line_of_junk]
+        lengths[line_of_junk] = 0
     return {
         "junk": junk,
         "site": xxh3_64_intdigest(host.encode()),

@@ -100,4 +100,5 @@ def _mark_lines(db: Scratch, recurrence: Recurrence) -> None:
         ) AS goes
         FROM lines JOIN spread USING (site, line) JOIN sites USING (site)
         LEFT JOIN on_articles USING (site, line) LEFT JOIN listings USING (site, page)
+        WHERE length > 0
     """)

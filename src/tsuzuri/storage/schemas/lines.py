@@ -15,9 +15,9 @@ class PageLines(TypedDict, total=False):
     text: int
     declares_listing: bool
     line_hashes: list[int]
-    """The other lines, each once."""
+    """Each line once, and the junk last."""
     line_lengths: list[int]
-    """The characters of all occurrences of each."""
+    """The characters of all occurrences of each. Junk has 0, so it counts only as a use of its line."""
     error: str
 
 
