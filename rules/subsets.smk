@@ -1,5 +1,6 @@
 # Reads final documents and picture uses. Writes their token counts, and which of them the exports take.
 
+from tsuzuri.exports.layout import FINGERPRINT_FOLDER
 from tsuzuri.planning.corpora import PAIRS_FILE
 from tsuzuri.planning.models import TOKENIZER_FILE
 
@@ -91,7 +92,7 @@ use rule stage as pair with:
         ),
     output:
         paired=PAIRED,
-        fingerprints=f"results/{{recipe}}/fingerprints/{PAIRS_FILE}",
+        fingerprints=f"results/{{recipe}}/{FINGERPRINT_FOLDER}/{PAIRS_FILE}",
         ledger=ledger("pair"),
     log:
         "logs/pair/{recipe}.log",

@@ -117,7 +117,7 @@ def _pair_files(folder: Path) -> list[Path]:
     """The fingerprints of its pairs, or else its tar files, as with texts."""
     found = [path for path in (folder / PAIRS_FILE, folder / FINGERPRINT_FOLDER / PAIRS_FILE) if path.is_file()]
     if _is_release(folder) and (not found or any(options.are_pairs_drawn for options in _export_options(folder))):
-        return [path for split in ("", "validation") for path in (folder / split / "pairs").rglob("*.tar")] or found
+        return [path for pairs in _filled_folders(folder, "pairs") for path in pairs.rglob("*.tar")] or found
     return found
 
 
