@@ -100,15 +100,18 @@ def joined(parts: list[Segment]) -> Segment:
 
 def text_blocks(segments: Iterable[Segment]) -> list[Segment]:
     """One segment for each paragraph, as it reads without images."""
-    found: list[list[Segment]] = []
+    blocks: list[Segment] = []
+    split: dict[int, list[Segment]] = {}
     for segment in segments:
         if segment["kind"] != "text":
             continue
-        if found and segment["joiner"] is not None:
-            found[-1].append(segment)
+        if segment["joiner"] is None or not blocks:
+            blocks.append(segment)
         else:
-            found.append([segment])
-    return list(map(joined, found))
+            split.setdefault(len(blocks) - 1, [blocks[-1]]).append(segment)
+    for place, parts in split.items():
+        blocks[place] = joined(parts)
+    return blocks
 
 
 def paragraphs(segments: Iterable[Segment]) -> list[str]:
