@@ -13,7 +13,7 @@ from typing import TypedDict
 import pyarrow as pa
 from threadpoolctl import ThreadpoolController
 
-from tsuzuri.cleaning.documents import RemovedLines, junk_steps
+from tsuzuri.cleaning.documents import Cleaned, RemovedLines, junk_steps
 from tsuzuri.config.recipe import Recipe
 from tsuzuri.config.settings import Config
 from tsuzuri.config.validation import validate
@@ -175,7 +175,7 @@ class Pipeline:
         for page in pages_of(pa.Table.from_pylist(documents, pa.schema(DOCUMENTS.fields)), signals, perplexities):
             yield judge.judge(page, ALONE)
 
-    def _with_removed_lines(self, documents: list[Document]) -> Iterator[tuple[Document, RemovedLines]]:
+    def _with_removed_lines(self, documents: list[Document]) -> Iterator[Cleaned]:
         segments, names = [each["segments"] or [] for each in documents], [each["url"] for each in documents]
         for document, junk in zip(documents, step_by_step(junk_steps(self.recipe), segments, names), strict=True):
             if isinstance(junk, ItemError):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tsuzuri.cleaning.settings import Cleaning
 from tsuzuri.core.batches import Step, through
-from tsuzuri.core.documents import Segment, plain_text, text_blocks
+from tsuzuri.core.documents import Document, Segment, plain_text, text_blocks
 from tsuzuri.text import editing
 from tsuzuri.text.debris import without_debris
 
@@ -29,6 +29,9 @@ class RemovedLines(NamedTuple):
             if step := step_of.get(editing.line_hash(line)):
                 found[step].append(line)
         return found
+
+
+Cleaned = tuple[Document, RemovedLines]
 
 
 def junk_hashes(segments: list[Segment], cleaning: Cleaning) -> list[int]:

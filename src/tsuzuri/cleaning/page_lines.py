@@ -10,9 +10,9 @@ from xxhash import xxh3_64_intdigest
 from tsuzuri.cleaning.documents import junk_steps
 from tsuzuri.cleaning.settings import Cleaning
 from tsuzuri.core import urls
-from tsuzuri.core.batches import step_by_step
+from tsuzuri.core.batches import beside, step_by_step
 from tsuzuri.core.documents import Document, plain_text
-from tsuzuri.core.errors import ItemError, blamed_on
+from tsuzuri.core.errors import ItemError
 from tsuzuri.storage.schemas.lines import PageLines
 from tsuzuri.text.editing import line_hash
 
@@ -23,16 +23,10 @@ _NUMBER = re.compile("[0-9]+")
 def page_lines(documents: Sequence[Document], cleaning: Cleaning) -> Iterator[PageLines]:
     """A row for each document."""
     to_clean = [[] if _is_clean(document) else document["segments"] or [] for document in documents]
-    found = step_by_step(junk_steps(cleaning), to_clean, [document["url"] for document in documents])
-    for document, junk in zip(documents, found, strict=True):
-        try:
-            if isinstance(junk, ItemError):
-                raise junk
-            with blamed_on(document["url"]):
-                row = _row(document, junk, cleaning) if document["segments"] else PageLines()
-        except ItemError as error:
-            row = {"error": error.reason}
-        yield row
+    names = [document["url"] for document in documents]
+    junk = step_by_step(junk_steps(cleaning), to_clean, names)
+    for row in step_by_step([lambda pair: _row(pair[0], pair[1], cleaning)], beside(documents, junk), names):
+        yield {"error": row.reason} if isinstance(row, ItemError) else row
 
 
 def _is_clean(document: Document) -> bool:
@@ -40,9 +34,11 @@ def _is_clean(document: Document) -> bool:
 
 
 def _row(document: Document, junk: list[int], cleaning: Cleaning) -> PageLines:
+    if not document["segments"]:
+        return {}
     if not cleaning["recurring_lines"] or not (host := urls.host_of(document["url"])):
         return {"junk": junk}
-    text, markup = plain_text(document["segments"] or []), document["markup"] or {}
+    text, markup = plain_text(document["segments"]), document["markup"] or {}
     lengths: Counter[int] = Counter()
     for line in filter(str.strip, text.split("\n")):
         lengths[line_hash(line)] += len(line)

@@ -4,18 +4,16 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import repeat
 from pathlib import Path
 
-from tsuzuri.cleaning.documents import RemovedLines, removable
+from tsuzuri.cleaning.documents import Cleaned, RemovedLines, removable
 from tsuzuri.cleaning.settings import Cleaning, removes_lines
-from tsuzuri.core.documents import Document, Segment, plain_text
+from tsuzuri.core.documents import Segment, plain_text
 from tsuzuri.core.ledger import Ledger
 from tsuzuri.storage.schemas.documents import DOCUMENTS
 from tsuzuri.storage.schemas.lines import PAGE_LINES, RECURRING_LINES, PageLines
 from tsuzuri.storage.shard_rows import by_document
 
 
-def with_removed_lines(
-    inputs: Mapping[str, Sequence[Path]], columns: Sequence[str] | None = None
-) -> Iterator[tuple[Document, RemovedLines]]:
+def with_removed_lines(inputs: Mapping[str, Sequence[Path]], columns: Sequence[str] | None = None) -> Iterator[Cleaned]:
     """`inputs` are a job's. A document that could not be cleaned comes with that `error`, and without segments."""
     (documents,), tables = inputs["documents"], inputs.get("lines")
     pages = PAGE_LINES.read(tables[0], ["junk", "error"]) if tables else repeat(PageLines())
@@ -27,9 +25,7 @@ def with_removed_lines(
         yield document, RemovedLines(page.get("junk") or [], removable(document["segments"] or [], hashes))
 
 
-def counted(
-    documents: Iterable[tuple[Document, RemovedLines]], cleaning: Cleaning, ledger: Ledger
-) -> Iterator[tuple[Document, RemovedLines]]:
+def counted(documents: Iterable[Cleaned], cleaning: Cleaning, ledger: Ledger) -> Iterator[Cleaned]:
     """Pass them through, and enter their lines and those lines' characters in the funnel."""
     for document, removed in documents:
         if removes_lines(cleaning) and document["segments"]:

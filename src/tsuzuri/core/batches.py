@@ -5,12 +5,14 @@ about a fifth of the time.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from tsuzuri.core.documents import Document
 from tsuzuri.core.errors import ItemError, blamed_on
 
 T = TypeVar("T")
+R = TypeVar("R")
 Step = Callable[[Any], Any]
 
 BATCH_DOCUMENTS = 200
@@ -65,3 +67,23 @@ def step_by_step(steps: Iterable[Step], items: Sequence[object], names: Sequence
                 except ItemError as error:
                     results[number] = error
     return results
+
+
+def beside(items: Iterable[T], results: Iterable[R | ItemError]) -> list[tuple[T, R] | ItemError]:
+    """For a further step that needs both.
+
+    >>> beside("ab", [1, ItemError("too_large")])
+    [('a', 1), ItemError('too_large')]
+    """
+    pairs = zip(items, results, strict=True)
+    return [result if isinstance(result, ItemError) else (item, result) for item, result in pairs]
+
+
+def all_at_once(
+    work: Callable[[Sequence[T]], list[R]], items: Sequence[T], names: Sequence[str]
+) -> list[R | ItemError]:
+    """For work that takes a whole batch. If that fails, one item at a time finds which is at fault."""
+    if len(items) > 1:
+        with suppress(Exception):
+            return [*work(items)]
+    return step_by_step([lambda item: work([item])[0]], items, names)

@@ -1,13 +1,13 @@
 """From a page to a document: its language scores and its main content."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext, suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
-from tsuzuri.core.batches import batches
+from tsuzuri.core.batches import all_at_once, batches
 from tsuzuri.core.captures import Page, capture_of
 from tsuzuri.core.documents import Document, text_segment
-from tsuzuri.core.errors import ItemError, blamed_on
+from tsuzuri.core.errors import ItemError
 from tsuzuri.extraction.language import JapaneseScorer, language_sample
 from tsuzuri.extraction.meta_tags import meta_tags_in
 from tsuzuri.extraction.page import Engine, ParsedPage, Source, main_contents, parse_pages
@@ -40,22 +40,17 @@ class DocumentMaker:
 
     def make(self, page: Page) -> Document:
         """Whatever goes wrong with the page is the document's `error`."""
-        try:
-            with blamed_on(page["url"]):
-                return self._documents([page])[0]
-        except ItemError as error:
-            opted_out = opts_out(page["headers"], meta_tags_in(page["html"] or ""))
-            return {**_empty_document(page), "opted_out": opted_out, "error": error.reason}
+        ((_, document),) = self.make_all([page])
+        return document
 
     def make_all(self, pages: Iterable[Page]) -> Iterator[tuple[Page, Document]]:
         """Each page with what `make` gives for it. Many at once are quicker."""
         for batch in batches(pages, _BATCH_PAGES, lambda page: len(page["html"] or ""), _BATCH_CHARACTERS):
-            documents = None
-            with suppress(Exception):  # One page at a time then finds which is at fault.
-                documents = self._documents(batch)
-            yield from zip(batch, documents or map(self.make, batch), strict=True)
+            made = all_at_once(self._documents, batch, [page["url"] for page in batch])
+            for page, document in zip(batch, made, strict=True):
+                yield page, _failed(page, document) if isinstance(document, ItemError) else document
 
-    def _documents(self, pages: list[Page]) -> list[Document]:
+    def _documents(self, pages: Sequence[Page]) -> list[Document]:
         documents = list(map(_empty_document, pages))
         sources, with_html = [], []
         with time_limit(self._seconds):
@@ -94,6 +89,11 @@ class DocumentMaker:
             document["segments"] = [text_segment(text)]
         else:
             document["excerpt"] = sample[:_EXCERPT_CHARACTERS]
+
+
+def _failed(page: Page, error: ItemError) -> Document:
+    opted_out = opts_out(page["headers"], meta_tags_in(page["html"] or ""))
+    return {**_empty_document(page), "opted_out": opted_out, "error": error.reason}
 
 
 def _empty_document(page: Page) -> Document:

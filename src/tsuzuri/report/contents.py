@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from tsuzuri.core.ledger import Example, Ledger
+from tsuzuri.exports.export import export_named
 from tsuzuri.judging.funnel import funnel
 from tsuzuri.judging.recipe import RunRecipe
 from tsuzuri.net import outcomes
@@ -138,9 +139,9 @@ def _headline(recipe: RunRecipe, ledger: Ledger) -> Table:
 def _exported(totals: Totals) -> Table:
     names = [name for name in EXPORTED if name == "documents" or any(each[name] for each in totals.exported.values())]
     parts = sorted(totals.exported.items())
+    without_tokens = {export for (export, _), _ in parts if export_named(export).takes == "pairs"}
     rows: list[list[Cell]] = [
-        # The tokens of pairs are not counted.
-        [export, split, *(None if name == "tokens" and "pairs" in export else counts[name] for name in names)]
+        [export, split, *(None if name == "tokens" and export in without_tokens else counts[name] for name in names)]
         for (export, split), counts in parts
     ]
     return Table("exported", ["Format", "Split", "Records", *map(str.capitalize, names[1:])], rows)

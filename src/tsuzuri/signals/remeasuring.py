@@ -9,9 +9,8 @@ from itertools import repeat
 from pathlib import Path
 from typing import Any
 
-from tsuzuri.cleaning.documents import RemovedLines
+from tsuzuri.cleaning.documents import Cleaned
 from tsuzuri.core.batches import document_batches
-from tsuzuri.core.documents import Document
 from tsuzuri.core.errors import TsuzuriError
 from tsuzuri.core.job import Job
 from tsuzuri.storage.checksums import fingerprint, xxh128_of_file
@@ -19,7 +18,6 @@ from tsuzuri.storage.schemas.columns import number_columns
 from tsuzuri.storage.schemas.lines import COUNTED_KEY, RECURRING_LINES
 from tsuzuri.storage.tables import TableFormat
 
-Cleaned = tuple[Document, RemovedLines]
 Row = Mapping[str, Any]
 _MADE_KEY = "tsuzuri.measured_with"
 
