@@ -18,6 +18,8 @@ KEYS = [
     *(prefix + "-" + noise(48) for prefix in ("sk", "sk-proj", "sk-ant-api03", "glpat", "xoxb-1234567890-1234567890")),
     "github" + "_pat_" + noise(22) + "_" + noise(59),
     "AI" + "za" + noise(35),
+    *(prefix + noise(40) for prefix in ("acme_", "acme_api_", "acme-", "acme.")),
+    "EA" + "A" + noise(120),
     "key-" + noise(32, "0123456789abcdef"),
     noise(32, "0123456789abcdef") + "-us" + "12",
     "sq0" + "atp-" + noise(22),
@@ -73,6 +75,8 @@ MASKED = {
     "090-1111-222224時間受付": "[PHONE]24時間受付",
 }
 HARMLESS = [
+    *("img_" + noise(32, "0123456789abcdef"), "sha384-" + noise(64), f"photo_{noise(32)}.jpg", f"/d/id_{noise(32)}"),
+    "beans.AbstractSingletonProxyFactoryBean",
     *("2019.2020.2021.2022", "v1." + CARD.replace(" ", ".")),
     *("バージョン1.2.3と10.15.7", "ISBN 978-4-06-123456-7", "9784061234567", "4901234567894", "1,234,567円"),
     *("commit " + noise(40, "0123456789abcdef"), "sha256: " + noise(64, "0123456789abcdef")),

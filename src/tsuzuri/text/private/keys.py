@@ -20,11 +20,18 @@ _ISSUED = re.compile(
       | (?:hf|npm|gsk|r8|shpat|shpss|shpca|dop_v1|ntn)_[A-Za-z0-9]{30,}
       | pypi-AgE[\w-]{40,} | SG\.[\w-]{22}\.[\w-]{43} | SK[0-9a-f]{32}(?!\w)
       | (?:key-|dapi)[0-9a-f]{32}(?!\w) | [0-9a-f]{32}-us\d\d?(?!\w)                # Mailgun, Databricks, Mailchimp
+      | EAA[A-Za-z0-9]{80,} | A{20,22}+[A-Za-z0-9%]{80,} | PMAK-[0-9a-f-]{59}         # Meta, X, Postman
+      | AGE-SECRET-KEY-1[0-9A-Z]{58}
       | sq0(?:atp|csp)-[\w-]{22,}                                                   # Square
       | (?:bot)?\d{8,10}:AA[\w-]{33}                                                # Telegram
       | (?<![\w-])eyJ[\w-]{10,}+\.eyJ[\w-]{8,}+\.[\w-]*                             # JSON Web Token
     )""",
     re.ASCII | re.VERBOSE,
+)
+# The form that most issuers give their keys. A hash has letters of one case, or a digit in its prefix.
+_PREFIXED = re.compile(
+    r"(?<![\w/.%-])[a-z]{2,10}(?:_[a-z]{2,8})?[_.-](?![0-9A-Z]+\b|[0-9a-z]+\b)([A-Za-z0-9]{27,}+)(?![\w/-]|\.\w)",
+    re.ASCII,
 )
 _NAME = re.compile(
     r"""
@@ -54,6 +61,7 @@ def key_spans(text: str) -> Iterator[tuple[int, int]]:
         for issued in _ISSUED.finditer(text, *word.span()):
             if not issued[0].lower().endswith("x" * 12):
                 yield issued.span()
+        yield from (key.span() for key in _PREFIXED.finditer(text, *word.span()) if _looks_random(key[1]))
         for value in _values(text, *word.span()):
             is_named = _NAME.search(text, max(value.start() - _NAME_REACH, 0), value.start())
             if is_named and _looks_random(value[0]):
