@@ -3,9 +3,10 @@
 import html
 import re
 from collections.abc import Callable
+from functools import cached_property
 from typing import NamedTuple
 
-from tsuzuri.core.documents import Segment
+from tsuzuri.core.documents import Segment, plain_text
 
 
 class _Kind(NamedTuple):
@@ -55,13 +56,35 @@ _ENTITY = _Kind(
 _STRAY_TAG = _Kind(
     re.compile(
         r"""(?<=[。！？、」])(?:<br\ ?/?>|</p>)+(?:<p>)? | ^<p>(?=[^<>\n]{20})
-        | <!--\ ?(?:more|/?wp:[^<>\n]{1,300}?)\ ?-->
+        | <!--\ ?(?:more|nextpage|/?wp:[^<>\n]{1,300}?)\ ?-->
         | \(adsbygoogle\ ?=\ ?window\.adsbygoogle\ ?\|\|\ ?\[\]\)\.push\(\{\}\);?
         | googletag\.cmd\.push\(function\ ?\(\)\ ?\{\ ?googletag\.display\([^()\n]{1,80}\);?\ ?\}\);?""",
         re.MULTILINE | re.VERBOSE,
     ),
     re.compile(f"タグ|要素|改行|HTML|コード|ソース|<script|{_WRITING}"),
 )
+_ELEMENT = "(?:a|b|i|u|p|br|hr|em|strong|span|div|font|center|img|ul|ol|li|table|t[rdh]|h[1-6]|iframe|script|style)"
+# A lone <b> amid words is spoken of, not written.
+_TAG = rf"""</{_ELEMENT}> | <{_ELEMENT} (?: \ [a-z-]{{2,20}}=[^<>\n]{{0,600}}> | \ ?/> | >(?=$|.{{0,600}}?</) )"""
+# Too wide for a text about computers, which may show any of it without markup. Any other text has no use for it.
+_ANY_SOURCE = _Kind(
+    re.compile(
+        rf"""{_TAG} | <!--[\ -~]{{0,200}}?> | ^(?:
+            (?:(?:undefined|null|NaN|Array|Invalid\ Date)[\ 円件年月日]?){{1,3}} | データベース接続確立エラー
+            | (?:\#?\{{|\[\[|\[%|%|__)\ ?[A-Za-z]{{3}}[\ -~]{{0,120}}(?:\}}|\]\]|%\]|%|__)
+            | (?:Warning|Notice|Deprecated|(?:Fatal|Parse)\ error):\ (?=.*(?:\w\(\)|[Uu]ndefined|\.php))[\ -~]+
+            | (?:SQLSTATE\[|Microsoft\ (?:OLE\ DB|VBScript))[\ -~]+
+            | (?=[\ -~]*[;{{}})]$) (?:[\ -~]{{0,200}}?(?:\bfunction\ ?\(|\{{\ ?[a-z-]{{3,30}}\ ?:)
+                | (?:document|window)\.\w | var\ \w+\ ?=)[\ -~]*
+        )$""",
+        re.VERBOSE | re.ASCII,
+    ),
+    re.compile(
+        "コード|ソース[をがのはに]|スクリプト|プログラ[ミムマ]|タグ[をがでのは]|関数|変数|構文|記法|コマンド|テンプレート|エラー[がをにのはで]"
+        f"|ブラウザ|サーバ|貼り付け|コピペ|記述|(?i:html|css|java|php|sql|python|wordpress)|{_WRITING}"
+    ),
+)
+_HIRAGANA = re.compile("[ぁ-ゖ]")
 _EMBED_LINKS = re.compile(r" ?(?:pic\.(?:twitter|x)\.com|https?://t\.co)/\w+", re.ASCII)
 _EMBED_BYLINE = re.compile(r"[—–―] ?[^—–―\n]{0,80}[(（]@[\w.-]{1,80}[)）][^\n。]{0,50}$", re.MULTILINE)
 _EMBED_LINES = re.compile(
@@ -78,24 +101,40 @@ _IN_EMBED = re.compile(
     re.ASCII | re.MULTILINE,
 )
 # The characters that a text must have for any of the above to match.
-_SUSPECT = re.compile(r"[\[{<&@]|%%|##[A-Z]| line |rror|エラー:|pic\.|t\.co/|Instagram")
+_SUSPECT = re.compile(
+    r"[\[{<&@]|%%|##[A-Z]| line |rror|エラー|pic\.|t\.co/|Instagram"
+    r"|[;)%]$|[;)%]\n|__|undefined|null|NaN|Array|Invalid|Warning|Notice|Deprecated"
+)
 _LITERAL = re.compile(r"`[^`]{1,2000}+`|[「『][!-~ ]{1,200}+[」』]|\\[(\[].{1,2000}?\\[)\]]|\$\$?[^${][^$]{0,500}\$")
 _HOLE_MARK = "\0"
 _SENTENCE = re.compile(r"[^。！？!?\n\t]+[。！？!?]*")
 _BROKEN = re.compile(f"[ぁ-ヿ一-鿿、] ?{_HOLE_MARK} ?[ぁ-ヿ一-鿿、]|{_HOLE_MARK} ?[ぁ-ん円件]")
 
 
+class _Text:
+    """What the whole text tells about the source in it."""
+
+    def __init__(self, segments: list[Segment], code_samples: Callable[[], str]) -> None:
+        self._segments, self.code_samples = segments, code_samples
+
+    @cached_property
+    def is_about_computers(self) -> bool:
+        text = plain_text(self._segments)
+        sentences = filter(_HIRAGANA.search, _ANY_SOURCE.pattern.sub("", text).split("\n"))
+        return "```" in text or bool(self.code_samples()) or any(map(_ANY_SOURCE.subject.search, sentences))
+
+
 def without_debris(segments: list[Segment], code_samples: Callable[[], str] = str) -> list[Segment]:
     """Code stays. `code_samples` gives all that the page marks as code, if it has markup."""
     edited: list[Segment] = []
-    before, is_fenced, lost_start = "", False, False
+    whole, before, is_fenced, lost_start = _Text(segments, code_samples), "", False, False
     for segment in segments:
         if segment["kind"] == "image":
             edited.append(segment)
             continue
         text = segment["text"]
         if segment["role"] not in ("code", "formula") and not is_fenced and _SUSPECT.search(text):
-            text = _cleaned(text, before[-200:], code_samples)
+            text = _cleaned(text, before[-200:], whole)
         is_fenced ^= segment["text"].count("```") % 2 == 1
         before, lost_start = segment["text"], lost_start and segment["joiner"] is not None
         if text != segment["text"] or lost_start:
@@ -116,13 +155,13 @@ def _without_embed_marks(text: str) -> str:
     return _EMBED_LINKS.sub("", _EMBED_BYLINE.sub("", _EMBED_LINES.sub("", text)))
 
 
-def _cleaned(text: str, before: str, code_samples: Callable[[], str]) -> str:
+def _cleaned(text: str, before: str, whole: _Text) -> str:
     """Each line is judged with the one before it, which may announce an example."""
     lines: list[str] = []
     is_fenced = False
     for line in text.split("\n"):
         is_fenced ^= line.count("```") % 2 == 1
-        cleaned = line if is_fenced or not _SUSPECT.search(line) else _cleaned_line(line, before, code_samples)
+        cleaned = line if is_fenced or not _SUSPECT.search(line) else _cleaned_line(line, before, whole)
         if cleaned == line:
             lines.append(line)
         elif cleaned := _tidy(cleaned):
@@ -131,13 +170,13 @@ def _cleaned(text: str, before: str, code_samples: Callable[[], str]) -> str:
     return "\n".join(lines) if any(map(str.strip, lines)) else ""
 
 
-def _cleaned_line(line: str, before: str, code_samples: Callable[[], str]) -> str:
+def _cleaned_line(line: str, before: str, whole: _Text) -> str:
     def replaced(line: str, kind: _Kind, by: Callable[[str], str]) -> str:
         if not kind.pattern.search(line) or kind.subject.search(f"{before} {kind.pattern.sub('', line)}"):
             return line
         literals = "\n".join(match[0] for match in _LITERAL.finditer(line))
         return kind.pattern.sub(
-            lambda match: match[0] if match[0] in literals or match[0] in code_samples() else by(match[0]), line
+            lambda match: match[0] if match[0] in literals or match[0] in whole.code_samples() else by(match[0]), line
         )
 
     line = replaced(line, _ENTITY, _unescaped)
@@ -147,10 +186,12 @@ def _cleaned_line(line: str, before: str, code_samples: Callable[[], str]) -> st
         line = replaced(line, _paired_shortcodes(line), lambda _: "")
     line = replaced(line, _SHORTCODE, lambda _: "")
     if (holed := replaced(line, _HOLE, lambda _: _HOLE_MARK)) != line:
-        if _BROKEN.search(holed) and code_samples():
+        if _BROKEN.search(holed) and whole.code_samples():
             return line  # A text that shows code elsewhere speaks of this too.
         # A sentence that lacks its name or its figure says nothing.
         line = _SENTENCE.sub(lambda each: "" if _BROKEN.search(each[0]) else each[0], holed).replace(_HOLE_MARK, "")
+    if _ANY_SOURCE.pattern.search(line) and not whole.is_about_computers:
+        line = replaced(line, _ANY_SOURCE, lambda _: "")
     return _without_embed_marks(line)
 
 
