@@ -79,6 +79,8 @@ def content(end, head=""):
         '</p><div class="register"><p>残り：1,234文字／全文：2,000文字</p><a href="/r">読者会員に登録</a></div>',
         "</p><h3>ここから先は</h3><p>1,234字 / 2画像</p><p>¥ 300</p><button>購入手続きへ</button>",
         "</p><p>この続きをみるには記事を購入してください</p>",
+        "</p><p>この続きは1ヶ月無料のお試し購読で読むことができます。</p>",
+        "</p><p>こちらは有料会員記事です。</p>",
         '</p></article><article><div class="login"><p>続きを読むにはログインが必要です。</p></div>',
         "</p><p>※ここからは有料会員の方のみご覧いただけます。</p>",
         "</p><p>会員登録（無料）で続きを読む</p>",
@@ -104,15 +106,26 @@ def test_a_paywall_takes_its_notice_and_the_broken_sentence(wall, stump):
         "無料会員登録で、月5本まで記事を読むことができます。",
         "いますぐ購読して、地域のニュースを毎日受け取りましょう。",
         "※有料会員の方はログインしてお読みください。",
+        "記事の続きは本紙または電子版でご覧ください。",
+        "閲覧には会員登録（無料）が必要です。",
+        "残り78%は有料です",
+        "（全文：1,532文字）",
     ],
 )
-def test_an_offer_is_a_paywall_only_after_a_broken_sentence(offer):
-    assert content(f"<p>{SENTENCE}来訪者は…</p><p>{offer}</p>") == ([SENTENCE], True)
+@pytest.mark.parametrize("stump", ["来訪者は…", "来訪者の数を"])
+def test_an_offer_is_a_paywall_only_after_a_broken_sentence(offer, stump):
+    assert content(f"<p>{SENTENCE}{stump}</p><p>{offer}</p>") == ([SENTENCE], True)
     assert content(f"<p>{SENTENCE}</p><p>{offer}</p>")[1] is False
 
 
-def test_a_diarist_may_trail_off_and_then_subscribe():
-    lines = ["少し迷いましたが…", "結局、有料会員になって本を読みました。"]
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["少し迷いましたが…", "結局、有料会員になって本を読みました。"],
+        ["近ごろは朝の電車の中で、", "購読している新聞の記事を読んでいます。"],
+    ],
+)
+def test_a_diarist_may_trail_off_and_then_subscribe(lines):
     assert content("".join(f"<p>{line}</p>" for line in lines)) == (lines, False)
 
 
@@ -153,6 +166,8 @@ def test_a_label_above_a_whole_article_is_no_paywall():
         '<div id="terms" style="visibility:hidden">{}</div>',
         "<section hidden>{}</section>",
         "<div popover>{}</div>",
+        '<div style="opacity:0;position:fixed;pointer-events:none">{}</div>',
+        '<amp-lightbox layout="nodisplay">{}</amp-lightbox>',
         '<div class="remodal" data-remodal-id="a">{}</div>',
         '<div class="lity-hide">{}</div>',
         '<div class="pum pum-overlay">{}</div>',
@@ -246,6 +261,7 @@ def test_code_that_an_article_shows_stays(markup, expected):
         ('src="p/u.jpg" class="js-lazy" data-pic="u.jpg"', "u.jpg"),
         ('src="u_32.jpg" data-file="u.jpg" width="40" height="30"', "u.jpg"),
         ('src="noimage.png" data-image="u.jpg"', "u.jpg"),
+        ('src="now_printing.png" data-url="u.jpg"', "u.jpg"),
         ('src="data:image/gif;base64,R0lG" data-sets="s.jpg 400w, u.jpg 900w"', "u.jpg"),
         ('src="a1.jpg" data-full-image="u.jpg"', "u.jpg"),
         ('src="a1.jpg" data-defer-srcset="s.jpg 400w, u.jpg 900w"', "u.jpg"),

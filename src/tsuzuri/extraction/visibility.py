@@ -7,6 +7,7 @@ from lxml.html import HtmlElement
 
 _HIDING_STYLE = re.compile(
     r"""display\s*+:\s*+none | visibility\s*+:\s*+hidden | (?:left|top)\s*+:\s*+-\d{4}
+    | opacity\s*+:\s*+0\s*+;.*pointer-events\s*+:\s*+none | pointer-events\s*+:\s*+none.*opacity\s*+:\s*+0(?![.\d])
     | clip\s*+:\s*+rect\(\s*+[01](?:px)?[\s,]++[01](?:px)?[\s,]++[01]\D""",
     re.VERBOSE,
 )

@@ -20,41 +20,46 @@ _NOTICE = re.compile(
         {_REST}~{_MEMBERS}~(?:限定|専用|向け|のみ|だけ|記事です|コンテンツです|部分|エリア)
         | {_REST}(?:は|から|が)~有料(?:です|[とに]な|記事|部分|版|\W*$)
         | {_REST}~{_READING}~(?:には|場合|方は|ためには?)~{_JOINING}
-        | {_REST}~{_JOINING}~(?:お読み|ご覧)(?:いただけ|頂け|になれ) | この続きを{_READING}~には\W*$
+        | {_REST}~{_JOINING}~(?:(?:お読み|ご覧)(?:いただけ|頂け|になれ)|読めます|読むことができます)
+        | この続きを{_READING}~には\W*$
         | {_JOINING}~(?:すると|いただくと|になると|なら|で|して|れば)~(?:続き|全文|最後まで)~{_READING}
         | {_MEMBERS}(?:会員)?(?:限定|専用|向け)の?(?:記事|コンテンツ)(?:です|になります|となります|のため|\W*$)
-        | 有料記事(?:です|\W*$) | ここから先は\W*$ | (?:続き|つづき)は\W?(?:有料|無料|会員(?!の)|ログイン)
+        | 有料(?:会員)?記事(?:です|\W*$) | 記事の?上限に達しました | ここからは有料(?:パート|部分|エリア)
+        | ここから先は\W*$ | (?:続き|つづき)は\W?(?:有料|無料|会員(?!の)|ログイン)
         | (?i:(?:subscribe|sign\ in|log\ in)\ to\ (?:continue|keep|read)|for\ (?:subscribers|members)\ only)
     )""".replace("~", f"[^。「『{BREAK}]{{0,20}}?"),
     re.VERBOSE,
 )
 _COUNTER = re.compile(r"[(（【\[]?(?:この記事は)?(?:残り|あと)\W{0,2}[\d,，]{3,7}\s?文?字(?:あります|です)?(?![ぁ-ん])")
-# After a sentence that breaks off, an offer to members is notice enough.
+# After a sentence that breaks off, a line that speaks to the reader of paying and of reading is notice enough.
 _OFFER = re.compile(
-    r"""[^。「『]{0,24} (?: (?:会員|有料|購読|ログイン)[^。「『]{0,30}(?:読[みめむ]|ご覧|閲覧) | 購読し )
-        [^。「『]{0,24} (?:ます|ません|ください|下さい|ましょう|必要です|には) (?:[。！!]|$)""",
+    rf"""(?=.*(?:{_JOINING}|有料|電子版|本[紙誌]|全文)) (?=.*(?:{_REST}|{_READING}|記事|残り|ログイン|購読))
+        [^「『]{{0,80}} (?: には | 読む | [^ぁ-ゖ。！!？?…] | (?:
+            ください | 下さい | ましょう | (?:必要|有料|可能)です | (?:でき|いただけ|頂け|読め|お願いし)ま(?:す|せん)
+        ) [。！!]? ) $""",
     re.VERBOSE,
 )
+_BREAKS_OFF = (*ELLIPSES, *"をにがはのとでも、")
 _LONGEST_NOTICE = 120
 _PITCH = re.compile(f"{_JOINING}|無料|有料|月額|読み放題|読め|記事|特典|アプリ|メール|ニュース")
 _REACH = 6
+_PAYWALL = int(Phrase.PAYWALL)
 _FOR_A_FORM = int(Name.COMMENTS | Name.SIDE | Name.FOOTER | Name.RELATED)
 
 
 def find_paywall(outline: Outline, kept: Flags) -> tuple[int, int] | None:
     """The text block in which the notice stands, and where in its marked text. Only a pitch may follow it."""
-    candidates = (outline.phrases & Phrase.PAYWALL.value).nonzero()[0].tolist()
-    prose = (kept & (outline.prose > 0) & (outline.rank == 0)).nonzero()[0].tolist() if candidates else []
+    prose = (kept & (outline.prose > 0) & (outline.rank == 0)).nonzero()[0].tolist()
     if not prose:
         return None
-    earliest = _near_the_end(outline, prose)
-    for index in candidates:
+    for index in range(_near_the_end(outline, prose), min(prose[-1] + _REACH + 1, len(kept))):
         block = outline.blocks[index]
-        if not earliest <= index <= prose[-1] + _REACH or block.box.preformatted or block.box.tag == "blockquote":
+        breaks_off = index > prose[0] and kept[index - 1] and outline.blocks[index - 1].letters.endswith(_BREAKS_OFF)
+        if not (breaks_off or outline.phrases[index] & _PAYWALL):
             continue
-        if not kept[index] and outline.names[index] & _FOR_A_FORM:
+        is_elsewhere = not kept[index] and outline.names[index] & _FOR_A_FORM
+        if is_elsewhere or block.box.preformatted or block.box.tag == "blockquote":
             continue
-        breaks_off = index > prose[0] and kept[index - 1] and outline.blocks[index - 1].letters.endswith(ELLIPSES)
         if (at := 0 if breaks_off and _OFFER.match(block.letters) else _notice_in(block.marked)) is None:
             continue
         if index == prose[0] and len(letters(block.marked[:at])) < LABEL_SIZE:

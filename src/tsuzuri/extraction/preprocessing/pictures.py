@@ -29,7 +29,7 @@ _EMOJI_FILE = re.compile(r"/((?:[0-9a-f]{4,5}-){0,7}[0-9a-f]{4,5})\.(?:png|svg|g
 
 _PREVIEW_NAME = re.compile(r"lqip|placeholder|blur|low-?res|preview|tiny|progressive")
 _SMALL_RENDITION = re.compile(
-    rf"{_PREVIEW_NAME.pattern}|lazy|thumb|small|(?<![a-z])(?:mini|low)(?![a-z])|loading|dummy|^data:|no-?image|[-_/](?:x?s|t|th|sm|\d\d(?:px|w)?)[./]"
+    rf"{_PREVIEW_NAME.pattern}|lazy|thumb|small|(?<![a-z])(?:mini|low)(?![a-z])|loading|dummy|^data:|no-?image|printing|[-_/](?:x?s|t|th|sm|\d\d(?:px|w)?)[./]"
 )
 _NAMES_REAL_FILE = re.compile("src|source|full|large|big|orig|hi-?(?:gh|res)|real|actual|zoom|lazy|defer")
 _OTHER_RENDITION = re.compile(
@@ -38,7 +38,9 @@ _OTHER_RENDITION = re.compile(
 )
 _IMAGE_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif)(?:$|\?)", re.IGNORECASE)
 _NO_REFERENCE = re.compile(r'^data:|[\[{"<]|\.html?$')
-_DEFAULT_PICTURE = re.compile(r"/themes/[^/]+/screenshot\.|no(?<![a-z_-]no)[-_]?(?:image|img|photo)[-_\d]*\.")
+_DEFAULT_PICTURE = re.compile(
+    r"/themes/[^/]+/screenshot\.|no(?<![a-z_-]no)(?:[-_]?(?:image|img|photo)|w[-_]?printing)[-_\d]*\."
+)
 _NO_SIZE = re.compile(r"(?<![\w-])width\s*+:\s*+[01](?:px)?\s*+(?:[;!]|$)")
 _TWIN_REACH = 3
 _LARGEST_WRAPPER = 12

@@ -12,6 +12,7 @@ from tsuzuri.extraction.tree import END_OF_FALLBACK
 
 _STREAMED_ID = re.compile(r"(.*)S(:[0-9a-f]+)")
 _LONGEST_FALLBACK = 40
+_DIALOG_ELEMENTS = ("amp-lightbox", "amp-consent", "amp-user-notification", "modal-dialog", "md-dialog", "sl-dialog")
 _ASKS_FOR_SCRIPTS = re.compile(
     "java ?script|スクリプト|ブラウザ|browser|iframe|インラインフレーム|ad ?block", re.IGNORECASE
 )
@@ -35,6 +36,8 @@ def finish_loading(body: HtmlElement, source: bytes) -> None:
             slots[template.get("id")] = template
     if slots:
         _place_streamed_parts(body, slots)
+    for dialog in each(body, *_DIALOG_ELEMENTS):
+        dialog.tag = "dialog"
     _show_noscript_text(body)
     if stringzilla.contains(source, b"[email"):
         for element in _HIDDEN_ADDRESSES(body):
