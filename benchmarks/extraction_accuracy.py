@@ -1,6 +1,6 @@
 """Scores the fast engine, Trafilatura and Resiliparse against labelled pages.
 
-    python -m benchmarks.extraction_accuracy WEB_SAMPLE LABELLED_PAGES [--worst 20]
+    python -m benchmarks.extraction_accuracy WEB_SAMPLE LABELLED_PAGES MORE_PAGES [--worst 20]
 
 A hash of its name puts each site in one of three parts. The networks that ship have seen all the pages, so each part
 is scored with networks trained on the other two.
@@ -60,17 +60,23 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("sample", type=Path, help="the unpacked web sample")
     parser.add_argument("labelled", type=Path, help="the unpacked labelled pages")
+    parser.add_argument(
+        "more", type=Path, help="the unpacked further pages, from which only the picture network learns"
+    )
     parser.add_argument("--worst", type=int, default=0, help="list this many of the fast engine's worst pages")
     arguments = parser.parse_args()
     pages = [*labelled_pages(arguments.labelled), *sample_pages(arguments.sample)]
-    prepared = training_pages(pages)
-    networks = [train([source for source in prepared if source.page.part != part]) for part in range(PARTS)]
+    prepared = training_pages(pages), training_pages(labelled_pages(arguments.more))
+    networks = [
+        train(*([source for source in sources if source.page.part != part] for sources in prepared))
+        for part in range(PARTS)
+    ]
     extractors: dict[str, Extractor] = {
         "fast": partial(ours, "fast", networks),
         "trafilatura": partial(ours, "trafilatura", None),
         "resiliparse": resiliparse,
     }
-    judged = [page for page in pages if page.group in ("good", "foreign")]
+    judged = [page for page in pages if page.group in ("good", "foreign") or page.describes]
     print("extractor    pages                   F1 (error)     under 0.7  picture recall, precision")
     for name, extractor in extractors.items():
         scores = scored(judged, extractor)
@@ -78,6 +84,7 @@ def main() -> None:
         for title, rows in {
             "Japanese": good,
             "of them, first part": [score for score in good if score.page.part == 0],
+            "company pages": [score for score in scores if score.page.describes],
             "other languages": [score for score in scores if score.page.group == "foreign"],
         }.items():
             values = [score.f1 for score in rows]

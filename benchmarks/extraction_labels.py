@@ -33,6 +33,8 @@ class Labelled:
     text: str
     pictures: set[str] | None
     """By `picture_name`. None if they are not labelled."""
+    describes: bool = False
+    """It is a company's, a shop's or a person's page about itself or a product."""
 
     @property
     def part(self) -> int:
@@ -56,7 +58,8 @@ def labelled_pages(folder: Path) -> Iterator[Labelled]:
             "good" if label["use"].startswith("good") else "listing" if label["type"] == "listing" else "poor"
         )
         html = decode_page((folder / label["file"]).read_bytes())[0]
-        yield Labelled(label["file"], label["site"], group, html, label["text"], picture_names(label["images"]))
+        pictures, describes = picture_names(label["images"]), label["type"] in ("info", "product")
+        yield Labelled(label["file"], label["site"], group, html, label["text"], pictures, describes)
 
 
 def sample_pages(sample: Path) -> Iterator[Labelled]:

@@ -1,13 +1,13 @@
-"""Trains the fast engine's two networks on every labelled page, and writes them into the package.
+"""Trains the fast engine's two networks on the labelled pages, and writes them into the package.
 
-    python -m benchmarks.train_extraction WEB_SAMPLE LABELLED_PAGES
+    python -m benchmarks.train_extraction WEB_SAMPLE LABELLED_PAGES MORE_PAGES [--pictures]
 
 `extraction_accuracy.py` says how well networks trained in this way do on sites that they have not seen.
 """
 
 import argparse
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -26,7 +26,7 @@ from tsuzuri.extraction.page import parse_page
 
 # The pages that are fit to train on matter most. The web sample's labels keep every image inside the article.
 TEXT_WEIGHTS: dict[Group, float] = {"good": 1, "poor": 0.5, "listing": 0.2, "sample": 0.4, "foreign": 1}
-PICTURE_WEIGHTS: dict[Group, float] = {"good": 1, "poor": 0.6, "listing": 0.15, "sample": 0.25}
+PICTURE_WEIGHTS: dict[Group, float] = {"good": 1, "poor": 0.8, "listing": 0.1, "sample": 0.1}
 MEMBERS = 3
 STEPS, BATCH, RATE = 1500, 128, 0.004
 
@@ -77,22 +77,29 @@ def training_pages(pages: Iterable[Labelled]) -> list[TrainingPage]:
     return [TrainingPage(page) for page in pages if parse_page(page.html, URL, engine="fast", tables=True).visible_text]
 
 
-def train(prepared: list[TrainingPage]) -> Networks:
+def train(prepared: list[TrainingPage], more: Sequence[TrainingPage] = ()) -> Networks:
+    """Only the picture network learns from `more`."""
+    text = fit(
+        pooled(prepared, [source.text for source in prepared], TEXT_WEIGHTS), units=48, dropout=0.15, decay=0.002
+    )
+    return Networks(text, train_pictures([*prepared, *more], text))
+
+
+def train_pictures(prepared: list[TrainingPage], text: Network) -> Network:
+    examples = pooled(prepared, [source.pictures(text) for source in prepared], PICTURE_WEIGHTS)
+    return fit(examples, units=36, dropout=0.3, decay=0.005)
+
+
+def pooled(prepared: list[TrainingPage], found: Sequence[Examples | None], weights: dict[Group, float]) -> Examples:
+    """A site with many pages counts for less than they would."""
     pages = Counter((source.page.site, source.page.group) for source in prepared)
-
-    def pooled(found: list[Examples | None], weights: dict[Group, float]) -> Examples:
-        """A site with many pages counts for less than they would."""
-        pairs = [(each, source.page) for each, source in zip(found, prepared, strict=True) if each]
-        return Examples(
-            pairs[0][0].names,
-            np.concatenate([each.features for each, _ in pairs], axis=1),
-            np.concatenate([each.targets for each, _ in pairs]),
-            np.concatenate([each.weights * weights[p.group] / pages[p.site, p.group] ** 0.5 for each, p in pairs]),
-        )
-
-    text = fit(pooled([source.text for source in prepared], TEXT_WEIGHTS), units=48, dropout=0.15, decay=0.002)
-    pictures = pooled([source.pictures(text) for source in prepared], PICTURE_WEIGHTS)
-    return Networks(text, fit(pictures, units=24, dropout=0.3, decay=0.008))
+    pairs = [(each, source.page) for each, source in zip(found, prepared, strict=True) if each]
+    return Examples(
+        pairs[0][0].names,
+        np.concatenate([each.features for each, _ in pairs], axis=1),
+        np.concatenate([each.targets for each, _ in pairs]),
+        np.concatenate([each.weights * weights[p.group] / pages[p.site, p.group] ** 0.5 for each, p in pairs]),
+    )
 
 
 def fit(examples: Examples, units: int, dropout: float, decay: float) -> Network:
@@ -137,10 +144,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("sample", type=Path, help="the unpacked web sample")
     parser.add_argument("labelled", type=Path, help="the unpacked labelled pages")
+    parser.add_argument(
+        "more", type=Path, help="the unpacked further pages, from which only the picture network learns"
+    )
+    parser.add_argument("--pictures", action="store_true", help="leave the text network as it is")
     arguments = parser.parse_args()
-    networks = train(training_pages([*labelled_pages(arguments.labelled), *sample_pages(arguments.sample)]))
-    networks.text.save(TEXT_NETWORK)
-    networks.pictures.save(PICTURE_NETWORK)
+    prepared = training_pages([*labelled_pages(arguments.labelled), *sample_pages(arguments.sample)])
+    more = training_pages(labelled_pages(arguments.more))
+    if arguments.pictures:
+        train_pictures([*prepared, *more], Network.load(TEXT_NETWORK)).save(PICTURE_NETWORK)
+    else:
+        networks = train(prepared, more)
+        networks.text.save(TEXT_NETWORK)
+        networks.pictures.save(PICTURE_NETWORK)
 
 
 if __name__ == "__main__":

@@ -403,8 +403,41 @@ def test_a_phone_number_does_not_run_into_the_digits_beside_it(markup, expected)
         '<img src="img/top_ttl02.png">',
         '<div class="sec-title"><img src="img/a.png"></div>',
         '<div class="deco-left"><img src="img/b.png"></div>',
+        '<img src="img/ttl_about.webp">',
+        '<img src="img/tit02.jpg" width="420" height="24">',
+        '<h2><img src="img/about.png" alt="私たちについて"></h2>',
+        '<img src="img/top_txt01.png">',
+        '<img src="img/bgAbout.png">',
+        '<img src="img/c.png" alt="右向きの矢印">',
+        '<img src="img/d.jpg" alt="03-1111-0020">',
+        '<a href="/shop/"><img src="img/e.jpg" alt="店舗の一覧はこちら"></a>',
+        '<a href="/shop/"><img src="img/shop_off.jpg"></a>',
+        '<a href="/shop/"><img src="/wp-content/uploads/2024/01/shop-ttl.png"></a>',
+        '<img src="/_next/image?url=%2Fimg%2Fdeco.png&w=640&q=75">',
     ],
 )
 def test_a_companys_buttons_headings_and_ornaments_are_no_pictures(graphic):
     sections = f'<section>{graphic}<p>{OPENING}</p><img src="img/shop.jpg"><p>{CLOSING}</p>{graphic}</section>'
     assert names(fast(f"<body>{MENU}<main>{sections}</main>{FOOTER}")) == ["shop.jpg"]
+
+
+@pytest.mark.parametrize(
+    "picture",
+    [
+        '<img class="h-64 border shadow-lg" src="img/u.png" alt="管理画面">',
+        '<div class="sec-title"><img src="img/u.jpg"></div>',
+        '<h2><img src="img/photo01.webp"></h2>',
+        '<img src="img/u.jpg" alt="ロゴを描く職人">',
+        '<img src="img/x7H2kq.png" alt="管理画面">',
+        '<img src="img/line_chart.png" alt="売上の推移">',
+        '<img src="/uploads/2024/01/button.png">',
+    ],
+)
+def test_one_sign_of_a_design_does_not_cost_a_picture(picture):
+    section = f"<section><p>{OPENING}</p>{picture}<p>{CLOSING}</p></section>"
+    assert len(urls(fast(f"<body>{MENU}<main>{section}</main>{FOOTER}"))) == 1
+
+
+def test_slides_that_wait_for_their_turn_are_pictures():
+    slides = '<li><img src="0.jpg"></li><li style="display:none"><img src="1.jpg"></li>'
+    assert names(fast(article(f'<ul class="slider">{slides}</ul>'))) == ["0.jpg", "1.jpg"]

@@ -1,11 +1,12 @@
 """Images amid an article's text that only look like its pictures: ornaments, adverts, speakers' faces and twins."""
 
 import re
+from functools import lru_cache
 from itertools import islice
 
 from lxml.html import HtmlElement
 
-from tsuzuri.extraction.image_sources import declared_size, is_lazy, written_source
+from tsuzuri.extraction.image_sources import declared_size, is_lazy
 from tsuzuri.extraction.visibility import LONGEST_NAME
 
 _LARGEST_ORNAMENT = 32
@@ -22,31 +23,6 @@ _PERSON = re.compile("person|user|speaker")
 _BALLOON_REACH = 3
 _FOR_PHONES = re.compile(r"(?<!\S)(?:(?:u|is|only|for|show|view|visible)[-_]?)?(?:sp|Sp|SP)(?:[-_]?[oO]nly)?(?!\S)")
 
-_CONTROL_FILE = re.compile(r"[lr]ogo|button|btn|bnr|banner|qr-?code|(?<![a-z])(?:qr|bt|bn)(?![a-z])")
-_GRAPHIC_NAME = re.compile(
-    r"""qrcode | btn | bnr | hover | (?<![a-z])(?:
-        deco(?:ration)? | logo |
-        ttl | tit | (?:sub)?title | h | heading | midashi | border | shadow | scroll | arrow | arw
-    )(?![a-z])""",
-    re.VERBOSE,
-)
-_PHOTOGRAPH_FILE = re.compile(r"\.(?:jpe?g|webp)")
-_UPLOADED = re.compile("upload|fotolife|/media/|/files/")
-
-
-def is_design_graphic(image: HtmlElement) -> bool:
-    """A button, a logo, a drawn heading or an ornament of the site's design. What an author uploads is none."""
-    source = written_source(image)[-LONGEST_NAME:].lower()
-    if _UPLOADED.search(source):
-        return False
-    file = source.partition("?")[0].rstrip("/").rpartition("/")[2]
-    if _CONTROL_FILE.search(file):
-        return True
-    if _PHOTOGRAPH_FILE.search(file):
-        return False
-    names = [element.get("class", "")[:LONGEST_NAME] for element in (image, *islice(image.iterancestors(), 2))]
-    return _GRAPHIC_NAME.search(" ".join([file, *names]).lower()) is not None
-
 
 def is_false_picture(image: HtmlElement) -> bool:
     size = declared_size(image)
@@ -55,8 +31,10 @@ def is_false_picture(image: HtmlElement) -> bool:
 
 
 def _is_twin_for_phones(image: HtmlElement) -> bool:
+    if not _is_for_phones(image):
+        return False
     neighbours = (other for other in (image.getprevious(), image.getnext()) if other is not None and other.tag == "img")
-    return _is_for_phones(image) and not all(map(_is_for_phones, neighbours))
+    return not all(map(_is_for_phones, neighbours))
 
 
 def _is_for_phones(image: HtmlElement) -> bool:
@@ -75,14 +53,20 @@ def _is_advert(image: HtmlElement, size: tuple[int, int]) -> bool:
 def _is_speaker(image: HtmlElement) -> bool:
     """The face beside a speech balloon. A picture within the balloon is one that the speaker shows."""
     wrappers = list(islice(image.iterancestors(), _BALLOON_REACH))
-    names = tuple(element.get("class", "")[:LONGEST_NAME].lower() for element in (image, *wrappers))
-    if not _TALKING.search(" ".join(names)):
+    classes = [element.get("class", "")[:LONGEST_NAME] for element in (image, *wrappers)]
+    if not any(map(_is_talking, classes)):
         return False
+    names = tuple(map(str.lower, classes))
     if _names_a_speaker(names):
         return True
     opens_its_box = bool(wrappers) and image.getprevious() is None and not (wrappers[0].text or "").strip()
     words = image.getnext()
     return opens_its_box and bool(_BALLOON.search(names[1])) and words is not None and words.tag in ("p", "div")
+
+
+@lru_cache(4096)
+def _is_talking(classes: str) -> bool:
+    return _TALKING.search(classes.lower()) is not None
 
 
 def _names_a_speaker(names: tuple[str, ...]) -> bool:

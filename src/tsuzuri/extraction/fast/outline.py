@@ -23,6 +23,7 @@ _PASSED_ON = int(Name.MAIN | Name.ARTICLE | Name.BODY)
 _APART, _HIDDEN, _FOLDED, _BOILERPLATE, _DIALOG = map(
     int, (Name.APART, Name.HIDDEN, Name.FOLDED, Name.BOILERPLATE, Name.DIALOG)
 )
+_SLIDER = int(Name.SLIDER)
 _LARGEST_STAND_IN = 3
 """A hidden box of more blocks than this may be a tab or a slide that a script shows."""
 _APART_WEIGHT = 0.05
@@ -210,6 +211,8 @@ def _name_boxes(
             elif own & _HIDDEN:
                 if end > start and (own & _FOLDED or unfolds(box)):
                     own = own & ~_HIDDEN | _FOLDED
+                elif end == start and (own | near) & _SLIDER:
+                    own &= ~_HIDDEN  # A script shows the slides in turn.
                 elif end - start <= _LARGEST_STAND_IN and not own & _DIALOG:
                     own |= _BOILERPLATE
             share = share_before[end] - share_before[start]

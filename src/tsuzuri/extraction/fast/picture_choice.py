@@ -2,45 +2,62 @@
 
 from itertools import compress, filterfalse
 
+import numpy as np
 from lxml.html import HtmlElement
 
 from tsuzuri.extraction.captions import Captions
-from tsuzuri.extraction.fast.false_pictures import is_design_graphic, is_false_picture
-from tsuzuri.extraction.fast.network import Floats, Network
+from tsuzuri.extraction.fast.false_pictures import is_false_picture
+from tsuzuri.extraction.fast.network import Network
 from tsuzuri.extraction.fast.outline import Flags, Outline
-from tsuzuri.extraction.fast.picture_features import Candidates, Clue, picture_features
+from tsuzuri.extraction.fast.picture_clues import CONTROL, DESIGN, Clue
+from tsuzuri.extraction.fast.picture_features import Candidates, picture_features
 from tsuzuri.extraction.names import FURNITURE, Name
 
-_THRESHOLD = 0.5
-_THRESHOLD_IN_SHOWCASE = 0.3
-_SUSPECT_NAMES = FURNITURE | int(Name.ICON | Name.LOGO | Name.BUTTON | Name.CONTACT | Name.HIDDEN | Name.MOBILE)
-_SUSPECT_CLUES = int(Clue.LOGO | Clue.ICON | Clue.BUTTON | Clue.BANNER | Clue.BADGE | Clue.LETTERING) | int(
-    Clue.ORNAMENT | Clue.PORTRAIT | Clue.MOBILE | Clue.SMALL | Clue.WIDE
-)
-_SHOWCASES = int(Name.HERO | Name.SLIDER | Name.PICTURE)
-_PHOTOGRAPHIC = int(Clue.JPEG | Clue.LARGE)
-_ADVERTISING = int(Clue.BANNER | Clue.BADGE | Clue.BUTTON)
+_THRESHOLD, _THRESHOLD_IN_DOUBT = 0.5, 0.65
+_DOUBTFUL = DESIGN | int(Clue.DRAWN | Clue.LEADS_AWAY)
+"""Most false pictures are named as such, are drawn, or link to another page."""
+_DRAWN = int(Clue.DRAWN)
+_ADVERTISING = int(Clue.BANNER | Clue.APPEAL | Clue.BUTTON)
+_PICTORIAL = int(Clue.LARGE | Clue.PHOTO)
+_NAMED_AS_DESIGN = DESIGN | int(Clue.DESIGN_CLASS | Clue.IN_HEADING)
+_ODD_SHAPE = int(Clue.WIDE | Clue.SMALL)
 
 
 def choose_pictures(outline: Outline, kept: Flags, captions: Captions, network: Network) -> set[HtmlElement]:
     """The images that go with the `kept` text. One whose caption is kept needs no more."""
     if not kept.any() or not (found := picture_features(outline, kept)):
         return set()
-    pictures = set(compress(found.images, _is_kept(found, network.probabilities(found.features))))
-    outside_a_body = compress(found.images, found.names & Name.BODY.value == 0)
-    pictures -= set(filter(is_design_graphic, pictures.intersection(outside_a_body)))
-    unbarred = set(compress(found.images, found.names & Name.BOILERPLATE.value == 0))
-    pictures.update(*map(unbarred.intersection, captions.values()))
+    threshold = np.where(found.clues & _DOUBTFUL, _THRESHOLD_IN_DOUBT, _THRESHOLD)
+    is_likely = (found.is_sure | (network.probabilities(found.features) > threshold)) & ~_is_furniture(found)
+    pictures = set(compress(found.images, is_likely.tolist()))
+    for index in (is_likely & (found.clues & _NAMED_AS_DESIGN > 0)).nonzero()[0].tolist():
+        if _is_design(int(found.clues[index]), bool(found.is_authors[index])):
+            pictures.remove(found.images[index])
+    if captions:
+        unbarred = set(compress(found.images, found.names & Name.BOILERPLATE.value == 0))
+        pictures.update(*map(unbarred.intersection, captions.values()))
     return set(filterfalse(is_false_picture, pictures))
 
 
-def _is_kept(found: Candidates, probabilities: Floats) -> Flags:
-    leads_away = found.is_linked & (found.clues & Clue.LINKS_TO_IMAGE.value == 0)
-    is_plain = (found.clues & _SUSPECT_CLUES == 0) & (found.strange_names & _SUSPECT_NAMES == 0)
-    is_plain &= ~leads_away | found.is_in_text
-    is_sure = is_plain & (found.is_amid | ((found.names & _SHOWCASES > 0) & (probabilities > _THRESHOLD_IN_SHOWCASE)))
-    is_advert = leads_away & ((found.names & Name.ADVERT.value > 0) | (found.clues & _ADVERTISING > 0))
-    is_furniture = (found.names & Name.BOILERPLATE.value > 0) | (found.is_stray & (found.strange_names & FURNITURE > 0))
-    is_icon = (found.strange_names & Name.ICON.value > 0) & (found.clues & _PHOTOGRAPHIC == 0)
-    is_kept: Flags = (is_sure | (probabilities > _THRESHOLD)) & ~(is_advert | is_furniture | is_icon)
-    return is_kept
+def _is_furniture(found: Candidates) -> Flags:
+    names, clues, strange = found.names, found.clues, found.strange_names
+    is_advert = (clues & Clue.LEADS_AWAY.value > 0) & (names & Name.ADVERT.value | clues & _ADVERTISING > 0)
+    is_apart = (names & Name.BOILERPLATE.value > 0) | (found.is_stray & (strange & FURNITURE > 0))
+    is_icon = (strange & Name.ICON.value > 0) & (clues & (_DRAWN | _PICTORIAL) == _DRAWN)
+    is_furniture: Flags = is_advert | is_apart | is_icon
+    return is_furniture
+
+
+def _is_design(clues: int, is_authors: bool) -> bool:
+    """A button, a logo, a drawn heading or an ornament, by two signs. What an author has put in needs three."""
+    signs = (
+        clues & DESIGN,
+        clues & CONTROL and not is_authors,
+        clues & Clue.DESIGN_CLASS.value,
+        clues & Clue.IN_HEADING.value,
+        clues & Clue.LEADS_AWAY.value,
+        clues & _ODD_SHAPE,
+        not clues & Clue.JPEG.value,
+    )
+    is_called_a_picture = clues & Clue.PHOTO.value or (clues & Clue.LEAD.value and not clues & DESIGN)
+    return sum(map(bool, signs)) >= 2 + is_authors + bool(is_called_a_picture)
