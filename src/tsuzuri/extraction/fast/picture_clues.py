@@ -98,7 +98,7 @@ _STEMS |= {"bnr": Clue.BANNER, "banner": Clue.BANNER, "qrcode": Clue.BANNER}
 # At its end, an alt text names the image's kind. Before that, the same word tells what a picture shows.
 _ALT_ENDINGS = {
     Clue.LOGO: "ロゴ ロゴマーク logo",
-    Clue.BUTTON: "ボタン こちら こちらから こちらへ 閉じる トップへ 戻る を見る く見る と見る",
+    Clue.BUTTON: "ボタン こちら こちらから こちらへ 閉じる トップへ 戻る 詳細を見る 一覧を見る 詳しく見る もっと見る",
     Clue.BANNER: "バナー qrコード",
     Clue.ORNAMENT: "矢印 飾り線 区切り線 見出し 背景 装飾 arrow decoration background",
     Clue.ICON: "アイコン icon",
