@@ -63,6 +63,13 @@ def test_comments_answer_a_short_question_but_not_an_article_that_asks_one(openi
     assert posts_of(found.segments) == [opening, *replies]
 
 
+def test_short_first_paragraphs_are_no_names():
+    openings = ["こんにちは。", "それな", "わかる", "ありがとう！"]
+    posts = [text for pair in zip(openings, POSTS[:2] + POSTS[5:], strict=True) for text in pair]
+    thread = "".join(f'<div class="comment"><p>{posts[n]}</p><p>{posts[n + 1]}</p></div>' for n in range(0, 8, 2))
+    assert posts_of(content(f'<h1>{TITLE}</h1><div class="thread">{thread}</div>').segments) == posts
+
+
 def test_a_lone_best_answer_may_be_named_as_a_comment():
     answer = f'<div class="comments"><h2>ベストアンサー</h2><div class="comment"><p>{POSTS[1]}</p></div></div>'
     assert posts_of(content(f"<h1>{TITLE}</h1><p>{POSTS[0]}</p>{answer}").segments) == POSTS[:2]

@@ -40,6 +40,43 @@ def test_a_body_that_stands_only_in_json_ld(data, shown):
     assert paragraphs(fast(f"{json_ld(data)}<body>{MENU}{shown}{FOOTER}")) == [OPENING, CLOSING]
 
 
+FAQ = {
+    "@type": "FAQPage",
+    "mainEntity": [
+        {"@type": "Question", "name": "道順は？", "acceptedAnswer": {"@type": "Answer", "text": OPENING}},
+        {"@type": "Question", "name": "休憩は？", "acceptedAnswer": {"@type": "Answer", "text": f"<p>{CLOSING}</p>"}},
+    ],
+}
+STEPS = ["米を研いで三十分ほど水に浸します。", "土鍋に移し、弱火で四十分炊きます。"]
+RECIPE = {"name": "お粥", "description": OPENING}
+SECTION = {"@type": "HowToSection", "itemListElement": [{"@type": "HowToStep", "text": step} for step in STEPS]}
+
+
+@pytest.mark.parametrize(
+    ("data", "expected"),
+    [
+        (FAQ, ["道順は？", OPENING, "休憩は？", CLOSING]),
+        ({"@type": "QAPage", "mainEntity": FAQ["mainEntity"][0]}, ["道順は？", OPENING]),
+        ([FAQ, {"@type": "Article", "articleBody": BODY}], [OPENING, CLOSING]),
+        (
+            {"@type": "Recipe", **RECIPE, "recipeIngredient": ["米 1合", "水 1L"], "recipeInstructions": [SECTION]},
+            ["お粥", OPENING, "米 1合", "水 1L", *STEPS],
+        ),
+        (
+            {"@type": "HowTo", **RECIPE, "supply": {"name": "土鍋"}, "step": [STEPS[0], {"text": STEPS[1]}, 5]},
+            ["お粥", OPENING, "土鍋", *STEPS],
+        ),
+    ],
+    ids=["FAQ", "a question without a text", "an article with an FAQ", "recipe", "instructions"],
+)
+def test_questions_and_steps_that_stand_only_in_json_ld(data, expected):
+    assert paragraphs(fast(f"{json_ld(data)}<body>{MENU}<div>Loading...</div>{FOOTER}")) == expected
+
+
+def test_an_faq_for_search_engines_does_not_replace_a_short_page():
+    assert paragraphs(fast(f"{json_ld(FAQ)}<body>{MENU}<p>{SENTENCE * 5}</p>{FOOTER}")) == [SENTENCE * 5]
+
+
 def test_json_ld_gives_its_headline_and_its_pictures():
     data = {"headline": "川 &amp; 道", "articleBody": f'<p>{OPENING}</p><img src="a.jpg"><p>{CLOSING}</p>'}
     found = fast(f"{json_ld(data)}<body><div id=app></div>")
@@ -166,6 +203,8 @@ def test_a_label_above_a_whole_article_is_no_paywall():
         '<div id="terms" style="visibility:hidden">{}</div>',
         "<section hidden>{}</section>",
         "<div popover>{}</div>",
+        "<div inert>{}<button>閉じる</button></div>",
+        '<div class="reveal" data-reveal>{}<button data-close><span>&times;</span></button></div>',
         '<div style="opacity:0;position:fixed;pointer-events:none">{}</div>',
         '<amp-lightbox layout="nodisplay">{}</amp-lightbox>',
         '<div class="remodal" data-remodal-id="a">{}</div>',
@@ -185,6 +224,11 @@ def test_a_hidden_box_inside_an_article_stays_only_if_something_opens_it():
     box = f"<div hidden>{f'<p>{SENTENCE}</p><p>{SECOND}</p>' * 2}</div>"
     assert between(box) == []
     assert SECOND in between(f"{box}<button>すべて表示</button>")
+
+
+@pytest.mark.parametrize("attribute", ["inert", "data-reveal"])
+def test_a_box_that_cannot_be_closed_is_no_dialog(attribute):
+    assert between(f"<div {attribute}><p>{SENTENCE}</p><p>{SECOND}</p></div>") == [SENTENCE, SECOND]
 
 
 def test_the_rest_of_an_article_behind_a_link_stays():

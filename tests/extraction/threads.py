@@ -125,6 +125,15 @@ BOARDS = {
         '<div class="comment"><div class="name">{name}</div><div class="text">{text}</div></div>',
         '<div class="comment-list">{}</div>',
     ),
+    "bare names": _repeated(
+        '<div class="comment"><p><b>{name}</b></p><p>{text}</p></div>', '<div class="thread">{}</div>'
+    ),
+    "bare names below": _repeated(
+        '<div class="comment"><p>{text}</p><p>{name}</p></div>', '<div class="thread">{}</div>'
+    ),
+    "bare names over dates": _repeated(
+        '<div class="comment"><div>{name}</div><div>2024/02/0{n} 12:10</div><div>{text}</div></div>'
+    ),
     "table for each post": _repeated(
         '<table><tr><td>投稿者：<b>{name}</b> 投稿日：2004/02/0{n}(Sun) 12:10 No.{n} <a href="?res={n}">返信</a>'
         "<blockquote>{text}</blockquote></td></tr></table><br>",

@@ -11,6 +11,8 @@ from tsuzuri.extraction.names import FURNITURE, names_of
 
 _DISCUSSIONS = frozenset({"Question", "DiscussionForumPosting"})
 _ARTICLES = frozenset({"Article", "NewsArticle", "BlogPosting", "TechArticle"})
+_GUIDES = frozenset({"FAQPage", "QAPage", "Recipe", "HowTo"})
+_SUPPLIES, _STEPS = ("recipeIngredient", "supply"), ("recipeInstructions", "step")
 _TRAILING_COMMA = re.compile(r",(?=\s*+[}\]])")
 _REPLIES = ("acceptedAnswer", "suggestedAnswer", "comment")
 _TAG = re.compile(r"</?(?:p|br|div|h[1-6]|ul|ol|li|a|img|b|strong|em|span|figure)(?:\s[^<>]{0,2000}+)?/?>")
@@ -25,8 +27,12 @@ def unshown_article(declarations: Declarations, layout: Layout) -> str | None:
     if declarations.is_paid:
         return None
     keys = ["articleBody", *(_DISCUSSIONS & declarations.names), *['"text"'] * bool(_ARTICLES & declarations.names)]
+    keys += _GUIDES & declarations.names
     scripts = [script for script in declarations.json_ld if any(key in script for key in keys)]
-    articles = dict(article for script in scripts for article in _articles(script))
+    objects = [found for script in scripts for found in _objects(script)]
+    articles = dict(_articles(objects))
+    if is_guide := not articles:
+        articles = dict(_guides(objects))
     if len(articles) != 1:  # Several are a listing's.
         return None
     [(body, headline)] = articles.items()
@@ -34,15 +40,16 @@ def unshown_article(declarations: Declarations, layout: Layout) -> str | None:
     shown = "".join([block.letters for block in layout.blocks])
     probes = _WORDS.findall(text)
     probes = probes[:: len(probes) // _MAX_PROBES + 1]
-    if len(text) < _SHORTEST_BODY or 3 * sum(probe in shown for probe in probes) >= 2 * len(probes):
+    # Sites add an FAQ to pages about something else, and a recipe's own page has its pictures. So less must show.
+    thirds, enough_prose = (1, _SHORTEST_BODY) if is_guide else (2, len(text))
+    if len(text) < _SHORTEST_BODY or 3 * sum(probe in shown for probe in probes) >= thirds * len(probes):
         return None
-    if sum(len(block.letters) for block in layout.blocks if _is_prose(block)) >= len(text):
+    if sum(len(block.letters) for block in layout.blocks if _is_prose(block)) >= enough_prose:
         return None
     return f'<article><h1>{escape(unescape(headline))}</h1><div class="entry-content">{body}</div></article>'
 
 
-def _articles(script: str) -> Iterator[tuple[str, str]]:
-    """Each one's body as HTML, and its headline."""
+def _objects(script: str) -> list[dict[str, object]]:
     objects: list[dict[str, object]] = []
 
     def note(found: dict[str, object]) -> dict[str, object]:
@@ -54,17 +61,48 @@ def _articles(script: str) -> Iterator[tuple[str, str]]:
     try:
         json.JSONDecoder(strict=False, object_hook=note).raw_decode(source)
     except (ValueError, RecursionError):
-        return
+        return []
+    return objects
+
+
+def _articles(objects: list[dict[str, object]]) -> Iterator[tuple[str, str]]:
+    """Each one's body as HTML, and its headline."""
     for found in objects:
-        kinds = set(map(str, _listed(found.get("@type"))))
-        texts = [found.get("articleBody") or (kinds & (_DISCUSSIONS | _ARTICLES) and found.get("text"))]
-        for replies in map(found.get, _REPLIES) if kinds & _DISCUSSIONS else ():
-            texts += [reply.get("text") for reply in _listed(replies) if isinstance(reply, dict)]
-        if texts[0]:
-            flat = [part for text in texts for part in _listed(text)]
-            headline = found.get("headline") or found.get("name")
+        kinds = _kinds(found)
+        if opening := found.get("articleBody") or (kinds & (_DISCUSSIONS | _ARTICLES) and found.get("text")):
+            replies = _members(found, *_REPLIES) if kinds & _DISCUSSIONS else []
+            flat = [*_listed(opening), *(text for reply in replies for text in _members(reply, "text"))]
             body = "".join(_as_html(text) for text in dict.fromkeys(text for text in flat if isinstance(text, str)))
-            yield body, headline if isinstance(headline, str) else ""
+            yield body, _words(found, "headline", "name")
+
+
+def _guides(objects: list[dict[str, object]]) -> Iterator[tuple[str, str]]:
+    """The same for lists of questions, recipes and instructions."""
+    for found in objects:
+        if not _kinds(found) & _GUIDES:
+            continue
+        body = _as_html(_words(found, "description"))
+        for question in _members(found, "mainEntity"):
+            body += f"<h2>{escape(unescape(_words(question, 'name')))}</h2>"
+            body += "".join(_as_html(_words(answer, "text")) for answer in _members(question, *_REPLIES))
+        steps = [step for part in _members(found, *_STEPS) for step in _members(part, "itemListElement") or [part]]
+        for tag, items in (("ul", _members(found, *_SUPPLIES)), ("ol", steps)):
+            lines = "".join(f"<li>{_as_html(_words(item, 'text', 'name'))}</li>" for item in items)
+            body += f"<{tag}>{lines}</{tag}>"
+        yield body, _words(found, "headline", "name")
+
+
+def _kinds(found: dict[str, object]) -> set[str]:
+    return set(map(str, _listed(found.get("@type"))))
+
+
+def _members(found: object, *keys: str) -> list[object]:
+    return [each for key in keys for each in _listed(found.get(key)) if each] if isinstance(found, dict) else []
+
+
+def _words(found: object, *keys: str) -> str:
+    """The first text under one of the keys. A plain text may stand for an object."""
+    return next((each for each in (found, *_members(found, *keys)) if isinstance(each, str)), "")
 
 
 def _listed(value: object) -> list[object]:

@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
 from tsuzuri.extraction.fast.outline import LABEL_SIZE, Flags, Outline
-from tsuzuri.extraction.fast.posts import is_head, nearest_class
-from tsuzuri.extraction.fast.threads import Discussion
+from tsuzuri.extraction.fast.posts import Run, is_head, nearest_class
+from tsuzuri.extraction.fast.threads import POSTER, Discussion
 from tsuzuri.extraction.layout import BREAK, IMAGE, Block, Box, letters
 from tsuzuri.extraction.names import FURNITURE, Name
 
@@ -18,6 +19,8 @@ _TEXT_TAGS = frozenset({"p", "li", "blockquote", "pre"})
 _STRUCTURE_TAGS = frozenset({"li", "td", "th", "pre", "blockquote", "figcaption"})
 _HIRAGANA = re.compile("[ぁ-ん]")
 _DIGITS = re.compile(r"\d+")
+_NAME = re.compile("[^。、！!？?]{1,16}")
+_FEWEST_NAMES = 3
 _OPENING_REACH = 40
 
 
@@ -32,6 +35,7 @@ def choose_posts(outline: Outline, kept: Flags, discussion: Discussion, title: s
     # Posts that only their boxes' names tell of may be less regular, so the prose between them stays.
     chosen[inside] &= (outline.prose[inside] > 0) & (not any(run.heads for run in runs))
     chosen[words] = True
+    chosen[[index for run in runs for index in _names(outline, run, words)]] = False
 
     # The opening post or the question often has a form of its own, between the headline and the run.
     first = max(start - _OPENING_REACH, 0)
@@ -84,6 +88,20 @@ def _words_of_posts(outline: Outline, indexes: list[int], heads: set[int], posts
             if (holds_words or is_structure or block.box.preformatted) and not is_barred:
                 words.append(index)
     return words
+
+
+def _names(outline: Outline, run: Run, words: list[int]) -> Iterator[int]:
+    """A label that stands at the same edge of every post or head, with other words between one and the next."""
+    if len(run.marks) < _FEWEST_NAMES or any(map(POSTER.search, run.heads)):
+        return
+    spans, is_word = [outline.span(mark) for mark in run.marks], set(words)
+    before, after = (-1, 0) if run.heads else (0, -1)
+    for edges in ([span.start + before for span in spans], [span.stop + after for span in spans]):
+        if not is_word.issuperset(edges):
+            continue
+        are_apart = all(not is_word.isdisjoint(range(one + 1, other)) for one, other in pairwise(edges))
+        if are_apart and all(_NAME.fullmatch(outline.blocks[index].letters) for index in edges):
+            yield from edges
 
 
 def _place(block: Block) -> tuple[str, str]:

@@ -30,7 +30,7 @@ _ANSWERER = re.compile(r"回答(?:者|日)|^回答\d")
 _QUESTION = re.compile("(?:[でま]すか|でしょうか|ませんか|教えて(?:ください|下さい))[？?。！!]*$")
 _POST_NUMBER = re.compile(r"\W?(?:No\.)?0*(\d{1,4})(?![\d/年月日時分秒週])")
 _ANONYMOUS = re.compile("ID[:：]|名無し|ななし")
-_POSTER = re.compile(
+POSTER = re.compile(
     r"ID[:：]|名前|名無し|ななし|匿名|投稿者|回答|質問|さん|より[:：]|(?i:^by|postedby|no\.\d)|^\W?\d{1,4}[:：.．\]]\D|#\d"
 )
 _REPLY = re.compile("返信|通報|違反報告|引用|^プロフィール$")
@@ -127,7 +127,7 @@ def _setting(outline: Outline, run: Run, is_text: Flags, title: str, declared: s
     # Comments come in threads too, so only the boxes outside all that are named as comments tell of a forum.
     outside = list(takewhile(lambda names: not names & _COMMENTS, reversed(around)))
     outside += _names_outwards(outline, outline.blocks[lead[0]].box) if len(lead) else ()
-    named_posters = 2 * sum(bool(_POSTER.search(head)) for head in run.heads) >= len(run.marks)
+    named_posters = 2 * sum(bool(POSTER.search(head)) for head in run.heads) >= len(run.marks)
     return _Setting(
         declares_forum=bool(declared & _DECLARES_FORUM) or _has_forum_microdata(run.marks[0]),
         declares_article=bool(declared & _DECLARES_ARTICLE),

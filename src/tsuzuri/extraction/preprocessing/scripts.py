@@ -13,6 +13,12 @@ from tsuzuri.extraction.tree import END_OF_FALLBACK
 _STREAMED_ID = re.compile(r"(.*)S(:[0-9a-f]+)")
 _LONGEST_FALLBACK = 40
 _DIALOG_ELEMENTS = ("amp-lightbox", "amp-consent", "amp-user-notification", "modal-dialog", "md-dialog", "sl-dialog")
+# Slides and tabs are inert too, and other sites mark with data-reveal what fades in. Only a dialog can be closed.
+_SHUT_BOXES = etree.XPath(
+    """.//*[@data-reveal][.//*[@data-close or contains(@class, 'close-reveal')]]
+    | .//*[@inert][not(.//h1 | .//main)]
+        [.//button[contains(@class, 'close') or @aria-label = '閉じる' or . = '閉じる' or . = '×']]"""
+)
 _ASKS_FOR_SCRIPTS = re.compile(
     "java ?script|スクリプト|ブラウザ|browser|iframe|インラインフレーム|ad ?block", re.IGNORECASE
 )
@@ -38,6 +44,9 @@ def finish_loading(body: HtmlElement, source: bytes) -> None:
         _place_streamed_parts(body, slots)
     for dialog in each(body, *_DIALOG_ELEMENTS):
         dialog.tag = "dialog"
+    if stringzilla.contains(source, b" inert") or stringzilla.contains(source, b"data-reveal"):
+        for box in _SHUT_BOXES(body):
+            box.set("hidden", "")
     _show_noscript_text(body)
     if stringzilla.contains(source, b"[email"):
         for element in _HIDDEN_ADDRESSES(body):
