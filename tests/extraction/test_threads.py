@@ -8,7 +8,7 @@ from tsuzuri.extraction.page import parse_page
 SIDEBAR = '<div class="side"><h3>新着の質問</h3><ul>{}</ul></div>'.format(
     "".join(f'<li><a href="/{n}">フライパンの焦げを落とす方法を教えてください</a> 2024/02/0{n} 10:00' for n in range(5))
 )
-LABELS = {"閲覧数 120", "レス6件", "ベストアンサー", "その他の回答（5件）"}
+LABELS = {"閲覧数 120", "ベストアンサー"}
 
 
 def content(body, title=TITLE):

@@ -59,6 +59,11 @@ BOARDS = {
         '2024/02/0{n} 12:10</div>{text}<tr><td><a href="#top">トップに戻る</a><td><a href="/u">プロフィール</a>',
         "<table>{}</table>",
     ),
+    "profiles in cells, without links": _repeated(
+        '<tr><td><b>{name}</b><br>投稿数: 1{n}<br>居住地: 東京<td><div class="small">投稿日時: 2024-2-{n} 1:10</div>'
+        "<hr><div>{text}</div>",
+        "<table>{}</table>",
+    ),
     "a question in its answers' form": _answered(
         '<h1>TITLE</h1><div class="ClapLv2Item"><p class="ClapLv1Info">2024/2/1 12:10</p><p class="ClapLv1Text">{text}'
         "</p></div><h2>ベストアンサー</h2>",

@@ -10,7 +10,7 @@ import numpy as np
 
 from tsuzuri.extraction.fast.outline import LABEL_SIZE, Flags, Outline
 from tsuzuri.extraction.fast.posts import Run, is_head, nearest_class
-from tsuzuri.extraction.fast.threads import POSTER, Discussion
+from tsuzuri.extraction.fast.threads import ANSWERS_HEADING, POSTER, Discussion
 from tsuzuri.extraction.layout import BREAK, IMAGE, Block, Box, letters
 from tsuzuri.extraction.names import FURNITURE, Name
 
@@ -46,7 +46,16 @@ def choose_posts(outline: Outline, kept: Flags, discussion: Discussion, title: s
             block = outline.blocks[index]
             chosen[index] |= _is_sentence(block) and not block.linked and not outline.names[index] & _NOT_WORDS
     chosen[[index for index in heads if index < runs[-1].end]] = False
+    chosen[[index for index in range(first, runs[-1].end) if _counts_answers(outline.blocks[index].letters)]] = False
     return chosen
+
+
+def _counts_answers(line: str) -> bool:
+    """
+    >>> _counts_answers("その他の回答（5件）"), _counts_answers("みんなの回答")
+    (True, False)
+    """
+    return bool(ANSWERS_HEADING.fullmatch(line) and _DIGITS.search(line))
 
 
 def _bare_heads(outline: Outline, discussion: Discussion) -> set[int]:

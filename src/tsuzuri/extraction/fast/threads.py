@@ -23,7 +23,7 @@ _COMMENTS_HEADING = re.compile(
     )\W{0,3}""",
     re.VERBOSE | re.IGNORECASE,
 )
-_ANSWERS_HEADING = re.compile(
+ANSWERS_HEADING = re.compile(
     r"\W?(?:.{0,8}の|ベスト)?(?:回答|アンサー|レス)(?:一覧|数)?\W?(?:全?\d+件?)?\W?|ベストアンサー.{0,12}"
 )
 _ANSWERER = re.compile(r"回答(?:者|日)|^回答\d")
@@ -31,7 +31,8 @@ _QUESTION = re.compile("(?:[でま]すか|でしょうか|ませんか|教えて
 _POST_NUMBER = re.compile(r"\W?(?:No\.)?0*(\d{1,4})(?![\d/年月日時分秒週])")
 _ANONYMOUS = re.compile("ID[:：]|名無し|ななし")
 POSTER = re.compile(
-    r"ID[:：]|名前|名無し|ななし|匿名|投稿者|回答|質問|さん|より[:：]|(?i:^by|postedby|no\.\d)|^\W?\d{1,4}[:：.．\]]\D|#\d"
+    r"ID[:：]|名前|名無し|ななし|匿名|投稿[者数]|回答|質問|さん|より[:：]"
+    r"|(?i:^by|postedby|no\.\d)|^\W?\d{1,4}[:：.．\]]\D|#\d"
 )
 _REPLY = re.compile("返信|通報|違反報告|引用|^プロフィール$")
 _BLOG_FOOTER = re.compile(r"トラックバック|コメント[(（:：]|固定リンク|カテゴリ|(?i:trackback|permalink|comments?\()")
@@ -154,7 +155,7 @@ def _is_on_a_forum(outline: Outline, run: Run, setting: _Setting) -> bool:
     headings = (index for index in range(run.start, run.end) if run.heads and outline.rank[index])
     labels = (outline.blocks[index].letters for index in (*range(run.end)[_just_before(run)], *headings))
     may_be_answers = setting.heading is None and (bool(run.heads) or is_row or len(run.marks) == 1)
-    if may_be_answers and any(map(_ANSWERS_HEADING.fullmatch, labels)):
+    if may_be_answers and any(map(ANSWERS_HEADING.fullmatch, labels)):
         return True
     is_under_article = setting.declares_article or (setting.heading is not None and setting.after_body)
     return setting.has_forum_name and not is_under_article and (is_row or (setting.has_posters and len(run.marks) > 1))
