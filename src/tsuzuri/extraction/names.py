@@ -202,7 +202,8 @@ _BOILERPLATE_NAME = re.compile(
         | comments?-?(?:area|list|form|respond) | disqus | cookie-?(?:banner|notice|bar|consent|law) | onetrust
         | kaerebalink | booklink | rinker | amazlet | pochipp | amazon-item | veu-(?:contact|social|follow) | gm-style
         | [a-z]mbox | asbox | navbox | reflist | catlinks | printfooter | jumpmenu
-        | site-?(?:sub|title|name|description|branding)
+        | site-?(?:sub|title|name|description|branding) | byline | read(?:ing)?-?time | add-?to-?(?:cart|wishlist)
+        | (?:cart|favou?rite|like|print)-?b[ut]+o?n | (?:like|view|comment|share)s?-?count(?:er)?
     )-""",
     re.VERBOSE,
 )

@@ -1,7 +1,8 @@
 """From the network's probabilities to the main text. Where the markup leaves no doubt, a rule overrules it."""
 
 from bisect import bisect
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -25,6 +26,10 @@ _STOCK = int(
 ) | int(Phrase.ADVERT | Phrase.COMMENTS | Phrase.NAVIGATION)
 _STOCK_IN_PROSE = int(Phrase.RIGHTS | Phrase.CONTACT | Phrase.RELATED | Phrase.SYSTEM)
 _ONLY_AMID_PROSE = int(Name.AUTHOR | Name.APART | Name.BYLINE | Name.FORM | Name.COMMENTS | Name.RELATED | Name.SIDE)
+_DAYS = [str(day) for day in range(1, 29)]
+_LARGEST_CALENDAR, _LARGEST_FIELD_LABEL = 300, 36
+_NO_FIELDS = ("hidden", "checkbox", "radio")
+"""Style sheets open tabs and answers with the last two."""
 _FURNITURE_TAGS = frozenset({"nav", "footer", "form", "dialog"})
 _TEXT_TAGS = frozenset(
     {"p", "li", "ul", "ol", "dl", "dt", "dd", "table", "tr", "td", "th", "caption", "blockquote", "pre", "figure"}
@@ -35,7 +40,7 @@ _TEXT_TAGS = frozenset(
 def choose_text(outline: Outline, probabilities: Floats, rows: dict[Box, Row], comments: Iterable[slice] = ()) -> Flags:
     """Whether each text block is kept."""
     is_barred = _barred(outline, probabilities)
-    for span in comments:
+    for span in (*comments, *_calendars(outline), *_field_labels(outline)):
         is_barred[span] = True
     if is_barred.all():
         return ~is_barred
@@ -80,6 +85,31 @@ def _barred(outline: Outline, probabilities: Floats) -> Flags:
             end += 1
         is_barred[opening:end] |= expected[opening:end].sum() < half  # On a listing they are the main text.
     return is_barred
+
+
+def _calendars(outline: Outline) -> Iterator[slice]:
+    """A month's days with nothing between them, and the title and legend around those."""
+    is_tiny = outline.size <= 2
+    for start in (is_tiny[: 1 - len(_DAYS)] & is_tiny[len(_DAYS) - 1 :]).nonzero()[0].tolist():
+        end = start + len(_DAYS)
+        if [block.letters for block in outline.blocks[start:end]] == _DAYS:
+            box = outline.blocks[start].box
+            while box.parent and outline.layout.size_of(box.parent) <= _LARGEST_CALENDAR:
+                box = box.parent
+            if (span := outline.span(box)).stop >= end:
+                yield span
+
+
+def _field_labels(outline: Outline) -> Iterator[slice]:
+    """The few words beside a field in which one types or chooses, such as a shop's 数量."""
+    layout = outline.layout
+    fields = layout.boxes[0].element.iter("input", "select")
+    around = {
+        each for field in fields if field.get("type") not in _NO_FIELDS for each in islice(field.iterancestors(), 3)
+    }
+    for box in layout.boxes if around else ():
+        if box.element in around and layout.size_of(box) <= _LARGEST_FIELD_LABEL:
+            yield outline.span(box)
 
 
 def _keep_the_flow(outline: Outline, kept: Flags, is_sure: Flags, is_barred: Flags) -> None:
