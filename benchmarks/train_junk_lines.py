@@ -17,9 +17,11 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from benchmarks.junk_labels import Example, crawl_texts, pages, sample_pages, with_passages, with_short_lines
+from benchmarks.junk_labels import Example, crawl_texts, pages, sample_pages
+from benchmarks.junk_passages import made_examples
+from tsuzuri import Pipeline
 from tsuzuri.cleaning.documents import without_corpus_debris
-from tsuzuri.cleaning.features import GRAM_BITS, INPUTS, NEIGHBOURS, Floats, describe, in_context, wording_scores
+from tsuzuri.cleaning.features import GRAM_BITS, INPUTS, NEIGHBOURS, Floats, describe, in_context, with_wording
 from tsuzuri.cleaning.junk import junk_lines
 from tsuzuri.cleaning.lines import lines_of
 from tsuzuri.cleaning.model import WEIGHTS, JunkModel
@@ -33,13 +35,14 @@ SOURCE_WEIGHTS = {
     "sample page": 1.5,
     "page, bare": 0.3,
     "edited": 0.3,
-    "passage": 0.45,
+    "cc-2023-50": 0.2,
+    "passage": 0.6,
 }
 OTHER_WEIGHT = 0.6
-LENGTH_WORTH = (0.6, 3)
+LENGTH_WORTH = (0.6, 5)
 PAGE_JUNK_WORTH = 1.6
-RIDGE = 0.6
-UNITS, STEPS, TEXTS_PER_STEP, DROPOUT, DECAY = 32, 1400, 24, 0.15, 0.1
+RIDGE, WORDING_STEPS = 0.4, 40
+UNITS, STEPS, TEXTS_PER_STEP, DROPOUT, DECAY = 32, 4000, 48, 0.07, 0.2
 BIAS = 0.85
 """Added to every score. A higher one removes more junk, and more of the authors' lines."""
 
@@ -48,8 +51,10 @@ class Lesson:
     """What one text teaches."""
 
     def __init__(self, example: Example) -> None:
-        self.example, lines = example, example.lines
+        self.example = example
+        self.lines = lines = example.lines
         self.described = describe(lines)
+        self.wording_fold = None if example.site.startswith("passage") else fold_of(example, WORDING_FOLDS)
         texts = [line.text.strip() for line in lines]
         self.junk = np.array([text in example.junk for text in texts])
         repeats = Counter(texts)
@@ -66,36 +71,31 @@ def fold_of(example: Example, folds: int) -> int:
     return zlib.crc32(example.site.encode()) % folds
 
 
-def fit_wording(lessons: list[Lesson]) -> Floats:
-    """Logistic regression on the n-grams of single lines, with the bias spread over them."""
-    grams = np.concatenate([lesson.described.grams for lesson in lessons], axis=1)
-    sizes = np.concatenate([lesson.described.sizes for lesson in lessons])
-    junk, weights = (np.concatenate([getattr(each, name) for each in lessons]) for name in ("junk", "weights"))
-    weights = weights * np.where(junk, 2, 1)
-    used, compact = np.unique(grams, return_inverse=True)
-    starts, line_of, scale = sizes.cumsum() - sizes, np.arange(len(sizes)).repeat(sizes), 1 / np.sqrt(sizes)
+class Wordings:
+    """Logistic regression on the n-grams of single lines. A line that stands in many texts is one row."""
 
-    def by_gram(values: Floats) -> Floats:
-        spread = values[line_of]
-        return sum(np.bincount(row, spread, len(used)) for row in compact)
+    def __init__(self, lessons: list[Lesson]) -> None:
+        lines = {line.words: line for lesson in lessons for line in lesson.lines}
+        self.row_of = {words: row for row, words in enumerate(lines)}
+        described = describe(list(lines.values()))
+        rows = np.tile(np.arange(len(lines)).repeat(described.sizes), len(described.grams))
+        places, values = np.stack([rows, described.grams.ravel()]), described.sizes[rows].astype(np.float32) ** -0.5
+        counts = torch.sparse_coo_tensor(places, values, (len(lines), 1 << GRAM_BITS))
+        self.by_line, self.by_gram = counts.to_sparse_csr(), counts.t().to_sparse_csr()
 
-    step = 1 / (by_gram(weights * scale**2) * 2.5 + 4 * RIDGE)
-    found, velocity = np.zeros(len(used)), np.zeros(len(used))
-    for _ in range(30):
-        ahead = found + 0.85 * velocity
-        scores = np.add.reduceat(ahead[compact].sum(axis=0), starts) * scale
-        errors = (0.5 + 0.5 * np.tanh(scores / 2) - junk) * weights
-        velocity = 0.85 * velocity - step * (by_gram(errors * scale) + RIDGE * ahead)
-        found += velocity
-    table = np.zeros(1 << GRAM_BITS, np.float32)
-    table[used] = found
-    return table
-
-
-def fit_both_wordings(lessons: list[Lesson]) -> Floats:
-    whole = [lesson for lesson in lessons if lesson.example.source == "whole page"]
-    marked = [lesson for lesson in lessons if lesson.example.source not in ("whole page", "page, bare")]
-    return np.stack([fit_wording(marked), fit_wording(whole)])
+    def fit(self, lessons: list[Lesson]) -> Floats:
+        rows = [self.row_of[line.words] for lesson in lessons for line in lesson.lines]
+        junk, weights = (np.concatenate([getattr(each, name) for each in lessons]) for name in ("junk", "weights"))
+        for_junk, in_all = (np.bincount(rows, weights * each, len(self.row_of)) for each in (2 * junk, 1 + junk))
+        for_junk, in_all = torch.tensor(np.array([for_junk, in_all]) / np.maximum(in_all / 3, 1) ** 0.5).float()
+        table = torch.zeros(1 << GRAM_BITS)
+        optimiser = torch.optim.Adam([table], 0.4, (0.8, 0.95), eps=1, weight_decay=RIDGE)
+        schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, WORDING_STEPS)
+        for _ in range(WORDING_STEPS):
+            table.grad = self.by_gram @ ((self.by_line @ table).sigmoid() * in_all - for_junk)
+            optimiser.step()
+            schedule.step()
+        return table.numpy()
 
 
 def train(lessons: list[Lesson]) -> JunkModel:
@@ -105,24 +105,21 @@ def train(lessons: list[Lesson]) -> JunkModel:
 
 
 def wording_tables(lessons: list[Lesson]) -> list[Floats]:
-    return [
-        fit_both_wordings([lesson for lesson in lessons if fold_of(lesson.example, WORDING_FOLDS) != fold])
-        for fold in range(WORDING_FOLDS)
-    ]
+    """One for each fold, from the other folds and all written passages."""
+    wordings = Wordings(lessons)
+    return [wordings.fit([each for each in lessons if each.wording_fold != fold]) for fold in range(WORDING_FOLDS)]
 
 
 def network_texts(lessons: list[Lesson], tables: list[Floats]) -> list[tuple]:
     """Of each text: its inputs, its neighbours, its labels and their weights."""
     texts = []
     for lesson in lessons:
-        if lesson.example.source == "whole page":
-            continue
         described, own = lesson.described, ~lesson.junk
-        wording = wording_scores(described, tables[fold_of(lesson.example, WORDING_FOLDS)])
-        texts.append((*in_context(described, wording, np.ones_like(own)), lesson.junk, lesson.weights))
+        worded = with_wording(described, tables[fold_of(lesson.example, WORDING_FOLDS)])
+        texts.append((*in_context(described, worded, np.ones_like(own)), lesson.junk, lesson.weights))
         # The cleaned text teaches that its new first and last lines stay.
         if own.any() and not own.all() and lesson.example.source != "passage":
-            texts.append((*in_context(described, wording, own), lesson.junk[own], lesson.weights[own] * 0.3))
+            texts.append((*in_context(described, worded, own), lesson.junk[own], lesson.weights[own] * 0.3))
     return texts
 
 
@@ -194,21 +191,24 @@ def figures(lines: list[tuple[bool, int, bool]]) -> dict[str, float]:
 
 def cross_validate(texts: list[Example], from_pages: list[Example]) -> None:
     """The passages are set into real texts, so they too are made without the fold that is held out."""
-    lines = defaultdict(list)
+    lines, pipeline, has_junk_left = defaultdict(list), Pipeline(), []
     for fold in range(FOLDS):
         others = ([each for each in examples if fold_of(each, FOLDS) != fold] for examples in (texts, from_pages))
         model = train(lessons_of(*others))
-        for example in (*texts, *from_pages):
-            if fold_of(example, FOLDS) == fold and example.source != "whole page":
-                lines[example.source] += lines_left(example, model)
+        for example in (each for each in (*texts, *from_pages) if fold_of(each, FOLDS) == fold):
+            lines[example.source] += (found := list(lines_left(example, model)))
+            if example.html and (result := pipeline.page(example.html)).in_text | result.in_interleaved:
+                lines["kept pages"] += found
+                has_junk_left.append(any(is_junk and is_left for is_junk, _, is_left in found))
     for source, found in lines.items():
         print(source, json.dumps(figures(found)))
+    print(f"{sum(has_junk_left)} of the {len(has_junk_left)} pages that `default` keeps have a junk line left")
 
 
 def lessons_of(texts: list[Example], from_pages: list[Example]) -> list[Lesson]:
     bare = [example.without_markup() for example in from_pages if example.source == "page"]
     hosts = [example for example in texts if example.source in ("hplt3", "oscar")]
-    written = [*with_passages(hosts, copies=4), *with_short_lines(hosts)]
+    written = made_examples(hosts, from_pages)
     return [Lesson(example) for example in (*texts, *from_pages, *bare, *written) if example.lines]
 
 

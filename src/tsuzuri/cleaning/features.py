@@ -54,17 +54,28 @@ _KINDS = {
 _IS_TERM_LETTER = np.array([kind in ("kanji", "katakana", "latin") for kind in _KINDS])
 _ROLES = get_args(Role)
 
+_MARKUP = Line._fields[3:]
+
 OWN = (
-    *("length", "hiragana_count", "repeats", "link_share", "continues", "has_markup"),
+    *("length", "hiragana_count", "repeats", *_MARKUP),
     *(f"role_{role}" for role in _ROLES),
     *(f"{place}_{kind}" for place in ("share", "first", "last") for kind in _KINDS),
     *(f"cue_{name}" for name in CUES),
 )
-WORDING = ("wording", "strongest_wording", "page_wording", "strongest_page_wording")
+WORDING = ("wording", "strongest_wording")
 PLACE = (
     *("prose_before", "prose_after", "since_prose", "until_prose", "is_prose", "is_first", "is_last"),
-    *("run_wording", "run_page_wording", "run_links", "under_others", "since_others", "like_previous"),
-    *("on_topic", "run_on_topic", "list_length", "list_wording", "list_dates", "list_ends_text", "text_wording"),
+    *(
+        "run_wording",
+        "run_length",
+        "under_others",
+        "since_others",
+        "like_previous",
+        "on_topic",
+        "same_pattern",
+        "in_series",
+        "lone_link",
+    ),
 )
 INPUTS = (*OWN, *WORDING, *PLACE)
 NEIGHBOURS = ("itself", "previous", "next", "second_previous", "second_next", "list_heading")
@@ -74,6 +85,7 @@ _AT = {name: column for column, name in enumerate(INPUTS)}
 _ROLE_AT = {role: _AT[f"role_{role}"] for role in _ROLES}
 _PROSE_HIRAGANA = 12
 _TERM_BITS = 14
+_PATTERNS = 1021
 
 
 @dataclass
@@ -91,6 +103,8 @@ class Described:
     """The hashes of the pairs of kanji, katakana or Latin letters, which tell what a line is about."""
     term_lines: Indices
     """The line of each."""
+    patterns: Indices
+    """For each line, a hash that is equal for lines which differ only in their digits."""
 
 
 def describe(lines: list[Line]) -> Described:
@@ -106,10 +120,10 @@ def describe(lines: list[Line]) -> Described:
     line_of, kinds, rows = np.arange(count).repeat(sizes), kind_of[codes].astype(np.intp), np.arange(count)
 
     own = np.zeros((count, len(OWN)), np.float32)
-    _, words, roles, link_shares, continues, has_markup, *_ = zip(*lines, strict=True)
+    _, words, roles, *markup = zip(*lines, strict=True)
     repeats = Counter(words)
     own[:, _AT["length"]], own[:, _AT["repeats"]] = list(map(len, words)), [repeats[each] for each in words]
-    own[:, _AT["link_share"]], own[:, _AT["continues"]], own[:, _AT["has_markup"]] = link_shares, continues, has_markup
+    own[:, 3 : 3 + len(_MARKUP)] = np.array(markup, np.float32).T
     own[rows, [_ROLE_AT[role] for role in roles]] = 1
     shares = np.bincount(line_of * len(_KINDS) + kinds, minlength=count * len(_KINDS)).reshape(count, -1)
     shares = shares / sizes[:, None]
@@ -127,55 +141,46 @@ def describe(lines: list[Line]) -> Described:
     grams = (np.stack(hashes) >> np.uint64(64 - GRAM_BITS)).astype(np.intp)
     is_letter = _IS_TERM_LETTER[kinds]
     in_term = np.flatnonzero(is_letter[:-1] & is_letter[1:])
-    return Described(own, grams, starts, sizes, grams[1, in_term], line_of[in_term])
+    patterns = np.add.reduceat(grams[1] * (codes != padded[2:]), starts) % _PATTERNS
+    return Described(own, grams, starts, sizes, grams[1, in_term], line_of[in_term], patterns)
 
 
-def wording_scores(described: Described, weights: Floats) -> Floats:
-    """The columns of `WORDING`. `weights` has a row for each of its two scores, and a column for each hash."""
-    columns = []
-    for row in weights:
-        by_character = row[described.grams].sum(axis=0)
-        columns.append(np.add.reduceat(by_character, described.starts) / np.sqrt(described.sizes))
-        columns.append(np.maximum.reduceat(by_character, described.starts))
-    return np.stack(columns, axis=1, dtype=np.float32)
+def with_wording(described: Described, weights: Floats) -> Floats:
+    """The columns of `OWN` and `WORDING`. `weights` has one for each hash of an n-gram."""
+    by_character = weights.take(described.grams).sum(axis=0)
+    wording = np.add.reduceat(by_character, described.starts) / np.sqrt(described.sizes, dtype=np.float32)
+    return np.column_stack([described.own, wording, np.maximum.reduceat(by_character, described.starts)])
 
 
-def in_context(described: Described, wording_columns: Floats, stays: NDArray[np.bool_]) -> tuple[Floats, Indices]:
+def in_context(described: Described, worded: Floats, stays: NDArray[np.bool_]) -> tuple[Floats, Indices]:
     """The columns of `INPUTS` and the rows of the `NEIGHBOURS` of the lines that stay, as if there were no others.
 
     A run is the lines between two lines of prose. A line at the document's edge is its own neighbour there.
     """
-    alone = np.concatenate([described.own, wording_columns], axis=1)[stays]
-    count = len(alone)
-    rows = np.arange(count)
-    wording, is_item = alone[:, _AT["wording"]], alone[:, _AT["role_list_item"]] > 0
-    is_item |= (alone[:, _AT["first_bullet"]] > 0) | (alone[:, _AT["share_dash"]] > 0.55)
-    hiragana = np.expm1(alone[:, _AT["hiragana_count"]]) * ((wording < 0) & (alone[:, _AT["cue_cut"]] == 0))
-    is_prose = ((hiragana >= _PROSE_HIRAGANA) & ~is_item) | ((hiragana >= 3) & (alone[:, _AT["last_stop"]] > 0))
-    prose = (hiragana * is_prose).cumsum()
-    last_prose = _last_row_of(is_prose)
-    next_prose = count - 1 - _last_row_of(is_prose[::-1])[::-1]
-    last_others = _last_row_of((alone[:, _AT["cue_others"]] > 0) & (alone[:, _AT["length"]] < 3.3))
-    run = 2 * (last_prose + 1) - is_prose
-    run_size = np.bincount(run)[run]
-    neighbours = np.minimum(np.maximum(rows[:, None] + _OFFSETS, 0), count - 1)
-    neighbours[:, -1] = np.where(is_item, np.maximum(_last_row_of(~is_item), 0), rows)
-    shape = alone[:, _AT["share_edge"] : _AT["first_edge"]]
-    in_list = 2 * neighbours[:, -1] + is_item
-    list_size = np.bincount(in_list)[in_list]
-    list_wording, list_dates = (
-        np.bincount(in_list, alone[:, _AT[name]])[in_list] / list_size * is_item for name in ("wording", "cue_date")
+    alone, patterns = worded[stays], described.patterns[stays]
+    count, column = len(alone), alone.T
+    rows, wording = np.arange(count), column[_AT["wording"]]
+    is_item = (column[_AT["role_list_item"]] + column[_AT["first_bullet"]] > 0) | (column[_AT["share_dash"]] > 0.55)
+    hiragana = np.expm1(column[_AT["hiragana_count"]]) * ((wording < 0) & (column[_AT["cue_cut"]] == 0))
+    is_prose = ((hiragana >= _PROSE_HIRAGANA) & ~is_item) | (hiragana * column[_AT["last_stop"]] >= 3)
+    opens_others = column[_AT["cue_others"]] * (column[_AT["length"]] < 3.3) > 0
+    last_prose, from_the_end, last_others, list_heading = _last_row_of(
+        [is_prose, is_prose[::-1], opens_others, ~is_item]
     )
-    on_topic = _on_topic(described, stays, is_prose)
+    neighbours = (rows[:, None] + _OFFSETS).clip(0, count - 1)
+    neighbours[:, -1] = np.maximum(list_heading, 0)
+    prose, run = (hiragana * is_prose).cumsum() / 20, 2 * (last_prose + 1) - is_prose
+    run_size = np.bincount(run)[run]
+    shape, is_link = alone[:, _AT["share_edge"] : _AT["first_edge"]], column[_AT["is_link"]]
+    same_pattern = np.log1p(np.bincount(patterns)[patterns])
     place = [
-        *np.log1p([prose / 20, (prose[-1] - prose) / 20, rows - last_prose, next_prose - rows]),
-        *(is_prose, rows == 0, rows == count - 1),
-        *(np.bincount(run, alone[:, _AT[name]])[run] / run_size for name in ("wording", "page_wording", "link_share")),
-        last_others > last_prose,
-        (last_others >= 0) / np.sqrt(1 + rows - last_others),
+        *np.log1p([prose, prose[-1] - prose, rows - last_prose, count - 1 - from_the_end[::-1] - rows]),
+        *(is_prose, rows == 0, rows == count - 1, np.bincount(run, wording)[run] / run_size, np.log(run_size)),
+        *(last_others > last_prose, (last_others >= 0) / np.sqrt(1 + rows - last_others)),
         np.abs(shape - shape[neighbours[:, 1]]).sum(axis=1),
-        *(on_topic, np.bincount(run, on_topic)[run] / run_size),
-        *(np.log(list_size), list_wording, list_dates, is_item & (next_prose == count), np.full(count, wording.mean())),
+        _on_topic(described, stays, is_prose),
+        *(same_pattern, same_pattern > column[_AT["repeats"]] + 0.001),
+        is_link * (np.convolve(is_link, [1, 1, 1])[1:-1] == 1),
     ]
     return np.concatenate([alone, np.array(place, np.float32).T], axis=1), neighbours
 
@@ -190,9 +195,9 @@ def _on_topic(described: Described, stays: NDArray[np.bool_], is_prose: NDArray[
     return ((np.bincount(lines, is_shared, count) + 0.3) / (np.bincount(lines, minlength=count) + 1))[stays]
 
 
-def _last_row_of(flags: NDArray[np.bool_]) -> Indices:
-    """For each row, the latest row up to it whose flag is set, or -1."""
-    return np.maximum.accumulate(np.where(flags, np.arange(len(flags)), -1))
+def _last_row_of(flags: list[NDArray[np.bool_]]) -> Indices:
+    """For each set of flags and each row, the latest row up to it whose flag is set, or -1."""
+    return np.maximum.accumulate(np.where(flags, np.arange(len(flags[0])), -1), axis=1)
 
 
 @cache

@@ -8,6 +8,7 @@ from tsuzuri.core.documents import CELL_BREAK, Role, Segment, text_blocks
 
 _MARKDOWN_MARK = re.compile(r"(?P<list_item>[-*] +(?=\S))|(?P<heading>#{1,6} +(?=\S))|(?P<table_row>(?=\|.*\|.*\|$))")
 _MARKDOWN_ROLES: dict[str | None, Role] = {"list_item": "list_item", "heading": "heading", "table_row": "table_row"}
+_WHOLE_LINK = 0.7
 
 
 class Line(NamedTuple):
@@ -25,6 +26,9 @@ class Line(NamedTuple):
     is_headline: bool
     before_picture: bool
     """A picture follows its paragraph."""
+    after_picture: bool
+    is_link: bool
+    """Most of its paragraph is."""
 
 
 def lines_of(segments: list[Segment]) -> list[Line]:
@@ -37,11 +41,17 @@ def lines_of(segments: list[Segment]) -> list[Line]:
     blocks = text_blocks(segments)
     has_markup = len(blocks) > 1
     before_pictures = {text["text"] for text, after in pairwise(segments) if after["kind"] == "image"}
+    after_pictures = {text["text"] for before, text in pairwise(segments) if before["kind"] == "image"}
     lines = []
     for block in blocks:
         link_share = min(block["linked"] / max(len(block["text"]), 1), 1.0)
         is_headline = block["role"] == "heading" and block["level"] == 1
-        before_picture = block["text"] in before_pictures
+        markup = (
+            is_headline,
+            block["text"] in before_pictures,
+            block["text"] in after_pictures,
+            link_share > _WHOLE_LINK,
+        )
         is_plain, in_fence, continues = block["role"] == "paragraph", False, False
         for text in block["text"].split("\n"):
             if not (words := text.strip()):
@@ -56,6 +66,6 @@ def lines_of(segments: list[Segment]) -> list[Line]:
                     role = "table_row"
                 elif words[0] in "-*#|" and (mark := _MARKDOWN_MARK.match(words)):
                     role, words = _MARKDOWN_ROLES[mark.lastgroup], words[mark.end() :]
-            lines.append(Line(text, words, role, link_share, continues, has_markup, is_headline, before_picture))
+            lines.append(Line(text, words, role, link_share, continues, has_markup, *markup))
             continues = has_markup
     return lines

@@ -16,7 +16,7 @@ _WORDING_STEP = 1 / 32
 @dataclass(frozen=True)
 class JunkModel:
     wording: Floats
-    """Two rows of weights for hashed n-grams: one learned from marked lines, and one from whole pages."""
+    """A weight for each hash of an n-gram."""
     layers: list[Floats]
     """Matrices whose last row is the bias. The first reads a line, the next ones its neighbours, the last scores."""
 
@@ -25,7 +25,9 @@ class JunkModel:
         first, *middle, last = self.layers
         units = np.maximum(inputs @ first[:-1] + first[-1], 0)
         for layer in middle:
-            units = units + np.maximum(units[neighbours].reshape(len(units), -1) @ layer[:-1] + layer[-1], 0)
+            units = units + np.maximum(
+                units.take(neighbours, axis=0).reshape(len(units), -1) @ layer[:-1] + layer[-1], 0
+            )
         return units @ last[:-1, 0] + last[-1, 0]
 
     def save(self, path: Path) -> None:

@@ -1,0 +1,41 @@
+"""What the junk-line model may not decide."""
+
+import re
+from collections import Counter
+
+from tsuzuri.cleaning.lines import Line
+
+_ALWAYS_KEPT = frozenset({"code", "formula", "table_row", "caption"})
+_LONGEST_JUNK = 140
+_HIRAGANA = re.compile("[ぁ-ゖ]")
+_NUMBER = re.compile(r"\d+")
+_ADDRESS = re.compile(r"h?ttps?://[!-~]+")
+
+
+def must_stay(lines: list[Line]) -> list[bool]:
+    """The model reads only the ends of a long line, and furniture there does not make the prose between them junk."""
+    series = _numbered_headings(lines)
+    return [
+        line.role in _ALWAYS_KEPT
+        or line.is_headline
+        or line.words in series
+        or (len(line.words) > _LONGEST_JUNK and _HIRAGANA.search(line.words) is not None)
+        for line in lines
+    ]
+
+
+def _numbered_headings(lines: list[Line]) -> set[str]:
+    """Those that differ from another only in their numbers, as a diary's days and a guide's steps do."""
+    patterns = {line.words: _NUMBER.sub("0", line.words) for line in lines if line.role == "heading"}
+    counts = Counter(patterns.values())
+    return {words for words, pattern in patterns.items() if counts[pattern] > 1}
+
+
+def must_go(lines: list[Line]) -> list[bool]:
+    return ["ttp" in line.words and _ADDRESS.fullmatch(line.words) is not None for line in lines]
+
+
+def ends_with_bare_heading(lines: list[Line]) -> bool:
+    """What it headed was furniture. Several headings in a row are a list."""
+    is_heading = [line.role == "heading" for line in lines[-2:]]
+    return is_heading == [False, True] and lines[-1].has_markup and not lines[-1].before_picture
