@@ -112,7 +112,7 @@ def exports_and_commands(inputs, scratch):
     for size, config in (("small", {}), ("large", {"input": {"warcs": [inputs.crawl]}, **TEXT_ONLY})):
         run = scratch / size
         workflow(run, config | {"exports": EVERY_EXPORT})
-        shard = next((run / "results/default/public").iterdir())
+        shard = next((run / "results/default/public").glob("*.jsonl.gz"))
         url = json.loads(gzip.decompress(shard.read_bytes()).splitlines()[0])["url"]
         archive = inputs.crawl.parent if config else run / "sample/warcs"
         found[size] = {
