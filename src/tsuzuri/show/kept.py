@@ -22,9 +22,8 @@ def kept_documents(tables: RunTables, draw: Draw) -> Listing:
 
 def _items(tables: RunTables) -> Iterator[Item]:
     for shard in tables.shards:
-        for row, verdict in enumerate(tables.verdicts(shard)):
-            if verdict["in_interleaved"] or verdict["in_text"]:
-                yield Item(shard, row, verdict["doc_id"], verdict["url"])
+        for row, verdict in tables.kept(shard):
+            yield Item(shard, row, verdict["doc_id"], verdict["url"])
 
 
 def kept_entries(tables: RunTables, populations: Sequence[Population], shard: str, rows: list[int]) -> dict[int, Entry]:

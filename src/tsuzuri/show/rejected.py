@@ -7,7 +7,6 @@ from functools import partial
 
 from tsuzuri.judging.criteria import ERROR_PREFIX
 from tsuzuri.judging.examples import masked_url
-from tsuzuri.judging.funnel import READING
 from tsuzuri.net import outcomes
 from tsuzuri.report.histograms import is_ordered
 from tsuzuri.report.routes import steps_off_route
@@ -107,11 +106,9 @@ def _documents(tables: RunTables, step: ShownStep) -> Iterator[Item]:
     names_only = step.name in tables.opt_out_steps
     off_route = steps_off_route(tables.recipe, "text" if step.unit == "texts" else "interleaved")
     for shard in tables.shards:
-        for row, verdict in enumerate(tables.verdicts(shard, _ordered_signal(step))):
-            failed = verdict["rejected_by"]
-            if step.name in failed or (step.name in READING and failed and failed[0].startswith(ERROR_PREFIX)):
-                is_withheld = "takedown" in failed if names_only else tables.withholds(verdict)
-                yield _item(shard, row, verdict, step, is_withheld, off_route)
+        for row, verdict in tables.failing(shard, step.name, _ordered_signal(step)):
+            is_withheld = "takedown" in verdict["rejected_by"] if names_only else tables.withholds(verdict)
+            yield _item(shard, row, verdict, step, is_withheld, off_route)
 
 
 def _images(tables: RunTables, step: ShownStep) -> Iterator[Item]:

@@ -1,7 +1,7 @@
 """One recipe's stored tables, read a few rows at a time. The working directory is the run folder."""
 
 import json
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -19,8 +19,8 @@ from tsuzuri.core.ledger import Ledger
 from tsuzuri.exports.draw import drawn_populations
 from tsuzuri.exports.export import Population
 from tsuzuri.exports.pair_texts import TextSource
-from tsuzuri.judging.criteria import Criterion
-from tsuzuri.judging.funnel import withdrawing_steps
+from tsuzuri.judging.criteria import ERROR_PREFIX, Criterion
+from tsuzuri.judging.funnel import READING, withdrawing_steps
 from tsuzuri.judging.recipe import RunRecipe
 from tsuzuri.planning.finished_recipes import finished_recipes
 from tsuzuri.planning.plan import Plan
@@ -34,7 +34,8 @@ from tsuzuri.storage.tables import TableFormat
 
 Row = TypeVar("Row")
 _OF_AN_IMAGE = ["doc_id", "url", "rejected_by"]
-_OF_A_PAGE = [*_OF_AN_IMAGE, "in_interleaved", "in_text"]
+_ROUTES = ["in_interleaved", "in_text"]
+_OF_A_PAGE = [*_OF_AN_IMAGE, *_ROUTES]
 
 
 class Verdict(TypedDict, total=False):
@@ -107,9 +108,35 @@ class RunTables:
         path = Path(stage_named("release").ledger_path.format(recipe=self.recipe["name"]))
         return read_record(path).ledger if path.exists() else Ledger()
 
-    def verdicts(self, shard: str, signals: Sequence[str] = ()) -> Iterator[Verdict]:
-        """With only the columns that tell what became of each page, and these signals."""
-        return VERDICTS.read(self._result("verdicts", shard), [*_OF_A_PAGE, *signals])
+    def verdicts(self, shard: str) -> Iterator[Verdict]:
+        """With only the columns that tell what became of each page."""
+        return VERDICTS.read(self._result("verdicts", shard), _OF_A_PAGE)
+
+    def kept(self, shard: str) -> Iterator[tuple[int, Verdict]]:
+        """Those of `verdicts` that are exported, each with its row."""
+        return self._some_verdicts(shard, (), lambda rows: pc.indices_nonzero(pc.or_(*rows.select(_ROUTES).columns)))
+
+    def failing(self, shard: str, step: str, signals: Sequence[str]) -> Iterator[tuple[int, Verdict]]:
+        """Those that fail this step, or that have an error where it is a step of reading."""
+
+        def choose(rows: pa.Table) -> pa.Array:
+            names = pc.list_flatten(rows["rejected_by"])
+            is_error = pc.and_(pc.starts_with(names, ERROR_PREFIX), step in READING)
+            return pc.unique(
+                pc.list_parent_indices(rows["rejected_by"]).filter(pc.or_(pc.equal(names, step), is_error))
+            )
+
+        return self._some_verdicts(shard, signals, choose)
+
+    def _some_verdicts(
+        self, shard: str, signals: Sequence[str], choose: Callable[[pa.Table], pa.Array]
+    ) -> Iterator[tuple[int, Verdict]]:
+        """Arrow chooses, as most of the time would go to making dictionaries of the others."""
+        first = 0
+        for batch in VERDICTS.batches(self._result("verdicts", shard), [*_OF_A_PAGE, *signals]):
+            rows = choose(batch)
+            yield from zip(pc.add(rows, first).to_pylist(), batch.take(rows).to_pylist(), strict=True)
+            first += len(batch)
 
     def image_verdicts(self, shard: str, signals: Sequence[str] = ()) -> Iterator[Verdict]:
         return IMAGE_VERDICTS.read(self._result("image_verdicts", shard), [*_OF_AN_IMAGE, *signals])
