@@ -59,6 +59,18 @@ BOARDS = {
         '2024/02/0{n} 12:10</div>{text}<tr><td><a href="#top">トップに戻る</a><td><a href="/u">プロフィール</a>',
         "<table>{}</table>",
     ),
+    "titles of replies": _repeated(
+        '<div class="post"><dl class="postprofile"><dt><a href="/m">{name}</a><dd>記事: 1{n}</dl><div class="postbody">'
+        f'<h3><a href="#p{{n}}">Re: {TITLE}</a></h3>'
+        '<p class="author">2024年2月0{n}日(木) 12:10</p><div class="content">{text}</div></div></div>'
+    ),
+    "handles": _repeated(
+        '<div class="list_box"><a href="/u/{n}"><b>{name}</b><span>@user_{n}</span></a><div class="wrap">'
+        '<p class="tweet">{text}</p><div class="status"><a href="/s">2024-02-0{n} 10:11:12</a></div></div></div>'
+    ),
+    "a name and a day": _repeated(
+        '<div class="c"><div class="u">{name}さん 2024/02/0{n}</div><div class="t">{text}</div></div>'
+    ),
     "profiles in cells, without links": _repeated(
         '<tr><td><b>{name}</b><br>投稿数: 1{n}<br>居住地: 東京<td><div class="small">投稿日時: 2024-2-{n} 1:10</div>'
         "<hr><div>{text}</div>",

@@ -35,6 +35,7 @@ POSTER = re.compile(
     r"|(?i:^by|postedby|no\.\d)|^\W?\d{1,4}[:：.．\]]\D|#\d"
 )
 _REPLY = re.compile("返信|通報|違反報告|引用|^プロフィール$")
+_ADDRESSING = re.compile(r"R[eE][:：\[]|[^@。]{0,30}@[A-Za-z0-9_]{2,15}$")
 _BLOG_FOOTER = re.compile(r"トラックバック|コメント[(（:：]|固定リンク|カテゴリ|(?i:trackback|permalink|comments?\()")
 _HEADING_REACH = 4
 _LONGEST_NOTICE = 300
@@ -140,7 +141,7 @@ def _setting(outline: Outline, run: Run, is_text: Flags, title: str, declared: s
         after_body=bool((outline.names[: run.start] & _BODY).any() or (outline.names[lead] & _ARTICLE).any()),
         lead_size=outline.prose[lead].sum(),
         has_posters=named_posters
-        or _has_reply_links(outline, run)
+        or _has_marks_of_talk(outline, run)
         or (bool(run.heads) and any(names & _POST for names in around)),
     )
 
@@ -212,6 +213,8 @@ def _follow_each_other(run: Run) -> bool:
     return len(run.marks) > 1 and all(after.start <= before.end for before, after in pairwise(run.marks))
 
 
-def _has_reply_links(outline: Outline, run: Run) -> bool:
-    labels = (block for block in outline.blocks[run.start : run.end] if block.linked)
-    return 2 * sum(bool(_REPLY.search(block.letters)) for block in labels) >= len(run.marks)
+def _has_marks_of_talk(outline: Outline, run: Run) -> bool:
+    """Links to reply, titles of replies, or writers' handles."""
+    blocks = outline.blocks[run.start : run.end]
+    marks = [(block.linked and _REPLY.search(block.letters)) or _ADDRESSING.match(block.letters) for block in blocks]
+    return 2 * sum(map(bool, marks)) >= len(run.marks)
