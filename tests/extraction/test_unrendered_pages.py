@@ -146,6 +146,9 @@ def test_a_paywall_takes_its_notice_and_the_broken_sentence(wall, stump):
         "記事の続きは本紙または電子版でご覧ください。",
         "閲覧には会員登録（無料）が必要です。",
         "残り78%は有料です",
+        "続きはアプリで",
+        "この記事は「電子版」会員限定です。",
+        "続きを読むには</p><p>会員登録（月額550円）",
         "（全文：1,532文字）",
     ],
 )
@@ -164,6 +167,12 @@ def test_an_offer_is_a_paywall_only_after_a_broken_sentence(offer, stump):
 )
 def test_a_diarist_may_trail_off_and_then_subscribe(lines):
     assert content("".join(f"<p>{line}</p>" for line in lines)) == (lines, False)
+
+
+@pytest.mark.parametrize("button", ["ログイン", "読者登録をお願いします", "コメントするにはログインしてください。"])
+def test_a_blogs_buttons_after_a_sigh_are_no_paywall(button):
+    lines, truncated = content(f'<p>{SENTENCE}楽しかったなあ…</p><p><a href="/a">{button}</a></p>')
+    assert (lines[0], truncated) == (f"{SENTENCE}楽しかったなあ…", False)
 
 
 def test_a_paywall_that_only_json_ld_declares():

@@ -33,10 +33,14 @@ _NOTICE = re.compile(
 _COUNTER = re.compile(r"[(（【\[]?(?:この記事は)?(?:残り|あと)\W{0,2}[\d,，]{3,7}\s?文?字(?:あります|です)?(?![ぁ-ん])")
 # After a sentence that breaks off, a line that speaks to the reader of paying and of reading is notice enough.
 _OFFER = re.compile(
-    rf"""(?=.*(?:{_JOINING}|有料|電子版|本[紙誌]|全文)) (?=.*(?:{_REST}|{_READING}|記事|残り|ログイン|購読))
-        [^「『]{{0,80}} (?: には | 読む | [^ぁ-ゖ。！!？?…] | (?:
-            ください | 下さい | ましょう | (?:必要|有料|可能)です | (?:でき|いただけ|頂け|読め|お願いし)ま(?:す|せん)
-        ) [。！!]? ) $""",
+    rf"""(?!.*(?:コメント|読者登録|チャンネル|ランキング))  # A blog asks for these after a post that ends in a sigh.
+    (?=.*(?:{_JOINING}|有料|電子版|アプリで|本[紙誌]|全文)) (?=.*(?:{_REST}|{_READING}|記事|残り|ログイン|購読)) (?:
+        (?=.*(?:残り|全文|続き|有料)) .{{0,80}} (?:読む|アプリで|[^ぁ-ゖ。！!？?…])
+        | .{{0,80}} (?:
+            には | ください | 下さい | ましょう | (?:必要|有料|可能|限定)です
+            | (?:でき|いただけ|頂け|読め|お願いし)ま(?:す|せん)
+        ) [。！!]?
+    )$""",
     re.VERBOSE,
 )
 _BREAKS_OFF = (*ELLIPSES, *"をにがはのとでも、")
@@ -60,12 +64,19 @@ def find_paywall(outline: Outline, kept: Flags) -> tuple[int, int] | None:
         is_elsewhere = not kept[index] and outline.names[index] & _FOR_A_FORM
         if is_elsewhere or block.box.preformatted or block.box.tag == "blockquote":
             continue
-        if (at := 0 if breaks_off and _OFFER.match(block.letters) else _notice_in(block.marked)) is None:
+        if (at := 0 if breaks_off and _is_offer(outline, index) else _notice_in(block.marked)) is None:
             continue
         if index == prose[0] and len(letters(block.marked[:at])) < LABEL_SIZE:
             continue  # It only labels the article.
         return index, at
     return None
+
+
+def _is_offer(outline: Outline, index: int) -> bool:
+    """It may have a heading of its own."""
+    lines = [block.letters for block in outline.blocks[index : index + 2]]
+    has_heading = not lines[0].endswith(("。", "！", "!"))
+    return bool(_OFFER.match(lines[0]) or (has_heading and _OFFER.match("".join(lines))))
 
 
 def _near_the_end(outline: Outline, prose: list[int]) -> int:
