@@ -15,6 +15,7 @@ MARKS = re.compile(r"(?P<role>[#-] )?(?P<link>\+?@)?(?P<text>.*)")
 ROLES: dict[str | None, Role] = {"# ": "heading", "- ": "list_item", None: "paragraph"}
 NUMBER_OR_DATE = re.compile(r"[\d\W年月日]+")
 """On a page, a series of these heads steps or a diary's days."""
+MARK_OF = {role: mark or "" for mark, role in ROLES.items()}
 PICTURE = "!"
 COPIES = 4
 
@@ -25,16 +26,37 @@ def passages() -> list[Passage]:
 
 
 def made_examples(texts: list[Example], pages: list[Example]) -> Iterator[Example]:
-    choice = Random(0)
+    choice, written = Random(0), passages()
     hosts = Hosts(texts, pages, choice)
-    for number, passage in enumerate(passages()):
-        has_junk = any(is_junk for is_junk, _ in passage)
-        for copy in range(COPIES if has_junk else 2 * COPIES):
-            # Junk also comes between all the lines of a text, as in a thread, so that no line is lost for its company.
-            yield hosts.around(passage, f"passage {number}", recurs=copy == 0 and has_junk and len(passage) == 1)
+    junk_lines = [each for each in written if len(each) == 1 and each[0][0] and each[0][1][0] != "#"]
+    for number, passage in enumerate(written):
+        site, has_junk = f"passage {number}", any(is_junk for is_junk, _ in passage)
+        yield from (hosts.around(passage, site) for _ in range(COPIES))
+        # No line goes for its company, or because it recurs.
+        for _ in range(0 if has_junk else COPIES // 2):
+            at = choice.randint(0, len(passage))
+            yield hosts.around([*passage[:at], *choice.choice(junk_lines), *passage[at:]], site)
+        if passage in junk_lines or (len(passage) == 1 and not has_junk and len(passage[0][1]) < 12):
+            yield hosts.around(passage, site, recurs=True)
     for text in texts:
         for lines in filter(None, _short_lines(text, choice)):
             yield hosts.around([(False, line) for line in lines[choice.randrange(len(lines)) // 2 :][:4]], text.site)
+    for page in pages:
+        yield from (hosts.around(part, page.site, is_page=True) for part in _parts(page, choice))
+        labels = [line for line in page.own_lines() if 0 < len(line.strip()) < 12 and "\t" not in line]
+        for label in choice.sample(labels, min(len(labels) // 4, 2)):
+            yield hosts.around([(False, label)], page.site, recurs=True, is_page=True)
+
+
+def _parts(page: Example, choice: Random) -> Iterator[Passage]:
+    """Runs of its own lines. In some, the headings are links."""
+    own = [line for line in page.lines if line.text.strip() not in page.junk | page.unsure and line.role in MARK_OF]
+    for _ in range(min(len(own) // 8, COPIES)):
+        link = choice.choice(["", "", "@"])
+        yield [
+            (False, MARK_OF[line.role] + link * (line.role == "heading") + line.words)
+            for line in own[choice.randrange(len(own) - 4) :][:8]
+        ]
 
 
 def _short_lines(text: Example, choice: Random) -> tuple[list[str], list[str]]:
@@ -57,17 +79,19 @@ class Hosts:
         )
         self.headlines = [page[0] for page in self.pages if page[0]["role"] == "heading" and page[0]["level"] == 1]
 
-    def around(self, passage: Passage, site: str, recurs: bool = False) -> Example:
+    def around(self, passage: Passage, site: str, recurs: bool = False, is_page: bool = False) -> Example:
         choice = self.choice
-        is_page = choice.random() < 0.5 or any(MARKS.match(line)["link"] or line == PICTURE for _, line in passage)
+        is_page |= choice.random() < 0.5 or any(MARKS.match(line)["link"] or line == PICTURE for _, line in passage)
         host = self._host(is_page)
-        if recurs and not (is_page and NUMBER_OR_DATE.fullmatch(passage[0][1])):
-            parts = [self._rendered([(True, _renumbered(passage[0][1], choice))], is_page) for _ in host]
+        if recurs and not (is_page and passage[0][0] and NUMBER_OR_DATE.fullmatch(passage[0][1])):
+            parts = [self._rendered([(passage[0][0], _renumbered(passage[0][1], choice))], is_page) for _ in host]
             segments = [each for (part, _), line in zip(parts, host, strict=True) for each in (*part, line)]
             segments, junk = segments[:: choice.choice([1, -1])], {line for _, junk in parts for line in junk}
         else:
             written, junk = self._rendered(passage, is_page)
             at = choice.choice([0, 1, choice.randrange(len(host)), len(host) // 2, len(host), len(host)])
+            if passage[-1][0] and passage[-1][1][0] == "#":  # Over the host's text, the heading would be the author's.
+                at = 0 if NUMBER_OR_DATE.fullmatch(passage[-1][1]) else len(host)
             at = max(at, host[0] in self.headlines)
             segments = [*host[:at], *written, *host[at:]]
         return Example("passage", site, segments if is_page else [text_segment(plain_text(segments))], junk, set())

@@ -31,19 +31,19 @@ WORDING_FOLDS = 3
 SOURCE_WEIGHTS = {
     "marked": 3.5,
     "hplt3": 1.4,
-    "page": 1,
-    "sample page": 1.5,
+    "page": 1.8,
+    "sample page": 2.2,
     "page, bare": 0.3,
     "edited": 0.3,
     "cc-2023-50": 0.2,
     "passage": 0.6,
 }
 OTHER_WEIGHT = 0.6
-LENGTH_WORTH = (0.6, 5)
+LENGTH_WORTH = (0.45, 8)
 PAGE_JUNK_WORTH = 1.6
 RIDGE, WORDING_STEPS = 0.4, 40
-UNITS, STEPS, TEXTS_PER_STEP, DROPOUT, DECAY = 32, 4000, 48, 0.07, 0.2
-BIAS = 0.85
+UNITS, STEPS, TEXTS_PER_STEP, DROPOUT, DECAY = 40, 4000, 48, 0.07, 0.2
+BIAS = 1.05
 """Added to every score. A higher one removes more junk, and more of the authors' lines."""
 
 
@@ -60,8 +60,8 @@ class Lesson:
         repeats = Counter(texts)
         known = np.array([(text not in example.unsure) / repeats[text] ** 0.5 for text in texts])
         # A text with a long menu counts for less than its lines would. Losing a long line is worse than a short one.
-        lengths = np.array([len(text) for text in texts])
-        worth = np.where(self.junk, min(1, (12 / max(self.junk.sum(), 1)) ** 0.5), (lengths / 20).clip(*LENGTH_WORTH))
+        length_worth = ((np.array(list(map(len, texts))) / 20) ** 1.4).clip(*LENGTH_WORTH)
+        worth = np.where(self.junk, min(1, (12 / max(self.junk.sum(), 1)) ** 0.5), length_worth)
         # Extraction leaves little junk on a page, and one line of it spoils the document.
         worth *= np.where(self.junk & (example.source in ("page", "sample page")), PAGE_JUNK_WORTH, 1)
         self.weights = known * worth * SOURCE_WEIGHTS.get(example.source, OTHER_WEIGHT) * min(1, 150 / len(texts))

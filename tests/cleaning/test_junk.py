@@ -19,7 +19,7 @@ PROSE = [
     "午後は坂道をゆっくり登って、岬の先に立つ白い灯台まで歩くことにしました。",
     "次は夏祭りの時期に合わせて、泊まりがけでまた出かけたいと考えています。",
 ]
-# None of these stands among the passages that the model learned from.
+# Only two of these stand among the passages that the model learned from.
 JUNK = [
     *(
         "72件中61~72件目を表示",
@@ -173,6 +173,24 @@ def test_a_last_heading_goes_unless_it_heads_a_picture():
 def test_quantities_stay_however_often_they_recur():
     amounts = ["120mg", "30mcg", "2IU", "2.5 kcal"]
     assert junk_lines(as_page([line for prose in PROSE for line in (prose, *amounts)])) == set()
+
+
+def test_the_numbers_of_steps_stay():
+    steps = [("01", "港へ"), ("02", "市場へ"), ("03", "灯台へ")]
+    page = [text_segment(PROSE[0])]
+    for (number, name), prose in zip(steps, PROSE[1:], strict=True):
+        page += [text_segment(number), text_segment(name, role="heading", level=3), text_segment(prose)]
+    assert junk_lines(page) == set()
+
+
+def test_the_names_of_species_stay():
+    names = ["ウミネコ", "Larus crassirostris Vieillot, 1818", "イソガニ", "Hemigrapsus sanguineus (De Haan, 1835)"]
+    assert junk_lines(as_page([*PROSE[:2], *names, *PROSE[2:]])) == set()
+
+
+def test_a_shops_and_a_forms_furniture_goes():
+    furniture = ["獲得ポイント：35pt", "お名前（必須）", "9 いいね", "※写真をタップすると拡大します"]
+    assert [line for line in furniture if junk_lines(as_page([*PROSE, line])) != {line}] == []
 
 
 def test_a_headline_stays_whatever_it_says():

@@ -55,9 +55,11 @@ _IS_TERM_LETTER = np.array([kind in ("kanji", "katakana", "latin") for kind in _
 _ROLES = get_args(Role)
 
 _MARKUP = Line._fields[3:]
+"""What follows a line's text, words and role."""
 
 OWN = (
     *("length", "hiragana_count", "repeats", *_MARKUP),
+    "leading_zero",
     *(f"role_{role}" for role in _ROLES),
     *(f"{place}_{kind}" for place in ("share", "first", "last") for kind in _KINDS),
     *(f"cue_{name}" for name in CUES),
@@ -125,6 +127,7 @@ def describe(lines: list[Line]) -> Described:
     own[:, _AT["length"]], own[:, _AT["repeats"]] = list(map(len, words)), [repeats[each] for each in words]
     own[:, 3 : 3 + len(_MARKUP)] = np.array(markup, np.float32).T
     own[rows, [_ROLE_AT[role] for role in roles]] = 1
+    own[:, _AT["leading_zero"]] = raw[starts + 2] == ord("0")
     shares = np.bincount(line_of * len(_KINDS) + kinds, minlength=count * len(_KINDS)).reshape(count, -1)
     shares = shares / sizes[:, None]
     own[:, _AT["hiragana_count"]] = shares[:, 1] * own[:, _AT["length"]]
@@ -167,7 +170,7 @@ def in_context(described: Described, worded: Floats, stays: NDArray[np.bool_]) -
     last_prose, from_the_end, last_others, list_heading = _last_row_of(
         [is_prose, is_prose[::-1], opens_others, ~is_item]
     )
-    neighbours = (rows[:, None] + _OFFSETS).clip(0, count - 1)
+    neighbours = np.minimum(np.maximum(rows[:, None] + _OFFSETS, 0), count - 1)
     neighbours[:, -1] = np.maximum(list_heading, 0)
     prose, run = (hiragana * is_prose).cumsum() / 20, 2 * (last_prose + 1) - is_prose
     run_size = np.bincount(run)[run]
@@ -205,6 +208,7 @@ def _character_tables() -> tuple[NDArray[np.uint16], NDArray[np.uint8]]:
     """By code point: its folded form, and the index of its kind."""
     folding = np.arange(_LAST_CODE + 1, dtype="<u2")
     folding[0xFF01:0xFF5F] -= 0xFEE0
+    folding[ord("．")] = ord("。")
     folding[[0x3000, 0xA0, 0x09]] = ord(" ")
     folding[0xD800:0xE000] = _LAST_CODE
     folding[(folding >= ord("A")) & (folding <= ord("Z"))] += ord("a") - ord("A")
