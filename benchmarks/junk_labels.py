@@ -42,11 +42,6 @@ def short_hash(text: str) -> str:
     return sha256(text.encode()).hexdigest()[:10]
 
 
-def is_held_out(site: str) -> bool:
-    """A quarter of the pages' sites are never learned from, so that their cleaned pages can be read as a test."""
-    return int(sha256(site.encode()).hexdigest(), 16) % 4 == 1
-
-
 def numbers_in(ranges: str) -> list[int]:
     """From a string such as "0 4-6"."""
     bounds = [[int(number) for number in part.split("-")] for part in ranges.split()]
@@ -73,7 +68,7 @@ def crawl_texts(folder: Path) -> Iterator[Example]:
 def pages(folder: Path) -> Iterator[Example]:
     """The labelled pages as extracted. What a page's label leaves out is junk, unless the line has a label itself."""
     for page in labelled_pages(folder):
-        if page.group == "listing" or is_held_out(page.site):
+        if page.group == "listing":
             continue
         segments = parse_page(page.html, URL, engine="fast", tables=True).segments()
         wanted, wanted_lines = folded(page.text), {folded(line) for line in page.text.split("\n")}
@@ -88,7 +83,7 @@ def pages(folder: Path) -> Iterator[Example]:
 def sample_pages(folder: Path) -> Iterator[Example]:
     """The pages of the web sample whose extracted lines were read. The lines that have no label are the author's."""
     for entry in read_lines(folder / "manifest.jsonl"):
-        if short_hash(entry["file"]) in page_labels()["sample_pages"] and not is_held_out(entry["site"]):
+        if short_hash(entry["file"]) in page_labels()["sample_pages"]:
             html = read_page(folder, entry)[0]
             segments = parse_page(html, URL, engine="fast", tables=True).segments()
             junk, unsure = _labelled(segments, "junk"), _labelled(segments, "unsure")

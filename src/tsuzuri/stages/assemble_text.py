@@ -25,7 +25,7 @@ def run(job: Job[RecipeSettings]) -> None:
 STAGE = Stage(
     run=run,
     settings=settings,
-    revision=2,
+    revision=3,
     measures=["page", "flag"],
     libraries=["ada-url"],
     tools=["pyarrow", "numpy", "xxhash", "pillow", "ahocorasick-rs", "stringzilla", "charset-normalizer"],

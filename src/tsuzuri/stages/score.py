@@ -66,7 +66,7 @@ def _memory_mb(plan: Plan) -> int:
 STAGE = Stage(
     run=run,
     settings=settings,
-    revision=2,
+    revision=3,
     libraries=catalogue.libraries_on("perplexity"),
     tools=["pyarrow", "numpy", "xxhash", "stringzilla"],
     environment="measure",
