@@ -193,6 +193,10 @@ def test_a_shops_and_a_forms_furniture_goes():
     assert [line for line in furniture if junk_lines(as_page([*PROSE, line])) != {line}] == []
 
 
+def test_a_text_of_one_line_stays():
+    assert junk_lines(as_text(["鬱蒼、檸檬饗宴。"])) == set()
+
+
 def test_a_headline_stays_whatever_it_says():
     assert junk_lines([text_segment("2022年7月30日", role="heading", level=1), *as_page(PROSE)]) == set()
 

@@ -14,6 +14,8 @@ _ADDRESS = re.compile(r"h?ttps?://[!-~]+")
 
 def must_stay(lines: list[Line]) -> list[bool]:
     """The model reads only the ends of a long line, and furniture there does not make the prose between them junk."""
+    if len(lines) == 1:  # It stands around nothing, so the criteria are left to judge it.
+        return [True]
     series = _numbered_headings(lines)
     return [
         line.role in _ALWAYS_KEPT
