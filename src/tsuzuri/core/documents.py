@@ -100,18 +100,15 @@ def joined(parts: list[Segment]) -> Segment:
 
 def text_blocks(segments: Iterable[Segment]) -> list[Segment]:
     """One segment for each paragraph, as it reads without images."""
-    blocks: list[Segment] = []
-    split: dict[int, list[Segment]] = {}
+    found: list[list[Segment]] = []
     for segment in segments:
         if segment["kind"] != "text":
             continue
-        if segment["joiner"] is None or not blocks:
-            blocks.append(segment)
+        if found and segment["joiner"] is not None:
+            found[-1].append(segment)
         else:
-            split.setdefault(len(blocks) - 1, [blocks[-1]]).append(segment)
-    for place, parts in split.items():
-        blocks[place] = joined(parts)
-    return blocks
+            found.append([segment])
+    return list(map(joined, found))
 
 
 def paragraphs(segments: Iterable[Segment]) -> list[str]:

@@ -1,7 +1,7 @@
 """The changes between an extracted document and its exported form. `regenerate` replays them."""
 
-from collections.abc import Callable, Container, Iterator
-from itertools import accumulate, compress
+from collections.abc import Callable, Container
+from itertools import accumulate
 
 from xxhash import xxh3_64_intdigest
 
@@ -17,31 +17,22 @@ def without_lines(segments: list[Segment], hashes: Container[int]) -> list[Segme
     """Remove the lines with these hashes, also where an image stands inside one. All images stay."""
     edited: list[Segment] = []
     for paragraph in by_paragraph(segments):
-        first = paragraph[0]
-        is_whole = len(paragraph) == 1 and first["kind"] == "text"
-        lines = (first["text"] if is_whole else plain_text(paragraph)).split("\n")
-        stays = [line_hash(line) not in hashes for line in lines]
-        if all(stays):
+        lines = plain_text(paragraph).split("\n")
+        if not any(line_hash(line) in hashes for line in lines):
             edited += paragraph
-        elif not is_whole:
-            edited += _cut_around_images(paragraph, lines, stays)
-        elif text := "\n".join(compress(lines, stays)).lstrip("\n"):
-            edited.append({**first, "text": text, "joiner": None})
+            continue
+        # Each line owns the break before it; the first line that stays gives its own up below.
+        kept = [keep for line in lines for keep in [line_hash(line) not in hashes] * (len(line) + 1)][1:]
+        pieces = [(s["joiner"] or "") + s["text"] if s["kind"] == "text" else "" for s in paragraph]
+        begun = False
+        for segment, piece, end in zip(paragraph, pieces, accumulate(map(len, pieces)), strict=True):
+            text = "".join(letter for letter, keep in zip(piece, kept[end - len(piece) : end], strict=True) if keep)
+            if segment["kind"] == "image":
+                edited.append(segment)
+            elif body := text.lstrip("\n") if not begun else text.lstrip("\n "):
+                edited.append({**segment, "text": body, "joiner": text[: -len(body)] if begun else None})
+                begun = True
     return edited
-
-
-def _cut_around_images(paragraph: list[Segment], lines: list[str], stays: list[bool]) -> Iterator[Segment]:
-    # Each line owns the break before it; the first line that stays gives its own up below.
-    kept = [keep for line, keep in zip(lines, stays, strict=True) for _ in range(len(line) + 1)][1:]
-    pieces = [(s["joiner"] or "") + s["text"] if s["kind"] == "text" else "" for s in paragraph]
-    begun = False
-    for segment, piece, end in zip(paragraph, pieces, accumulate(map(len, pieces)), strict=True):
-        text = "".join(compress(piece, kept[end - len(piece) : end]))
-        if segment["kind"] == "image":
-            yield segment
-        elif body := text.lstrip("\n") if not begun else text.lstrip("\n "):
-            yield {**segment, "text": body, "joiner": text[: -len(body)] if begun else None}
-            begun = True
 
 
 def with_images(
