@@ -2,14 +2,7 @@
 
 import pytest
 
-from tests.extraction.pages import CLOSING, OPENING, article, fast
-from tsuzuri.core.documents import paragraphs
-
-
-def between(markup):
-    first, *middle, last = paragraphs(fast(article(markup)))
-    assert (first, last) == (OPENING, CLOSING)
-    return middle
+from tests.extraction.test_field_faults import between
 
 
 def month(cell):
