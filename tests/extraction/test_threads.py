@@ -63,6 +63,13 @@ def test_comments_answer_a_short_question_but_not_an_article_that_asks_one(openi
     assert posts_of(found.segments) == [opening, *replies]
 
 
+def test_the_heading_of_links_amid_the_posts_goes_with_them():
+    links = '<div><h3>似た質問</h3><ul><li><a href="/1">鉄瓶の錆を落としたい</a></ul></div>'
+    body = BOARDS["a name and a day"](POSTS).replace(f"{POSTS[3]}</div></div>", f"{POSTS[3]}</div></div>{links}")
+    assert "似た質問" in body
+    assert posts_of(content(body).segments) == POSTS
+
+
 def test_short_first_paragraphs_are_no_names():
     openings = ["こんにちは。", "それな", "わかる", "ありがとう！"]
     posts = [text for pair in zip(openings, POSTS[:2] + POSTS[5:], strict=True) for text in pair]

@@ -128,6 +128,8 @@ def content(end, head=""):
         "</p><p>この続きをみるには</p><p>記事を購入する</p>",
         "</p><p>続きはID登録（無料）でお読みいただけます</p>",
         "（残り1820文字）</p>",
+        "（以下、本誌6月号に続く）</p>",
+        "</p><div>You need to be logged in to view the rest of the content.</div>",
         "<br>この記事は有料会員限定です。</p>",
     ],
 )
@@ -147,6 +149,8 @@ def test_a_paywall_takes_its_notice_and_the_broken_sentence(wall, stump):
         "閲覧には会員登録（無料）が必要です。",
         "残り78%は有料です",
         "続きはアプリで",
+        "続きはデジタル版に載っています</p><p>すべての記事が読み放題",
+        "鍵付き記事です。電子版の契約者は追加料金なしでご覧になれます。",
         "この記事は「電子版」会員限定です。",
         "続きを読むには</p><p>会員登録（月額550円）",
         "（全文：1,532文字）",
@@ -218,6 +222,11 @@ def test_a_label_above_a_whole_article_is_no_paywall():
         '<amp-lightbox layout="nodisplay">{}</amp-lightbox>',
         '<div class="remodal" data-remodal-id="a">{}</div>',
         '<div class="lity-hide">{}</div>',
+        '<div class="fixed inset-0 invisible">{}</div>',
+        '<div class="iziModal">{}</div>',
+        '<div class="elementor elementor-location-popup">{}</div>',
+        '<style>#thanks{{display:none}}</style><div id="thanks">{}</div>',
+        '<style>.layer{{display:none;position:fixed}}.layer.on{{display:block}}</style><div class="layer">{}</div>',
         '<div class="pum pum-overlay">{}</div>',
         '<div class="fixed inset-0" x-show="open" x-cloak>{}</div>',
         '<article><div class="d-none">{}<button>閉じる</button></div></article>',
@@ -235,7 +244,7 @@ def test_a_hidden_box_inside_an_article_stays_only_if_something_opens_it():
     assert SECOND in between(f"{box}<button>すべて表示</button>")
 
 
-@pytest.mark.parametrize("attribute", ["inert", "data-reveal"])
+@pytest.mark.parametrize("attribute", ["inert", "data-reveal", "class=has-modal", "class='invisible md:visible'"])
 def test_a_box_that_cannot_be_closed_is_no_dialog(attribute):
     assert between(f"<div {attribute}><p>{SENTENCE}</p><p>{SECOND}</p></div>") == [SENTENCE, SECOND]
 
@@ -281,6 +290,8 @@ def test_an_embedded_post_gives_its_words_alone(embed):
         ("<p>港です。入場料は{{price}}円です。</p>", ["港です。"]),
         ("<p>&amp;quot;港&amp;quot;のQ&amp;amp;A&amp;nbsp;です&amp;#8230;</p>", ['"港"のQ&A です…']),
         ("<p>港です。&lt;br /&gt;</p>", ["港です。"]),
+        ("<p>港です。</p><p>警告: Undefined variable $a in /home/a.php on line 12</p>", ["港です。"]),
+        ("<p>港です。</p><p>Microsoft OLE DB Provider エラー '80004005'</p><p>/a.asp, 行 14</p>", ["港です。"]),
         ("<p>[instagram-feed]</p><p>[TOC]</p><p>##TITLE##</p><p>{{item.price}}円</p><p>港です。</p>", ["港です。"]),
         ("<p>&lt;!-- wp:paragraph --&gt;港です。&lt;!--more--&gt;</p>", ["港です。"]),
         ("<p>港です。(adsbygoogle = window.adsbygoogle || []).push({});</p>", ["港です。"]),
@@ -317,6 +328,9 @@ def test_code_that_an_article_shows_stays(markup, expected):
         ('src="now_printing.png" data-url="u.jpg"', "u.jpg"),
         ('src="data:image/gif;base64,R0lG" data-sets="s.jpg 400w, u.jpg 900w"', "u.jpg"),
         ('src="a1.jpg" data-full-image="u.jpg"', "u.jpg"),
+        ('src="a1.jpg" data-main="u.jpg"', "u.jpg"),
+        ('src="data:image/gif;base64,R0lG" nitro-lazy-src="u.jpg"', "u.jpg"),
+        ('src="imgloading.gif" original="u.jpg"', "u.jpg"),
         ('src="a1.jpg" data-defer-srcset="s.jpg 400w, u.jpg 900w"', "u.jpg"),
         ('src="thumb/u.jpg" data-large="i/123"', "i/123"),
         ('src="u.jpg?w=20" data-thumb="t.jpg" data-x="u.jpg"', "u.jpg"),

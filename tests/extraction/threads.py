@@ -81,6 +81,17 @@ BOARDS = {
         "</p></div><h2>ベストアンサー</h2>",
         '<div class="ClapLv2Item"><p class="ClapLv1Info">2024/2/{n} 12:10</p><p class="ClapLv1Text">{text}</p></div>',
     ),
+    "signed on the same line": _repeated(
+        '<li class="reply">{text} -- <a href="/u">{name}</a> <span>2024-2-{n} (木) 12:10:00</span></li>',
+        "<ul>{}</ul>",
+    ),
+    "a name inside the post": _repeated(
+        '<div class="res"><b>{name}</b>さん<br>{text}<br>(2024/2/{n} 12:10) <a href="/del">削除</a></div>'
+    ),
+    "known by its writers": _repeated(
+        '<div class="wrap"><div><div class="author-name">{name}</div><div class="author-title">Member {n}</div></div>'
+        '<div><div class="words"><p>{text}</p></div><div class="bottom">2024/02/0{n} 9:10 pm</div></div></div>'
+    ),
     "2ch": _repeated(f"<dt>{HEAD}<dd> {{text}} <br><br>", '<dl class="thread">{}</dl>'),
     "2ch without names": _repeated(f"<dt>{HEAD}<dd> {{text}} <br><br>", "<dl>{}</dl>"),
     "5ch": _repeated(

@@ -14,12 +14,14 @@ _HIDING_STYLE = re.compile(
 # With any prefix but one for small screens.
 _HIDING_CLASS = re.compile(
     r"""(?:(?!sp|xs|sm|tab|no)(?:[a-z]{1,3}|lity|fancybox)[-_]{1,2})?(?:
-        hidden | hide | d-none | display[-_]?none | sr[-_]?only | visually[-_]?hidden | screen-reader-(?:text|only)
-        | offscreen | assistive-text | show-for-sr
+        hidden | hide | invisible | d-none | display[-_]?none | sr[-_]?only | visually[-_]?hidden
+        | screen-reader-(?:text|only) | offscreen | assistive-text | show-for-sr
     )""",
     re.VERBOSE,
 )
-_SHOWN_ON_LARGE_SCREENS = re.compile(r"(?<!\S)(?:d-(?:sm|md|lg|xl)-|(?:sm|md|lg|xl):)(?:block|flex|inline|grid|table)")
+_SHOWN_ON_LARGE_SCREENS = re.compile(
+    r"(?<!\S)(?:d-(?:sm|md|lg|xl)-|(?:sm|md|lg|xl):)(?:block|flex|inline|grid|table|visible)"
+)
 _MAY_HIDE = frozenset({"class", "style", "hidden"})
 LONGEST_NAME = 300
 """How much of an attribute is read."""

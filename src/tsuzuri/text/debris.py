@@ -30,7 +30,7 @@ _SHORTCODE = _Kind(
 )
 _WARNING = _Kind(
     re.compile(
-        r"""(?:PHP\ )?(?:Warning|Notice|Deprecated|(?:Fatal|Parse)\ error|Strict\ Standards)\ ?:
+        r"""(?:PHP\ )?(?:Warning|Notice|Deprecated|(?:Fatal|Parse)\ error|Strict\ Standards|警告|致命的なエラー)\ ?:
             \ .{1,600}?\ on\ line\ \d+
         | \[an\ error\ occurred\ while\ processing\ this\ directive\]
         | (?:(?:WordPress\ database|Liquid)\ error|WordPress\ ?データベースエラー)(?::|\ \()[\ -~]*
@@ -73,7 +73,7 @@ _ANY_SOURCE = _Kind(
             (?:(?:undefined|null|NaN|Array|Invalid\ Date)[\ 円件年月日]?){{1,3}} | データベース接続確立エラー
             | (?:\#?\{{|\[\[|\[%|%|__)\ ?[A-Za-z]{{3}}[\ -~]{{0,120}}(?:\}}|\]\]|%\]|%|__)
             | (?:Warning|Notice|Deprecated|(?:Fatal|Parse)\ error):\ (?=.*(?:\w\(\)|[Uu]ndefined|\.php))[\ -~]+
-            | (?:SQLSTATE\[|Microsoft\ (?:OLE\ DB|VBScript))[\ -~]+
+            | SQLSTATE\[[\ -~]+ | Microsoft\ (?:OLE\ DB|VBScript|JET)[^ぁ-ゖ]+ | /[!-~]{{1,200}}\.asp,\ (?:line|行)\ \d+
             | (?=[\ -~]*[;{{}})]$) (?:[\ -~]{{0,200}}?(?:\bfunction\ ?\(|\{{\ ?[a-z-]{{3,30}}\ ?:)
                 | (?:document|window)\.\w | var\ \w+\ ?=)[\ -~]*
         )$""",
@@ -102,7 +102,7 @@ _IN_EMBED = re.compile(
 )
 # The characters that a text must have for any of the above to match.
 _SUSPECT = re.compile(
-    r"[\[{<&@]|%%|##[A-Z]| line |rror|エラー|pic\.|t\.co/|Instagram"
+    r"[\[{<&@]|%%|##[A-Z]| line |rror|エラー|\.asp, |pic\.|t\.co/|Instagram"
     r"|[;)%]$|[;)%]\n|__|undefined|null|NaN|Array|Invalid|Warning|Notice|Deprecated"
 )
 _LITERAL = re.compile(r"`[^`]{1,2000}+`|[「『][!-~ ]{1,200}+[」』]|\\[(\[].{1,2000}?\\[)\]]|\$\$?[^${][^$]{0,500}\$")

@@ -18,8 +18,9 @@ _QUESTION_NAME = re.compile(r"(?<![a-zA-Z])(?:[qQ](?![-\w])|[qQ]uestion)")
 _QUESTION_ENDS = ("?", "？", "か。", "すか", "教えてください", "教えてください。")
 _DIALOG_WORD = re.compile("modal|pop-?up|dialog", re.IGNORECASE)
 _DIALOG_NAME = re.compile(
-    r"(?<!\S)(?:\w{1,3}-)?(?:(?:re)?modal|pop-?up|dialog|pum)(?:[-_]*(?:window|wrap|wrapper|overlay|container|box))?(?!\S)",
-    re.IGNORECASE,
+    r"""(?<!\S) (?!(?:has|is|no|with|open|show|btn|link)[-_])  # Those only call one.
+    (?:[\w-]{0,30}?(?:modal|pop-?up|dialog) | pum) (?:[-_]*(?:window|wrap|wrapper|overlay|container|box))? (?!\S)""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _CLOSE = re.compile("(?:[×✕✖x]|閉じる|とじる|close|キャンセル|同意する|ok){1,2}", re.IGNORECASE)
 _HIDDEN, _DIALOG, _FOLDED = map(int, (Name.HIDDEN, Name.DIALOG, Name.FOLDED))

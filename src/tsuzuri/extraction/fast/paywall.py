@@ -26,7 +26,9 @@ _NOTICE = re.compile(
         | {_MEMBERS}(?:会員)?(?:限定|専用|向け)の?(?:記事|コンテンツ)(?:です|になります|となります|のため|\W*$)
         | 有料(?:会員)?記事(?:です|\W*$) | 記事の?上限に達しました | ここからは有料(?:パート|部分|エリア)
         | ここから先は\W*$ | (?:続き|つづき)は\W?(?:有料|無料|会員(?!の)|ログイン)
-        | (?i:(?:subscribe|sign\ in|log\ in)\ to\ (?:continue|keep|read)|for\ (?:subscribers|members)\ only)
+        | 以下~本[紙誌]~続く\W*$
+        | (?i:(?:subscribe|sign\ in|log(?:ged)?\ in)\ to\ (?:continue|keep|read|view\ the\ rest))
+        | (?i:for\ (?:subscribers|members)\ only)
     )""".replace("~", f"[^。「『{BREAK}]{{0,20}}?"),
     re.VERBOSE,
 )
@@ -34,11 +36,12 @@ _COUNTER = re.compile(r"[(（【\[]?(?:この記事は)?(?:残り|あと)\W{0,2}
 # After a sentence that breaks off, a line that speaks to the reader of paying and of reading is notice enough.
 _OFFER = re.compile(
     rf"""(?!.*(?:コメント|読者登録|チャンネル|ランキング))  # A blog asks for these after a post that ends in a sigh.
-    (?=.*(?:{_JOINING}|有料|電子版|アプリで|本[紙誌]|全文)) (?=.*(?:{_REST}|{_READING}|記事|残り|ログイン|購読)) (?:
+    (?=.*(?:{_JOINING}|有料|(?:電子|デジタル)版|アプリで|本[紙誌]|全文))
+    (?=.*(?:{_REST}|{_READING}|記事|残り|ログイン|購読)) (?:
         (?=.*(?:残り|全文|続き|有料)) .{{0,80}} (?:読む|アプリで|[^ぁ-ゖ。！!？?…])
         | .{{0,80}} (?:
             には | ください | 下さい | ましょう | (?:必要|有料|可能|限定)です
-            | (?:でき|いただけ|頂け|読め|お願いし)ま(?:す|せん)
+            | (?:でき|いただけ|頂け|になれ|読め|お願いし)ま(?:す|せん)
         ) [。！!]?
     )$""",
     re.VERBOSE,

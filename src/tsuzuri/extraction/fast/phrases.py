@@ -66,7 +66,7 @@ _WORDS = {
         秒前 分前 時間前 日前 週間前 月前 年前 sago (月) (火) (水) (木) (金) (土) (日)
         （月） （火） （水） （木） （金） （土） （日）""",
     Phrase.PAYWALL: """会員 有料 購読 残り 全文 続きは 続きを ここから先 読者限定 メンバー プレミアム 文字あり
-        subscriber membersonly""",
+        本誌 本紙 subscriber membersonly viewtherest""",
 }
 _PHRASES = {word: int(phrase) for phrase, words in _WORDS.items() for word in words.split()}
 _PHRASES |= {word: _PHRASES[word] | Phrase.PAYWALL.value for word in ("続きを読む", "続きを見る", "subscribe")}

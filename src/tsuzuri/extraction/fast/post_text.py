@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from tsuzuri.extraction.fast.outline import LABEL_SIZE, Flags, Outline
-from tsuzuri.extraction.fast.posts import Run, is_head, nearest_class
+from tsuzuri.extraction.fast.posts import Run, is_head, lines_of_post, nearest_class
 from tsuzuri.extraction.fast.threads import ANSWERS_HEADING, POSTER, Discussion
 from tsuzuri.extraction.layout import BREAK, IMAGE, Block, Box, letters
 from tsuzuri.extraction.names import FURNITURE, Name
@@ -20,6 +20,7 @@ _STRUCTURE_TAGS = frozenset({"li", "td", "th", "pre", "blockquote", "figcaption"
 _HIRAGANA = re.compile("[ぁ-ん]")
 _DIGITS = re.compile(r"\d+")
 _NAME = re.compile("[^。、！!？?]{1,16}")
+_SALUTED_NAME = re.compile(f"{_NAME.pattern}さん")
 _FEWEST_NAMES = 3
 _OPENING_REACH = 40
 
@@ -91,7 +92,9 @@ def _words_of_posts(outline: Outline, indexes: list[int], heads: set[int], posts
         recurs = sum(after > before + 1 for before, after in pairwise(members)) + 1 >= max(posts / 2, 2)
         for index in members:
             block = blocks[index]
-            is_structure = not recurs and (block.box.tag in _STRUCTURE_TAGS or outline.rank[index] > 0)
+            is_structure = not recurs and (
+                index + 1 in blocks if outline.rank[index] else block.box.tag in _STRUCTURE_TAGS
+            )
             is_stock = repeats[texts[index]] >= max(3, 0.6 * posts) and not _is_sentence(block)
             is_barred = is_stock or outline.names[index] & barring
             if (holds_words or is_structure or block.box.preformatted) and not is_barred:
@@ -128,7 +131,10 @@ def _is_sentence(block: Block) -> bool:
 
 def without_head(block: Block) -> Block:
     """For a block that has a post's head among its lines. Its images stay."""
-    lines = [IMAGE * line.count(IMAGE) if is_head(letters(line)) else line for line in block.marked.split(BREAK)]
+    lines = lines_of_post(block.marked)
+    for number, line in enumerate(lines):
+        if is_head(letters(line)) or (number == 0 and _SALUTED_NAME.fullmatch(letters(line))):
+            lines[number] = IMAGE * line.count(IMAGE)
     text = letters(marked := BREAK.join(lines))
     size = len(text.encode())
     return replace(block, marked=marked, letters=text, size=size, linked=max(block.linked - block.size + size, 0))

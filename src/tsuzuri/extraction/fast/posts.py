@@ -20,6 +20,8 @@ _STAMP = re.compile(
 _MAY_BE_STAMP = re.compile("[:：時前者|匿答]|日\\d|名無し|ななし|さん|ago|edby|No")
 """A quicker test, which every stamp passes."""
 _SENTENCE_END = re.compile("[ぁ-ん][。！？!?]|ました|ます|です")
+_SIGNED = re.compile(r"(.*(?:。|(?=\s--?\s)))(?:\s--?\s)?(.+)", re.DOTALL)
+"""A post's words, and what follows the last of its sentences or a dash."""
 _LONGEST_HEAD = 120
 _MAY_HOLD_HEAD = int(Phrase.DATE | Phrase.BYLINE | Phrase.COMMENTS | Phrase.POSTED)
 _POST, _ARTICLE = int(Name.POST), int(Name.ARTICLE)
@@ -49,6 +51,17 @@ def is_head(line: str) -> bool:
     return bool(stamps) and not _SENTENCE_END.search(line, stamps[-1].end())
 
 
+def lines_of_post(marked: str) -> list[str]:
+    """A head that signs the last line, as on a wiki, is a line of its own.
+
+    >>> lines_of_post("同じでした -- たま 2024-02-01 12:10"), lines_of_post("着きました。2024/02/01 12:10です")
+    (['同じでした', 'たま 2024-02-01 12:10'], ['着きました。2024/02/01 12:10です'])
+    """
+    *lines, last = marked.rstrip().split(BREAK)
+    signed = _SIGNED.match(last)
+    return [*lines, *signed.groups()] if signed and is_head(letters(signed[2])) else [*lines, last]
+
+
 def find_heads(outline: Outline) -> dict[int, str]:
     """By the index of the block that is a post's head, or that opens or closes with one."""
     heads = {}
@@ -56,11 +69,8 @@ def find_heads(outline: Outline) -> dict[int, str]:
         block = outline.blocks[index]
         if outline.names[index] & _AROUND or not _MAY_BE_STAMP.search(block.letters):
             continue
-        lines = [block.letters]
-        if BREAK in block.marked:
-            first, *rest = filter(None, map(letters, block.marked.split(BREAK)))
-            lines = [first, *rest[:1], *rest[-1:]]
-        if head := next(filter(is_head, lines), None):
+        first, *rest = filter(None, map(letters, lines_of_post(block.marked)))
+        if head := next(filter(is_head, [first, *rest[:1], *rest[-1:]]), None):
             heads[index] = head
     return heads
 

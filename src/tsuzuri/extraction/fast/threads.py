@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise, takewhile
+from itertools import compress, pairwise, takewhile
 from typing import NamedTuple
 
 from tsuzuri.extraction.fast.outline import LABEL_SIZE, Flags, LinkKind, Outline
@@ -42,7 +42,7 @@ _LONGEST_NOTICE = 300
 """In bytes of prose. A board may have so much above its posts."""
 _LONGEST_QUESTION = 900
 _FORUM, _POST, _COMMENTS, _BODY = map(int, (Name.FORUM, Name.POST, Name.COMMENTS, Name.BODY))
-_ARTICLE = int(Name.ARTICLE)
+_ARTICLE, _AUTHOR = int(Name.ARTICLE), int(Name.AUTHOR)
 
 
 @dataclass
@@ -214,7 +214,8 @@ def _follow_each_other(run: Run) -> bool:
 
 
 def _has_marks_of_talk(outline: Outline, run: Run) -> bool:
-    """Links to reply, titles of replies, or writers' handles."""
+    """Links to reply, titles of replies, writers' handles, or several writers' names."""
     blocks = outline.blocks[run.start : run.end]
     marks = [(block.linked and _REPLY.search(block.letters)) or _ADDRESSING.match(block.letters) for block in blocks]
-    return 2 * sum(map(bool, marks)) >= len(run.marks)
+    writers = {block.letters for block in compress(blocks, outline.names[run.start : run.end] & _AUTHOR)}
+    return 2 * sum(map(bool, marks)) >= len(run.marks) or (bool(run.heads) and len(writers) >= len(run.marks) > 2)

@@ -30,7 +30,8 @@ _OPENS_ON_CLICK = re.compile("more|answer|spoiler|collaps|accordion", re.IGNOREC
 _MAX_SHEETS = 30
 _MAY_HIDE = re.compile(r"display\s*+:\s*+none|visibility|font-size\s*+:\s*+0(?![.\d])|-\d{4}px")
 _CONDITIONAL_RULES = re.compile(r"@[^{};]*+\{(?:[^{}]*+\{[^{}]*+\})*+[^{}]*+\}|/\*.*?\*/", re.DOTALL)
-_CLASS_SELECTOR = re.compile(r"\s*(?:span)?\.([\w-]+)\s*")
+_PLAIN_SELECTOR = re.compile(r"\s*(?:span|div)?([.#][\w-]+)\s*")
+_FLOATS = re.compile(r"position\s*+:\s*+fixed")
 _OLD_FIGURE = re.compile(r"\D{0,6}\d[\d,.:/]*\D{0,4}")
 _LONGEST_FIGURE = 24
 
@@ -87,10 +88,12 @@ def _style_hides(style: str) -> bool:
 
 
 def _apply_sheets(root: HtmlElement) -> None:
-    if hidden := _classes_hidden_by_sheets(root):
-        for element in root.iter("div", "p", "img", *_INLINE_TAGS):
-            names = element.get("class", "")[:LONGEST_NAME]
-            if not hidden.isdisjoint(names.split()) and (element.tag in _INLINE_TAGS or not _is_slide(element)):
+    if hidden := _hidden_by_sheets(root):
+        classes, ids = ({selector[1:] for selector in hidden if selector[0] == mark} for mark in ".#")
+        for element in root.iter("div", "section", "p", "img", *_INLINE_TAGS):
+            names = element.get("class", "")[:LONGEST_NAME].split()
+            has_class = not classes.isdisjoint(names) and (element.tag in _INLINE_TAGS or not _is_slide(element))
+            if has_class or element.get("id") in ids:
                 element.set("hidden", "")
 
 
@@ -100,8 +103,8 @@ def _is_slide(element: HtmlElement) -> bool:
     return any(other is not None and other.get("class") == element.get("class") for other in beside)
 
 
-def _classes_hidden_by_sheets(root: HtmlElement) -> set[str]:
-    """By a short style sheet in the page, in a rule that names only the class, which no other rule mentions."""
+def _hidden_by_sheets(root: HtmlElement) -> set[str]:
+    """The selectors of one class or id that a short style sheet hides, and mentions again only if they float."""
     hidden = set()
     for style in islice(root.iter("style"), _MAX_SHEETS):
         sheet = style.text or ""
@@ -110,8 +113,9 @@ def _classes_hidden_by_sheets(root: HtmlElement) -> set[str]:
         for rule in _CONDITIONAL_RULES.sub("", sheet).split("}"):
             selectors, _, declarations = rule.partition("{")
             if _MAY_HIDE.search(declarations) and _style_hides(declarations[-LONGEST_NAME:]):
-                named = filter(None, map(_CLASS_SELECTOR.fullmatch, selectors.split(",")))
-                hidden |= {name[1] for name in named if sheet.count(f".{name[1]}") == 1}
+                named = filter(None, map(_PLAIN_SELECTOR.fullmatch, selectors.split(",")))
+                floats = _FLOATS.search(declarations)
+                hidden |= {name[1] for name in named if floats or sheet.count(name[1]) == 1}
     return hidden
 
 

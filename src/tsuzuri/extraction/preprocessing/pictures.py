@@ -31,7 +31,8 @@ _PREVIEW_NAME = re.compile(r"lqip|placeholder|blur|low-?res|preview|tiny|progres
 _SMALL_RENDITION = re.compile(
     rf"{_PREVIEW_NAME.pattern}|lazy|thumb|small|(?<![a-z])(?:mini|low)(?![a-z])|loading|dummy|^data:|no-?image|printing|[-_/](?:x?s|t|th|sm|\d\d(?:px|w)?)[./]"
 )
-_NAMES_REAL_FILE = re.compile("src|source|full|large|big|orig|hi-?(?:gh|res)|real|actual|zoom|lazy|defer")
+_OWN_ATTRIBUTE = re.compile("^data-|[-_]src$|^original$")
+_NAMES_REAL_FILE = re.compile("src|source|main|full|large|big|orig|hi-?(?:gh|res)|real|actual|zoom|lazy|defer")
 _OTHER_RENDITION = re.compile(
     r"hover|-(?:over|on|off|sp|alt|pin|bg|link|href)\b|rollover|mobile|thumb|small|medium|low|fallback|error|default"
     rf"|share|dark|before|after|mask|swap|change|video|{_PREVIEW_NAME.pattern}"
@@ -113,9 +114,9 @@ def _is_in_text(image: HtmlElement) -> bool:
 
 
 def _real_file(image: HtmlElement) -> str | None:
-    """From a `data-` attribute that we do not know. Its name, the image's class or `src` must show that it is one."""
+    """From a loader's own attribute that we do not know. Its name, the class or `src` must show that it is one."""
     for name, value in image.items():
-        if not name.startswith("data-") or _OTHER_RENDITION.search(name) or len(value) > MAX_URL_LENGTH:
+        if not _OWN_ATTRIBUTE.search(name) or _OTHER_RENDITION.search(name) or len(value) > MAX_URL_LENGTH:
             continue
         reference, names_a_file = largest_in_srcset(value), _NAMES_REAL_FILE.search(name) is not None
         if reference == image.get("src") or not (_IMAGE_FILE.search(reference) or (names_a_file and "/" in reference)):
