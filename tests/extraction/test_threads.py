@@ -70,6 +70,23 @@ def test_the_heading_of_links_amid_the_posts_goes_with_them():
     assert posts_of(content(body).segments) == POSTS
 
 
+@pytest.mark.parametrize(("opening", "replies"), [(POSTS[0], POSTS[1:]), (OPENING + CLOSING, [])])
+def test_on_a_board_comments_answer_a_short_text_but_not_an_article(opening, replies):
+    posts = "".join(f'<div class="c"><p>匿名 2024/02/01 12:10</p><div>{text}</div></div>' for text in POSTS[1:])
+    body = f'<h1>土鍋</h1><article><p>{opening}</p></article><div id="comments"><h2>コメント</h2>{posts}</div>'
+    found = paragraphs(content(body, "土鍋 - 台所の掲示板").segments)
+    assert [text for text in found if text in (opening, *POSTS)] == [opening, *replies]
+
+
+@pytest.mark.parametrize("button", ["役に立った", "いいね 3"])
+def test_sections_with_a_button_for_praise_are_no_posts(button):
+    sections = {"手入れ": POSTS[1], "火加減": POSTS[3], "寿命": POSTS[5]}
+    body = "".join(
+        f"<div><h2>{name}</h2><p>{text}</p><button>{button}</button></div>" for name, text in sections.items()
+    )
+    assert set(sections) <= set(paragraphs(content(f"<h1>土鍋</h1>{body}", "土鍋のQ&A").segments))
+
+
 def test_short_first_paragraphs_are_no_names():
     openings = ["こんにちは。", "それな", "わかる", "ありがとう！"]
     posts = [text for pair in zip(openings, POSTS[:2] + POSTS[5:], strict=True) for text in pair]

@@ -92,6 +92,18 @@ BOARDS = {
         '<div class="wrap"><div><div class="author-name">{name}</div><div class="author-title">Member {n}</div></div>'
         '<div><div class="words"><p>{text}</p></div><div class="bottom">2024/02/0{n} 9:10 pm</div></div></div>'
     ),
+    "known by its buttons": _repeated(
+        '<div class="css-1x"><div class="css-a">{name}</div><div class="css-b"><p>{text}</p></div>'
+        '<div class="css-c"><button>いいね {n}</button> <a href="/r">通報する</a></div></div>'
+    ),
+    "days without a year": _repeated(
+        '<dl><dt>[{n}] {name} 02/1{n} 12:10</dt><dd>{text}</dd><dd><a href="#">返信</a></dd></dl>'
+    ),
+    "replies in an aside": _answered(
+        "<main><article><h1>TITLE</h1><p>{text}</p></article>",
+        '<div class="item"><p class="by">No.{n} {name} 2024.2.{n}</p><p class="words">{text}</p></div>',
+        '<aside class="replies">{}</aside></main>',
+    ),
     "2ch": _repeated(f"<dt>{HEAD}<dd> {{text}} <br><br>", '<dl class="thread">{}</dl>'),
     "2ch without names": _repeated(f"<dt>{HEAD}<dd> {{text}} <br><br>", "<dl>{}</dl>"),
     "5ch": _repeated(

@@ -168,7 +168,7 @@ _WORDS = COMMON_WORDS | _by_word(
         Name.MAIN: "main content contents primary maincontent",
         Name.ARTICLE: "article entry post hentry story single",
         Name.POST: "res response message",
-        Name.FORUM: "topic thread forum forums bbs bbp question answers",
+        Name.FORUM: "topic thread forum forums bbs bbp question answers replies",
         Name.SIGNATURE: "signature sig",
     }
 )

@@ -63,7 +63,7 @@ _WORDS = {
         このサイト""",
     Phrase.ADDRESS: "〒 tel fax 定休日 営業時間 診療時間 休診",
     Phrase.POSTED: """id: id： 名前: 名前： 匿名 ななし 回答者 回答日 質問者 質問日 投稿数 より: より： |url| no.
-        秒前 分前 時間前 日前 週間前 月前 年前 sago (月) (火) (水) (木) (金) (土) (日)
+        通報 違反 秒前 分前 時間前 日前 週間前 月前 年前 sago (月) (火) (水) (木) (金) (土) (日)
         （月） （火） （水） （木） （金） （土） （日）""",
     Phrase.PAYWALL: """会員 有料 購読 残り 全文 続きは 続きを ここから先 読者限定 メンバー プレミアム 文字あり
         本誌 本紙 subscriber membersonly viewtherest""",
@@ -75,6 +75,7 @@ _FLAGS_OF_WORDS = list(_PHRASES.values())
 _YEARS = (r"20\d\d", r"19\d\d", r"令和\d\d?", r"平成\d\d?")
 # Each alternative opens with a plain character, to which the search then skips.
 _DATE = re.compile("|".join([*(rf"{year}[-./年]\d\d?[-./月]" for year in _YEARS), r",(?<=\d,)20\d\d"]))
+_CLOSING_TIME = re.compile(r":(?<=[\d日]\d\d:)\d\d\W?(?=\n)")
 _OPENS_LINKS = re.compile(
     r"""\n[^\w\n]{0,3}(?:
         関連(?:する)?(?:記事|キーワード|タグ|投稿|エントリー?|ニュース|コラム)
@@ -120,7 +121,7 @@ def phrases_in(texts: list[str]) -> list[int]:
     found = [0] * (len(texts) + 1)
     for word, start, _ in _PHRASE.find_matches_as_indexes(page):
         found[bisect(starts, start)] |= _FLAGS_OF_WORDS[word]
-    for pattern, flag in ((_DATE, _DATE_FLAG), (_OPENS_LINKS, _OPENS_FLAG)):
+    for pattern, flag in ((_DATE, _DATE_FLAG), (_CLOSING_TIME, Phrase.POSTED.value), (_OPENS_LINKS, _OPENS_FLAG)):
         for match in pattern.finditer(page):
             found[bisect(starts, match.start())] |= flag
     for match in _SCREEN_READER_LINE.finditer(page):

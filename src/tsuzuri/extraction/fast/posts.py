@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from operator import attrgetter
 
 from tsuzuri.extraction.fast.outline import Outline
 from tsuzuri.extraction.fast.phrases import Phrase
@@ -9,11 +10,12 @@ from tsuzuri.extraction.layout import BREAK, Box, letters
 from tsuzuri.extraction.names import Name, first_class
 
 # These patterns read text without its white space.
-_DATE = r"(?:\d{2,4}[-./年])?\d\d?[-./月]\d\d?日?|\d,\d{4}"
+_DATE = r"(?:\d{1,4}[-./年])?\d\d?[-./月]\d\d?日?|\d,\d{4}"
 _STAMP = re.compile(
-    rf"""(?:{_DATE})\D{{0,8}}\d\d?[:時]\d\d(?![\d:分]*[~〜～]) | \d(?:秒|分|時間|日|週間|[かヶカヵケ]月|年)前(?![ぁ-ん])
+    rf"""(?:(?:{_DATE})\D{{0,8}}|.[今昨]日)\d\d?[:時]\d\d(?![\d:分]*[~〜～])
+    | \d(?:秒|分|時間|日|週間|[かヶカヵケ]月|年)前(?![ぁ-ん])
     | \d[a-z]{{3,7}}ago | ID[:：](?!\d+(?![!-~]))[!-~]{{3}} | (?:投稿|回答|質問|返信)(?:者|日時?)[:：\d]
-    | (?:名前|投稿数)[:：] | ^回答\d.{{0,30}}20\d\d[-./年]\d | さん\W?(?=20)(?:{_DATE})$
+    | (?:名前|投稿数)[:：] | ^(?:回答|No\.)\d.{{0,30}}20\d\d[-./年]\d | さん\W?(?=20)(?:{_DATE})$
     | (?i:postedby) | \|URL\| | より[:：]$ | ^No\.\d+$ | ^\d{{1,4}}[:：.．].{{0,24}}(?:名無し|ななし|匿名)""",
     re.VERBOSE,
 )
@@ -24,6 +26,9 @@ _SIGNED = re.compile(r"(.*(?:。|(?=\s--?\s)))(?:\s--?\s)?(.+)", re.DOTALL)
 """A post's words, and what follows the last of its sentences or a dash."""
 _LONGEST_HEAD = 120
 _MAY_HOLD_HEAD = int(Phrase.DATE | Phrase.BYLINE | Phrase.COMMENTS | Phrase.POSTED)
+_BUTTON = re.compile(r"(?:返信|通報|違反を?報告)(?:する)?[\W\d]*$")
+_MAY_HOLD_BUTTON = int(Phrase.COMMENTS | Phrase.POSTED)
+_LONGEST_BUTTONS, _FEWEST_BUTTONS = 20, 3
 _POST, _ARTICLE = int(Name.POST), int(Name.ARTICLE)
 _AROUND = int(Name.SIDE | Name.NAVIGATION | Name.RELATED | Name.HIDDEN)
 _MAX_RUNS = 12
@@ -36,9 +41,9 @@ class Run:
     start: int
     end: int
     marks: list[Box]
-    """For each post, the box that is named as a post or that holds its head."""
+    """For each post, the box that holds its head, or else the whole post."""
     heads: list[str]
-    """The lines that say who posted and when. Empty for a run that was found by its boxes' names."""
+    """The lines that say who posted and when. Empty for a run that was found by names or buttons."""
 
 
 def is_head(line: str) -> bool:
@@ -91,12 +96,31 @@ def find_runs(outline: Outline, heads: dict[int, str], is_forum: bool) -> list[R
         named = outline.named[box]
         if named.own & post_names and not named.near & _AROUND and outline.layout.size_of(box):
             by_form.setdefault(("name", box.tag, first_class(box.element)), []).append((box, outline.span(box), ""))
+    for form, boxes in _posts_with_buttons(outline).items():
+        by_form.setdefault(("name", *form), [(box, outline.span(box), "") for box in boxes])
     runs = []
     for posts in sorted(by_form.values(), key=len, reverse=True)[:_MAX_RUNS]:
         marks, spans, found = zip(*posts, strict=True)
         start, end = _extent(outline, list(marks), list(spans))
         runs.append(Run(start, end, list(marks), list(filter(None, found))))
     return sorted(runs, key=lambda run: (run.start, -run.end))
+
+
+def _posts_with_buttons(outline: Outline) -> dict[tuple[str, str], list[Box]]:
+    """Boxes of one form, each with a button to answer or report it. Articles and FAQs have buttons for praise too."""
+    buttons: dict[tuple[str, str], list[int]] = {}
+    for index in (outline.phrases & _MAY_HOLD_BUTTON).nonzero()[0].tolist():
+        block = outline.blocks[index]
+        if block.linked and _BUTTON.search(block.letters[-_LONGEST_BUTTONS:]) and not outline.names[index] & _AROUND:
+            buttons.setdefault((block.box.tag, nearest_class(block.box)), []).append(index)
+    posts: dict[tuple[str, str], dict[Box, None]] = {}
+    for indexes in (each for each in buttons.values() if len(each) >= _FEWEST_BUTTONS):
+        for before, index, after in zip([-1, *indexes], indexes, [*indexes[1:], len(outline.blocks)], strict=False):
+            box = outline.blocks[index].box
+            while box.parent and before < (span := outline.span(box.parent)).start and span.stop <= after:
+                box = box.parent
+            posts.setdefault((box.tag, first_class(box.element)), {})[box] = None
+    return {form: sorted(boxes, key=attrgetter("start")) for form, boxes in posts.items() if len(boxes) > 1}
 
 
 def nearest_class(box: Box) -> str:

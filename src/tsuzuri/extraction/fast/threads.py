@@ -14,7 +14,7 @@ from tsuzuri.extraction.names import Name
 # The classes of <body>, and schema.org's types.
 _DECLARES_FORUM = frozenset({"QAPage", "DiscussionForumPosting", "bbpress", "section-viewtopic", "forum", "bbs"})
 _DECLARES_ARTICLE = frozenset({"single", "single-post", "page-entry", "BlogPosting", "NewsArticle", "Recipe"})
-_FORUM_TITLE = re.compile("掲示板|フォーラム|知恵袋|相談室|コミュニティ|(?i:bbs|forum)")
+_FORUM_TITLE = re.compile("掲示板|フォーラム|知恵袋|相談室|コミュニティ|Q[&＆]A|(?i:bbs|forum)")
 _COMMENTS_HEADING = re.compile(
     r"""\W{0,3}(?:
         (?:.{0,60}(?:への|に対する|に関する)|この(?:記事|エントリー?)の|みんなの|読者の?)?(?:\d+件の)?
@@ -34,7 +34,7 @@ POSTER = re.compile(
     r"ID[:：]|名前|名無し|ななし|匿名|投稿[者数]|回答|質問|さん|より[:：]"
     r"|(?i:^by|postedby|no\.\d)|^\W?\d{1,4}[:：.．\]]\D|#\d"
 )
-_REPLY = re.compile("返信|通報|違反報告|引用|^プロフィール$")
+_REPLY = re.compile("返信|通報|違反を?報告|引用|^プロフィール$")
 _ADDRESSING = re.compile(r"R[eE][:：\[]|[^@。]{0,30}@[A-Za-z0-9_]{2,15}$")
 _BLOG_FOOTER = re.compile(r"トラックバック|コメント[(（:：]|固定リンク|カテゴリ|(?i:trackback|permalink|comments?\()")
 _HEADING_REACH = 4
@@ -169,7 +169,7 @@ def _follows_an_opening_post(outline: Outline, run: Run, setting: _Setting) -> b
     if [number and number[1] for number in map(_POST_NUMBER.match, run.heads[:2])] == ["2", "3"]:
         return setting.has_posters
     headlines = (outline.blocks[index].letters for index in (outline.rank[: run.start] == 1).nonzero()[0])
-    is_signed = len(run.heads) > 1 and (setting.has_posters or setting.in_comments)
+    is_signed = len(run.marks) > 1 and (setting.has_posters or (setting.in_comments and bool(run.heads)))
     return is_signed and setting.lead_size <= _LONGEST_QUESTION and any(map(_QUESTION.search, headlines))
 
 
@@ -179,7 +179,8 @@ def _is_the_content(run: Run, setting: _Setting, after_thread: bool) -> bool:
         return False
     is_digest = any(map(_ANONYMOUS.search, run.heads)) and (setting.in_body or not after_thread)
     if setting.heading is not None or (setting.in_comments and not (is_digest and setting.in_body)):
-        if setting.declares_article or setting.after_body:
+        is_short = setting.has_forum_title and setting.lead_size <= _LONGEST_QUESTION
+        if setting.declares_article or (setting.after_body and not is_short):
             return False
         return setting.has_forum_title or setting.lead_size <= (_LONGEST_NOTICE if setting.heading is None else 0)
     is_board = setting.lead_size <= _LONGEST_NOTICE or setting.has_forum_title
@@ -214,7 +215,7 @@ def _follow_each_other(run: Run) -> bool:
 
 
 def _has_marks_of_talk(outline: Outline, run: Run) -> bool:
-    """Links to reply, titles of replies, writers' handles, or several writers' names."""
+    """Buttons to reply, titles of replies, writers' handles, or several writers' names."""
     blocks = outline.blocks[run.start : run.end]
     marks = [(block.linked and _REPLY.search(block.letters)) or _ADDRESSING.match(block.letters) for block in blocks]
     writers = {block.letters for block in compress(blocks, outline.names[run.start : run.end] & _AUTHOR)}
