@@ -149,6 +149,7 @@ def test_a_paywall_takes_its_notice_and_the_broken_sentence(wall, stump):
         "閲覧には会員登録（無料）が必要です。",
         "残り78%は有料です",
         "続きはアプリで",
+        "記事全文は電子版で",
         "続きはデジタル版に載っています</p><p>すべての記事が読み放題",
         "鍵付き記事です。電子版の契約者は追加料金なしでご覧になれます。",
         "この記事は「電子版」会員限定です。",
@@ -156,7 +157,7 @@ def test_a_paywall_takes_its_notice_and_the_broken_sentence(wall, stump):
         "（全文：1,532文字）",
     ],
 )
-@pytest.mark.parametrize("stump", ["来訪者は…", "来訪者の数を"])
+@pytest.mark.parametrize("stump", ["来訪者は…", "来訪者は[…]", "来訪者の数を"])
 def test_an_offer_is_a_paywall_only_after_a_broken_sentence(offer, stump):
     assert content(f"<p>{SENTENCE}{stump}</p><p>{offer}</p>") == ([SENTENCE], True)
     assert content(f"<p>{SENTENCE}</p><p>{offer}</p>")[1] is False
@@ -177,6 +178,11 @@ def test_a_diarist_may_trail_off_and_then_subscribe(lines):
 def test_a_blogs_buttons_after_a_sigh_are_no_paywall(button):
     lines, truncated = content(f'<p>{SENTENCE}楽しかったなあ…</p><p><a href="/a">{button}</a></p>')
     assert (lines[0], truncated) == (f"{SENTENCE}楽しかったなあ…", False)
+
+
+@pytest.mark.parametrize(("stump", "is_cut"), [("来訪者は約3", True), ("", False)])
+def test_a_notice_that_is_set_aside_counts_where_the_text_stops_dead(stump, is_cut):
+    assert content(f"<p>{SENTENCE}{stump}</p><aside>この記事は有料会員限定です。</aside>") == ([SENTENCE], is_cut)
 
 
 def test_a_paywall_that_only_json_ld_declares():
@@ -224,6 +230,7 @@ def test_a_label_above_a_whole_article_is_no_paywall():
         '<div class="lity-hide">{}</div>',
         '<div class="fixed inset-0 invisible">{}</div>',
         '<div class="iziModal">{}</div>',
+        '<div class="layer" aria-hidden="true">{}</div>',
         '<div class="elementor elementor-location-popup">{}</div>',
         '<style>#thanks{{display:none}}</style><div id="thanks">{}</div>',
         '<style>.layer{{display:none;position:fixed}}.layer.on{{display:block}}</style><div class="layer">{}</div>',

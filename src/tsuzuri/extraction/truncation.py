@@ -7,7 +7,7 @@ from tsuzuri.core.documents import Segment
 from tsuzuri.extraction.layout import Block, Layout
 
 _SENTENCE_END = re.compile(r"(?:[。｡！？!?]|(?<![\d０-９])．|(?<=[a-z\"')])\.(?=\s|$))[。｡！？!?」』）)\"'”’]*+")
-ELLIPSES = ("…", "‥", "...", "・・・")
+ELLIPSES = ("…", "‥", "...", "・・・", "[…]", "[...]")
 _MAX_LINES = 8
 """Over how many paragraphs a blog may break one sentence."""
 

@@ -33,7 +33,8 @@ _SMALLEST_TEXT = 200
 
 def closed_dialogs(layout: Layout, boxes: list[tuple[Box, int]]) -> set[Box]:
     """`boxes` are given with their names. A dialog is no part of the text, however much prose it holds."""
-    suspects = [(box, names) for box, names in boxes if names & (_HIDDEN | _DIALOG) and layout.size_of(box) > 100]
+    large = ((box, names | _HIDDEN * _is_unspoken(box)) for box, names in boxes if layout.size_of(box) > 100)
+    suspects = [(box, names) for box, names in large if names & (_HIDDEN | _DIALOG)]
     dialogs = [box for box, names in suspects if box.tag != "body" and _is_closed_dialog(layout, box, names)]
     if not dialogs:
         return set()
@@ -52,6 +53,11 @@ def closed_dialogs(layout: Layout, boxes: list[tuple[Box, int]]) -> set[Box]:
     return closed
 
 
+def _is_unspoken(box: Box) -> bool:
+    """What a style sheet hides is often hidden from screen readers too."""
+    return bool(box.element.get("aria-hidden") == "true")
+
+
 def _is_closed_dialog(layout: Layout, box: Box, names: int) -> bool:
     element = box.element
     if box.tag == "dialog" or element.get("role") in ("dialog", "alertdialog"):
@@ -60,7 +66,7 @@ def _is_closed_dialog(layout: Layout, box: Box, names: int) -> bool:
         return False
     if not names & _HIDDEN:
         is_named = _DIALOG_NAME.search(f"{element.get('class')} {element.get('id')}"[:LONGEST_NAME]) is not None
-        is_shut = element.get("aria-hidden") == "true" or not _SHUTTING_ATTRIBUTES.isdisjoint(element.keys())
+        is_shut = not _SHUTTING_ATTRIBUTES.isdisjoint(element.keys())
         return (is_named or is_shut) and next(element.iter("h1"), None) is None
     if names & _DIALOG:
         return next(element.iter("h1"), None) is None or layout.size_before[box.start] > _SMALLEST_TEXT

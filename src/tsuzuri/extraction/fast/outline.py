@@ -204,7 +204,7 @@ def _name_boxes(
         if 1 < end - start < groups[group][1] - groups[group][0]:
             groups.append((start, end, group))
             group = len(groups) - 1
-        if own:
+        if own or box in closed:
             if box in closed:
                 own |= _BOILERPLATE | _DIALOG | _HIDDEN
                 near |= own & ~_PASSED_ON

@@ -38,7 +38,7 @@ _OFFER = re.compile(
     rf"""(?!.*(?:コメント|読者登録|チャンネル|ランキング))  # A blog asks for these after a post that ends in a sigh.
     (?=.*(?:{_JOINING}|有料|(?:電子|デジタル)版|アプリで|本[紙誌]|全文))
     (?=.*(?:{_REST}|{_READING}|記事|残り|ログイン|購読)) (?:
-        (?=.*(?:残り|全文|続き|有料)) .{{0,80}} (?:読む|アプリで|[^ぁ-ゖ。！!？?…])
+        (?=.*(?:残り|全文|続き|有料)) .{{0,80}} (?:読む|アプリで|版で|[^ぁ-ゖ。！!？?…])
         | .{{0,80}} (?:
             には | ください | 下さい | ましょう | (?:必要|有料|可能|限定)です
             | (?:でき|いただけ|頂け|になれ|読め|お願いし)ま(?:す|せん)
@@ -47,11 +47,13 @@ _OFFER = re.compile(
     re.VERBOSE,
 )
 _BREAKS_OFF = (*ELLIPSES, *"をにがはのとでも、")
+_STOPS = tuple("。！？!?")
 _LONGEST_NOTICE = 120
 _PITCH = re.compile(f"{_JOINING}|無料|有料|月額|読み放題|読め|記事|特典|アプリ|メール|ニュース")
 _REACH = 6
 _PAYWALL = int(Phrase.PAYWALL)
-_FOR_A_FORM = int(Name.COMMENTS | Name.SIDE | Name.FOOTER | Name.RELATED)
+_FOR_A_FORM = int(Name.COMMENTS | Name.FOOTER | Name.RELATED)
+_SIDE = int(Name.SIDE)
 
 
 def find_paywall(outline: Outline, kept: Flags) -> tuple[int, int] | None:
@@ -61,10 +63,12 @@ def find_paywall(outline: Outline, kept: Flags) -> tuple[int, int] | None:
         return None
     for index in range(_near_the_end(outline, prose), min(prose[-1] + _REACH + 1, len(kept))):
         block = outline.blocks[index]
-        breaks_off = index > prose[0] and kept[index - 1] and outline.blocks[index - 1].letters.endswith(_BREAKS_OFF)
+        before = outline.blocks[index - 1].letters if index > prose[0] and kept[index - 1] else "。"
+        breaks_off = before.endswith(_BREAKS_OFF)
         if not (breaks_off or outline.phrases[index] & _PAYWALL):
             continue
-        is_elsewhere = not kept[index] and outline.names[index] & _FOR_A_FORM
+        # A notice may be set aside, but then the text stops dead before it.
+        is_elsewhere = not kept[index] and outline.names[index] & (_FOR_A_FORM | _SIDE * before.endswith(_STOPS))
         if is_elsewhere or block.box.preformatted or block.box.tag == "blockquote":
             continue
         if (at := 0 if breaks_off and _is_offer(outline, index) else _notice_in(block.marked)) is None:
@@ -78,7 +82,7 @@ def find_paywall(outline: Outline, kept: Flags) -> tuple[int, int] | None:
 def _is_offer(outline: Outline, index: int) -> bool:
     """It may have a heading of its own."""
     lines = [block.letters for block in outline.blocks[index : index + 2]]
-    has_heading = not lines[0].endswith(("。", "！", "!"))
+    has_heading = not lines[0].endswith(_STOPS)
     return bool(_OFFER.match(lines[0]) or (has_heading and _OFFER.match("".join(lines))))
 
 
