@@ -36,6 +36,10 @@ CARDS = [
     "4" + "1" * 15,
 ]
 MASKED = {
+    "緑市泉町4-1-8 泉マンション 3F 301": "緑市泉町[ADDRESS]",
+    "緑市泉町178-4 泉の森148街区2 B棟1205号室": "緑市泉町[ADDRESS]",
+    "緑市泉町2-8-1 ○○アパート 201": "緑市泉町[ADDRESS]",
+    "Home address: 緑市泉町4-2-8": "Home address: 緑市泉町[ADDRESS]",
     "みなと銀行 本店 普通 1234567 ヤマダ": "みなと銀行 本店 普通 [ACCOUNT] ヤマダ",
     "振込先：港支店（普）１２３４５６７": "振込先：港支店（普）[ACCOUNT]",
     "普通預金 口座番号：0123456です": "普通預金 口座番号：[ACCOUNT]です",
@@ -75,6 +79,7 @@ MASKED = {
     "090-1111-222224時間受付": "[PHONE]24時間受付",
 }
 HARMLESS = [
+    *("緑市泉町1-1-1 パレスビル1203", "ホテルは緑市泉町1-2-3、部屋は305号室でした"),
     *("img_" + noise(32, "0123456789abcdef"), "sha384-" + noise(64), f"photo_{noise(32)}.jpg", f"/d/id_{noise(32)}"),
     "beans.AbstractSingletonProxyFactoryBean",
     *("2019.2020.2021.2022", "v1." + CARD.replace(" ", ".")),
@@ -115,6 +120,8 @@ def test_keys_by_their_issuers(template, key):
         *("aws_secret_access_key = {}", '"apiKey": "{}",', "Authorization: Bearer {}", "export API_TOKEN={}"),
         *("APIキーは「{}」です", "アクセストークン：{}", "?access_token={}&x=1", "client_secret:{}"),
         *("https://a.example/v1?appid={}", "https://a.example/v1?q=1&key={}", "MAPS_KEY={}"),
+        *("チャネルアクセストークン（長期）は {} です", "APIキーとして「{}」を設定", '<add key="ApiKey" value="{}" />'),
+        *("curl -u user:{} -v", "https://a.example/c?sv=1&sig={}", "パスフレーズ: {}"),
     ],
 )
 @pytest.mark.parametrize("value", [noise(40), noise(32, "0123456789abcdef"), noise(20) + "/" + noise(19)], ids=len)

@@ -36,9 +36,12 @@ _PREFIXED = re.compile(
 _NAME = re.compile(
     r"""
     (?: (?:api|access|secret|private|account|auth|app|consumer|license|subscription)[ _-]?key(?:[ _-]?id)?
-      | [?&](?:key|app_?id|application_?id)(?==) | (?-i:_KEY)
-      | secret | token | bearer | passw(?:or)?d | authorization:[ ]basic
-      | (?:api[ ]?|アクセス|シークレット|ライセンス|認証)キー | トークン | シークレット | 秘密鍵 | パスワード )
+      | [?&](?:key|app_?id|application_?id|sig|signature)(?==) | (?-i:_KEY)
+      | secret | token | bearer | passw(?:or)?d | passphrase
+      | authorization:[ ]basic | [ ](?:-u|--user)[ ][\w.@-]+(?=:)
+      | (?:api[ ]?|アクセス|シークレット|ライセンス|認証)キー | トークン | シークレット
+      | 秘密鍵 | パス(?:ワード|フレーズ) )
+    (?:[(（][^()（）\n]{1,8}[)）] | の値 | として | には? | "[ ]value)?
     (?:[ 　\t\n"'`:：=＝>「『（(\[\],]|は|を){1,6}\Z""",
     re.IGNORECASE | re.VERBOSE,
 )
