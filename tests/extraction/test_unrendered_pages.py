@@ -269,6 +269,8 @@ def test_the_rest_of_an_article_behind_a_link_stays():
         '&mdash; 太郎 (@taro_ex) <a href="/s">2024年2月3日</a></blockquote></div></figure>',
         '<blockquote><p>{} pic.twitter.com/Ab2</p>— 太郎 (@taro_ex) <a href="/s">February 3, 2024</a></blockquote>',
         '<blockquote><p>@nami {}</p>— 太郎 (@taro_ex) <a href="//twitter.com/t/status/1">2013, 2月 3</a></blockquote>',
+        "<blockquote><p>{}</p><footer>太郎 @taro_ex · 2月3日</footer></blockquote>",
+        '<aside class="social-embed"><blockquote><p>{}</p><cite>@taro_ex</cite></blockquote></aside>',
         '<blockquote class="fb-xfbml-parse-ignore"><p>{}</p>太郎さんの投稿&nbsp;2024年2月3日土曜日</blockquote>',
         '<blockquote class="instagram-media"><div><a href="/p"><div>この投稿をInstagramで見る</div></a><p>'
         '<a href="/p">{}'
@@ -281,6 +283,11 @@ def test_the_rest_of_an_article_behind_a_link_stays():
 )
 def test_an_embedded_post_gives_its_words_alone(embed):
     assert between(embed.format(SENTENCE)) == [SENTENCE]
+
+
+@pytest.mark.parametrize("quoted", ["@interface Port<br>int ships; // 船の数<br>@end", f"{SENTENCE}<br>a@b.example"])
+def test_a_quotation_with_an_at_sign_is_no_post(quoted):
+    assert between(f"<blockquote>{quoted}</blockquote>") == [quoted.replace("<br>", "\n")]
 
 
 @pytest.mark.parametrize(
@@ -297,6 +304,7 @@ def test_an_embedded_post_gives_its_words_alone(embed):
         ("<p>港です。入場料は{{price}}円です。</p>", ["港です。"]),
         ("<p>&amp;quot;港&amp;quot;のQ&amp;amp;A&amp;nbsp;です&amp;#8230;</p>", ['"港"のQ&A です…']),
         ("<p>港です。&lt;br /&gt;</p>", ["港です。"]),
+        ("<p>[st-kaiwa1]港です。[youtube https://a.example/v][NEXT_PAGE]</p>", ["港です。"]),
         ("<p>港です。</p><p>警告: Undefined variable $a in /home/a.php on line 12</p>", ["港です。"]),
         ("<p>港です。</p><p>Microsoft OLE DB Provider エラー '80004005'</p><p>/a.asp, 行 14</p>", ["港です。"]),
         ("<p>[instagram-feed]</p><p>[TOC]</p><p>##TITLE##</p><p>{{item.price}}円</p><p>港です。</p>", ["港です。"]),

@@ -22,7 +22,7 @@ _SHORTCODE = _Kind(
             | [a-z][\w-]{1,40} (?:\s[\w-]{1,40})? = [^\[\]\n]{1,600}
             | (?<!\w\[) (?: [a-z]{1,20}_[\w-]{1,40} | gallery | caption | (?i:toc) | embed | ads?(?:ense)?\d? )
                 (?:\s?/)?
-            | (?<=^\[) [a-z]{2,20} (?:-[a-z]{2,20}){1,3} (?=\]$)
+            | (?<=^\[) [a-z]{2,20} (?:-[a-z]{2,20}){1,3} (?=\]$) | [a-z]{2,20} \ https?://[!-Z^-~]{1,300}
         )\](?!\()""",
         re.VERBOSE | re.ASCII,
     ),
@@ -69,7 +69,7 @@ _TAG = rf"""</{_ELEMENT}> | <{_ELEMENT} (?: \ [a-z-]{{2,20}}=[^<>\n]{{0,600}}> |
 # Too wide for a text about computers, which may show any of it without markup. Any other text has no use for it.
 _ANY_SOURCE = _Kind(
     re.compile(
-        rf"""{_TAG} | <!--[\ -~]{{0,200}}?> | ^(?:
+        rf"""{_TAG} | <!--[\ -~]{{0,200}}?> | \[(?:[a-z]{{2,20}}-[a-z]{{2,20}}\d|[A-Z]{{2,20}}_[A-Z_]{{2,20}})\] | ^(?:
             (?:(?:undefined|null|NaN|Array|Invalid\ Date)[\ 円件年月日]?){{1,3}} | データベース接続確立エラー
             | (?:\#?\{{|\[\[|\[%|%|__)\ ?[A-Za-z]{{3}}[\ -~]{{0,120}}(?:\}}|\]\]|%\]|%|__)
             | (?:Warning|Notice|Deprecated|(?:Fatal|Parse)\ error):\ (?=.*(?:\w\(\)|[Uu]ndefined|\.php))[\ -~]+
@@ -95,6 +95,7 @@ _EMBED_LINES = re.compile(
     )$""",
     re.VERBOSE | re.MULTILINE,
 )
+_SIGNED_BY_HANDLE = re.compile(r"\n[^\n。@]{0,50}(?<![\w.])@\w{2,30}[^\nぁ-ゖ]{0,30}\Z", re.ASCII)
 _IN_EMBED = re.compile(
     r"(?<![\w.])@[\w.]{0,40}\w ?|https?://[!-~]+|♬ .*|(?:[#＃][^\s。、]{1,40} ?){1,30}+(?=♬|$)|^Posted by .*"
     r"|^.{1,80}さんの投稿 20\d\d.{0,12}$",
@@ -146,9 +147,18 @@ def without_debris(segments: list[Segment], code_samples: Callable[[], str] = st
     return edited
 
 
+def is_signed_by_handle(quoted: str) -> bool:
+    r"""Code that is set as a quotation has lines such as `@end` too.
+
+    >>> is_signed_by_handle("霧です。\nみなと @minato 6月1日"), is_signed_by_handle("霧です。\n@minato さんも来た")
+    (True, False)
+    """
+    return bool(_SIGNED_BY_HANDLE.search(quoted) and _HIRAGANA.search(quoted) and not re.search("[;{}=]", quoted))
+
+
 def without_embed_debris(post: str) -> str:
     """For the text of a post that is known to be embedded, which also loses its handles, links and closing tags."""
-    return _tidy(_IN_EMBED.sub("", _without_embed_marks(post)))
+    return _tidy(_IN_EMBED.sub("", _without_embed_marks(_SIGNED_BY_HANDLE.sub("", post))))
 
 
 def _without_embed_marks(text: str) -> str:
