@@ -66,6 +66,16 @@ def test_only_paragraphs_are_joined_to_each_other(role):
     assert len(texts([text_segment("朝は、"), other, text_segment(AFTER)])) == 3
 
 
+@pytest.mark.parametrize("role", ["heading", "list_item", "caption", "paragraph"])
+@pytest.mark.parametrize("text", ["暮らしに合わせた、\n八つの手伝い", "新しい注文が\n取れない"])
+def test_a_heading_an_item_or_a_caption_is_joined_within_itself(role, text):
+    assert texts([text_segment(text, role=role, level=1), text_segment(AFTER)]) == [text.replace("\n", ""), AFTER]
+
+
+def test_a_broken_item_is_joined_in_markdown_too():
+    assert texts([text_segment("注文が\n取れない", role="list_item", level=1)], "markdown") == ["- 注文が取れない"]
+
+
 def test_a_picture_keeps_its_place_and_a_joined_sentence_covers_its_parts():
     picture = image_segment("https://a.example/a.jpg")
     found = text_list([text_segment("朝は、"), picture, text_segment("港へ、\n行った。晴れた。")])

@@ -14,6 +14,7 @@ from tsuzuri.text.markdown import as_markdown, to_markdown
 
 _LOOKS_LIKE_PLACEHOLDER = re.compile(r"<(image\d*)>", re.IGNORECASE)
 _PLAIN_KEY = re.compile(r"[A-Za-z0-9][\w-]{0,79}", re.ASCII)
+_MAY_BE_JOINED = ("paragraph", "heading", "list_item", "caption")
 _UNBROKEN_IN_MARKDOWN = ("code", "table_row", "formula")
 
 
@@ -120,11 +121,11 @@ def _passage(paragraphs: list[tuple[Segment, list[Sentence]]], join_lines: bool)
 
 
 def _pieces(number: int, paragraph: Segment, sentences: list[Sentence]) -> list[Piece]:
-    is_plain, has_breaks = (
-        paragraph["role"] == "paragraph" and not paragraph["level"],
-        "\n" in paragraph["text"].strip(),
-    )
-    return [Piece(sentence.text, number if is_plain else None, has_breaks) for sentence in sentences]
+    role, has_breaks = paragraph["role"], "\n" in paragraph["text"].strip()
+    stands_alone = role != "paragraph" or paragraph["level"] > 0
+    return [
+        Piece(each.text, number if role in _MAY_BE_JOINED else None, has_breaks, stands_alone) for each in sentences
+    ]
 
 
 def _joined(parts: list[Sentence]) -> Sentence:

@@ -25,7 +25,7 @@ def run(job: Job[RecipeSettings]) -> None:
 STAGE = Stage(
     run=run,
     settings=settings,
-    revision=3,
+    revision=4,
     measures=["page", "flag"],
     libraries=["ada-url"],
     tools=["pyarrow", "numpy", "xxhash", "pillow", "ahocorasick-rs", "stringzilla", "charset-normalizer"],

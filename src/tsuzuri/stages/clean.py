@@ -46,7 +46,7 @@ def run(job: Job[Settings]) -> None:
 STAGE = Stage(
     run=run,
     settings=settings,
-    revision=2,
+    revision=3,
     libraries=["ada-url"],
     tools=["pyarrow", "numpy", "xxhash", "ahocorasick-rs", "stringzilla"],
     environment="measure",

@@ -53,7 +53,7 @@ def run(job: Job[Settings]) -> None:
 STAGE = Stage(
     run=run,
     settings=settings,
-    revision=5,
+    revision=6,
     measures=["page"],
     libraries=["trafilatura", "lxml", "ada-url", "fasttext-predict"],
     tools=["pyarrow", "numpy", "ahocorasick-rs", "stringzilla"],

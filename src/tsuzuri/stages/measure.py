@@ -79,7 +79,7 @@ def _memory_mb(plan: Plan) -> int:
 STAGE = Stage(
     run=run,
     settings=settings,
-    revision=4,
+    revision=5,
     measures=["page"],
     libraries=[*catalogue.libraries_on("document"), "rensa"],
     tools=["pyarrow", "numpy", "xxhash", "ahocorasick-rs", "stringzilla", "charset-normalizer"],

@@ -66,7 +66,7 @@ def _memory_mb(plan: Plan) -> int:
 STAGE = Stage(
     run=run,
     settings=settings,
-    revision=3,
+    revision=4,
     libraries=catalogue.libraries_on("perplexity"),
     tools=["pyarrow", "numpy", "xxhash", "stringzilla"],
     environment="measure",

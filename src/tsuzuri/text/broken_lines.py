@@ -37,9 +37,11 @@ class Piece(NamedTuple):
 
     text: str
     paragraph: int | None
-    """Its paragraph's number. None in a heading, a list, a table, a quotation or code, where nothing is joined."""
+    """Its paragraph's number. None in a table, a quotation or code, where nothing is joined."""
     has_breaks: bool
     """Its paragraph has several lines."""
+    stands_alone: bool = False
+    """It is in a heading, a list item or a caption, which needs no stop and never runs on into the next paragraph."""
 
 
 def whole_sentences(pieces: list[Piece]) -> Iterator[range]:
@@ -53,7 +55,7 @@ def whole_sentences(pieces: list[Piece]) -> Iterator[range]:
     for index, piece in enumerate(pieces):
         if index + 1 < len(pieces) and _runs_on(piece, pieces[index + 1]):
             continue
-        if index > start and _is_sentence(pieces, start, index):
+        if index > start and (piece.stands_alone or _is_sentence(pieces, start, index)):
             yield range(start, index + 1)
         else:
             yield from (range(each, each + 1) for each in range(start, index + 1))
@@ -63,11 +65,15 @@ def whole_sentences(pieces: list[Piece]) -> Iterator[range]:
 def _runs_on(piece: Piece, following: Piece) -> bool:
     if piece.paragraph is None or following.paragraph is None or _OPENS_ITEM.match(following.text):
         return False
+    if (piece.stands_alone or following.stands_alone) and piece.paragraph != following.paragraph:
+        return False
     tail = piece.text[-_TAIL:]
     if _AFTER_COMMA.search(tail) or _QUOTED_ON.match(tail[-1:] + following.text[:3]):
         return True
     # One who breaks lines inside a paragraph means its end, as after a stanza.
-    if (piece.has_breaks and piece.paragraph != following.paragraph) or _OPENS_ITEM.match(piece.text):
+    if piece.has_breaks and piece.paragraph != following.paragraph:
+        return False
+    if _OPENS_ITEM.match(piece.text) and not piece.stands_alone:
         return False
     return bool(_AFTER_PARTICLE.search(tail) or _AFTER_CLAUSE.search(tail)) and not _IS_WHOLE.search(tail)
 
