@@ -10,9 +10,8 @@ from xxhash import xxh3_64_intdigest
 from tsuzuri.cleaning.documents import junk_steps
 from tsuzuri.cleaning.settings import Cleaning
 from tsuzuri.core import urls
-from tsuzuri.core.batches import beside, step_by_step
+from tsuzuri.core.batches import beside, row_or_error, step_by_step
 from tsuzuri.core.documents import Document, plain_text
-from tsuzuri.core.errors import ItemError
 from tsuzuri.storage.schemas.lines import PageLines
 from tsuzuri.text.editing import line_hash
 
@@ -25,8 +24,8 @@ def page_lines(documents: Sequence[Document], cleaning: Cleaning) -> Iterator[Pa
     to_clean = [[] if _is_clean(document) else document["segments"] or [] for document in documents]
     names = [document["url"] for document in documents]
     junk = step_by_step(junk_steps(cleaning), to_clean, names)
-    for row in step_by_step([lambda pair: _row(pair[0], pair[1], cleaning)], beside(documents, junk), names):
-        yield {"error": row.reason} if isinstance(row, ItemError) else row
+    rows = step_by_step([lambda pair: _row(pair[0], pair[1], cleaning)], beside(documents, junk), names)
+    return map(row_or_error, rows)
 
 
 def _is_clean(document: Document) -> bool:

@@ -6,7 +6,7 @@ about a fifth of the time.
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from tsuzuri.core.documents import Document
 from tsuzuri.core.errors import ItemError, blamed_on
@@ -77,6 +77,11 @@ def beside(items: Iterable[T], results: Iterable[R | ItemError]) -> list[tuple[T
     """
     pairs = zip(items, results, strict=True)
     return [result if isinstance(result, ItemError) else (item, result) for item, result in pairs]
+
+
+def row_or_error(result: R | ItemError) -> R:
+    """For a table that has the column `error`, and whose other columns may be null."""
+    return cast(R, {"error": result.reason}) if isinstance(result, ItemError) else result
 
 
 def all_at_once(

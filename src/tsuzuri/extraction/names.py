@@ -1,13 +1,17 @@
 """What a box calls itself, by its tag, class, id and role."""
 
 import re
+from collections.abc import Mapping
 from enum import IntFlag, auto
 from functools import lru_cache
+from typing import TypeVar
 
 from lxml.html import HtmlElement
 
 from tsuzuri.extraction.layout import HEADING_TAGS
 from tsuzuri.extraction.visibility import LONGEST_NAME, hides
+
+Flag = TypeVar("Flag", bound=IntFlag)
 
 
 class Name(IntFlag):
@@ -66,11 +70,11 @@ FURNITURE = int(
 ) | int(Name.AUTHOR | Name.CONTENTS | Name.FORM | Name.ADVERT | Name.DIALOG | Name.BYLINE | Name.BOILERPLATE)
 
 
-def _by_word(words: dict[Name, str]) -> dict[str, int]:
+def by_word(words: Mapping[Flag, str]) -> dict[str, int]:
     return {word: int(name) for name, listed in words.items() for word in listed.split()}
 
 
-_TAGS = _by_word(
+_TAGS = by_word(
     {
         Name.NAVIGATION: "nav menu",
         Name.HEADER: "header",
@@ -91,7 +95,7 @@ _TAGS = _by_word(
         Name.ARTICLE: "article",
     }
 )
-_ROLES = _by_word(
+_ROLES = by_word(
     {
         Name.NAVIGATION: "navigation menu menubar toolbar",
         Name.HEADER: "banner",
@@ -106,7 +110,7 @@ _ROLES = _by_word(
     }
 )
 # Trafilatura's engine knows only these words, so that its results stay those of the recipes that use it.
-COMMON_WORDS = _by_word(
+COMMON_WORDS = by_word(
     {
         Name.NAVIGATION: """nav navi navbar navigation gnav gnavi lnavi drawer pager pagination paging pagetop skip
             toolbar""",
@@ -127,7 +131,7 @@ COMMON_WORDS = _by_word(
         Name.DIALOG: "modal popup consent gdpr cookie",
     }
 )
-_WORDS = COMMON_WORDS | _by_word(
+_WORDS = COMMON_WORDS | by_word(
     {
         Name.NAVIGATION: """navbox globalnav globalnavi subnav gmenu hamburger pagenavi totop prev previous next
             prevnext sitemap""",

@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING
 
 from tsuzuri.cleaning.documents import Cleaned, as_judged, without
 from tsuzuri.cleaning.settings import Cleaning
-from tsuzuri.core.batches import all_at_once, beside, step_by_step
+from tsuzuri.core.batches import all_at_once, beside, row_or_error, step_by_step
 from tsuzuri.core.documents import Document, Segment, plain_text
-from tsuzuri.core.errors import ItemError
 
 if TYPE_CHECKING:
     from tsuzuri.signals.measuring import Measured, Measurer
@@ -39,7 +38,7 @@ def signal_rows(
 
     cleaned = step_by_step([clean], extracted, urls)
     measured = step_by_step(measurer.steps, cleaned, urls)
-    rows = map(_or_error, step_by_step([row_of], beside(zip(extracted, cleaned, strict=True), measured), urls))
+    rows = map(row_or_error, step_by_step([row_of], beside(zip(extracted, cleaned, strict=True), measured), urls))
     return [{"error": document["error"]} if document["segments"] is None else next(rows) for document, _ in documents]
 
 
@@ -53,8 +52,4 @@ def perplexity_rows(
         scores = zip(scorer.score_all(texts), some, strict=True)
         return [{**signals, "recurring": removed.recurring} for signals, (_, removed) in scores]
 
-    return list(map(_or_error, all_at_once(rows, documents, [document["url"] for document, _ in documents])))
-
-
-def _or_error(row: dict[str, object] | ItemError) -> dict[str, object]:
-    return {"error": row.reason} if isinstance(row, ItemError) else row
+    return list(map(row_or_error, all_at_once(rows, documents, [document["url"] for document, _ in documents])))

@@ -1,7 +1,7 @@
 """The changes between an extracted document and its exported form. `regenerate` replays them."""
 
 from collections.abc import Callable, Container
-from itertools import accumulate
+from itertools import accumulate, compress
 
 from xxhash import xxh3_64_intdigest
 
@@ -26,7 +26,7 @@ def without_lines(segments: list[Segment], hashes: Container[int]) -> list[Segme
         pieces = [(s["joiner"] or "") + s["text"] if s["kind"] == "text" else "" for s in paragraph]
         begun = False
         for segment, piece, end in zip(paragraph, pieces, accumulate(map(len, pieces)), strict=True):
-            text = "".join(letter for letter, keep in zip(piece, kept[end - len(piece) : end], strict=True) if keep)
+            text = "".join(compress(piece, kept[end - len(piece) : end]))
             if segment["kind"] == "image":
                 edited.append(segment)
             elif body := text.lstrip("\n") if not begun else text.lstrip("\n "):

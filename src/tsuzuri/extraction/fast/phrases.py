@@ -7,6 +7,8 @@ from itertools import accumulate
 
 from ahocorasick_rs import AhoCorasick, MatchKind
 
+from tsuzuri.extraction.names import by_word
+
 
 class Phrase(IntFlag):
     RIGHTS = auto()
@@ -68,7 +70,7 @@ _WORDS = {
     Phrase.PAYWALL: """会員 有料 購読 残り 全文 続きは 続きを ここから先 読者限定 メンバー プレミアム 文字あり
         本誌 本紙 subscriber membersonly viewtherest""",
 }
-_PHRASES = {word: int(phrase) for phrase, words in _WORDS.items() for word in words.split()}
+_PHRASES = by_word(_WORDS)
 _PHRASES |= {word: _PHRASES[word] | Phrase.PAYWALL.value for word in ("続きを読む", "続きを見る", "subscribe")}
 _PHRASE = AhoCorasick(_PHRASES, MatchKind.LeftmostLongest)
 _FLAGS_OF_WORDS = list(_PHRASES.values())

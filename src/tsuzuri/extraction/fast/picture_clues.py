@@ -11,7 +11,7 @@ from lxml.html import HtmlElement
 from tsuzuri.extraction.fast.outline import link_kind
 from tsuzuri.extraction.image_sources import declared_size
 from tsuzuri.extraction.layout import HEADING_TAGS
-from tsuzuri.extraction.names import WORD, Name, names_of
+from tsuzuri.extraction.names import WORD, Name, by_word, names_of
 from tsuzuri.extraction.visibility import LONGEST_NAME
 
 
@@ -62,9 +62,8 @@ DESIGN = CONTROL | int(Clue.HEADING | Clue.ORNAMENT | Clue.LETTERING | Clue.DETA
 # In a class, words such as `text` and `shadow` only tell a style.
 _DESIGN_IN_A_CLASS = CONTROL | int(Clue.HEADING | Clue.ORNAMENT)
 
-_WORDS = {
-    word: int(clue)
-    for clue, words in {
+_WORDS = by_word(
+    {
         Clue.LOGO: "rogo",
         Clue.BUTTON: "bt botan pagetop totop gotop gnav gnavi tel fax",
         Clue.BANNER: "bn banar baner bana qr",
@@ -89,9 +88,8 @@ _WORDS = {
         Clue.UPLOAD: "uploads upload fotolife media files",
         Clue.JPEG: "jpg jpeg",
         Clue.DRAWN: "png gif svg",
-    }.items()
-    for word in words.split()
-}
+    }
+)
 # These count inside a word too.
 _STEMS = {"logo": Clue.LOGO, "icon": Clue.ICON, "btn": Clue.BUTTON, "button": Clue.BUTTON}
 _STEMS |= {"bnr": Clue.BANNER, "banner": Clue.BANNER, "qrcode": Clue.BANNER}
@@ -105,7 +103,7 @@ _ALT_ENDINGS = {
     Clue.APPEAL: "問い合わせ 問合せ 予約 資料請求",
     Clue.PHOTO: "写真 イメージ 様子 風景 外観 内観 イラスト 図",
 }
-_ALT_CLUES = {word: int(clue) for clue, words in _ALT_ENDINGS.items() for word in words.split()}
+_ALT_CLUES = by_word(_ALT_ENDINGS)
 _ENDINGS = tuple(_ALT_CLUES)
 _PHONE = re.compile(r"0\d{1,4}-\d{1,4}-\d{3}")
 _PUNCTUATION = re.compile("[。、！!？?]")
