@@ -104,6 +104,12 @@ BOARDS = {
         '<div class="item"><p class="by">No.{n} {name} 2024.2.{n}</p><p class="words">{text}</p></div>',
         '<aside class="replies">{}</aside></main>',
     ),
+    "a head in the post's line": _repeated(
+        '<div class="c"><span class="h">{n}：{name}：2024/2/{n} 12:10</span><span class="t">{text}</span></div>'
+    ),
+    "a head at the end of the post's line": _repeated(
+        '<div class="c">{text} <small>{name}さん 2024/2/{n} 12:10</small></div>'
+    ),
     "2ch": _repeated(f"<dt>{HEAD}<dd> {{text}} <br><br>", '<dl class="thread">{}</dl>'),
     "2ch without names": _repeated(f"<dt>{HEAD}<dd> {{text}} <br><br>", "<dl>{}</dl>"),
     "5ch": _repeated(

@@ -6,8 +6,9 @@ from operator import attrgetter
 
 from tsuzuri.extraction.fast.outline import Outline
 from tsuzuri.extraction.fast.phrases import Phrase
-from tsuzuri.extraction.layout import BREAK, Box, letters
+from tsuzuri.extraction.layout import BREAK, Block, Box, letters
 from tsuzuri.extraction.names import Name, first_class
+from tsuzuri.extraction.preprocessing.elements import short_text
 
 # These patterns read text without its white space.
 _DATE = r"(?:\d{1,4}[-./年])?\d\d?[-./月]\d\d?日?|\d,\d{4}"
@@ -22,7 +23,7 @@ _STAMP = re.compile(
 _MAY_BE_STAMP = re.compile("[:：時前者|匿答]|日\\d|名無し|ななし|さん|ago|edby|No")
 """A quicker test, which every stamp passes."""
 _SENTENCE_END = re.compile("[ぁ-ん][。！？!?]|ました|ます|です")
-_SIGNED = re.compile(r"(.*(?:。|(?=\s--?\s)))(?:\s--?\s)?(.+)", re.DOTALL)
+_SIGNED = re.compile(r"(.*(?:[。！？]|(?=\s--?\s)))(?:\s--?\s)?(.+)", re.DOTALL)
 """A post's words, and what follows the last of its sentences or a dash."""
 _LONGEST_HEAD = 120
 _MAY_HOLD_HEAD = int(Phrase.DATE | Phrase.BYLINE | Phrase.COMMENTS | Phrase.POSTED)
@@ -31,7 +32,7 @@ _MAY_HOLD_BUTTON = int(Phrase.COMMENTS | Phrase.POSTED)
 _LONGEST_BUTTONS, _FEWEST_BUTTONS = 20, 3
 _POST, _ARTICLE = int(Name.POST), int(Name.ARTICLE)
 _AROUND = int(Name.SIDE | Name.NAVIGATION | Name.RELATED | Name.HIDDEN)
-_MAX_RUNS = 12
+_MAX_RUNS, _MAX_FIELDS = 12, 6
 
 
 @dataclass
@@ -56,15 +57,19 @@ def is_head(line: str) -> bool:
     return bool(stamps) and not _SENTENCE_END.search(line, stamps[-1].end())
 
 
-def lines_of_post(marked: str) -> list[str]:
-    """A head that signs the last line, as on a wiki, is a line of its own.
-
-    >>> lines_of_post("同じでした -- たま 2024-02-01 12:10"), lines_of_post("着きました。2024/02/01 12:10です")
-    (['同じでした', 'たま 2024-02-01 12:10'], ['着きました。2024/02/01 12:10です'])
-    """
-    *lines, last = marked.rstrip().split(BREAK)
-    signed = _SIGNED.match(last)
-    return [*lines, *signed.groups()] if signed and is_head(letters(signed[2])) else [*lines, last]
+def lines_of_post(block: Block) -> list[str]:
+    """A head is a line of its own if it signs the last line, as on a wiki, or is an element at the block's edge."""
+    marked = block.marked.strip()
+    *lines, last = marked.split(BREAK)
+    if (signed := _SIGNED.match(last)) and is_head(letters(signed[2])):
+        return [*lines, *signed.groups()]
+    for element in block.box.element[:_MAX_FIELDS]:
+        if (text := short_text(element, _LONGEST_HEAD)) and is_head(letters(text)):
+            if marked.startswith(text):
+                return [text, *marked.removeprefix(text).split(BREAK)]
+            if marked.endswith(text):
+                return [*marked.removesuffix(text).split(BREAK), text]
+    return [*lines, last]
 
 
 def find_heads(outline: Outline) -> dict[int, str]:
@@ -74,7 +79,7 @@ def find_heads(outline: Outline) -> dict[int, str]:
         block = outline.blocks[index]
         if outline.names[index] & _AROUND or not _MAY_BE_STAMP.search(block.letters):
             continue
-        first, *rest = filter(None, map(letters, lines_of_post(block.marked)))
+        first, *rest = filter(None, map(letters, lines_of_post(block)))
         if head := next(filter(is_head, [first, *rest[:1], *rest[-1:]]), None):
             heads[index] = head
     return heads
