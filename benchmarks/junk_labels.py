@@ -13,6 +13,7 @@ from tsuzuri.core.documents import Segment, plain_text, text_segment
 from tsuzuri.extraction.page import parse_page
 
 LABELS = Path(__file__).parent / "labels"
+UNMARKED = "unmarked"
 
 
 @dataclass
@@ -49,7 +50,10 @@ def numbers_in(ranges: str) -> list[int]:
 
 
 def crawl_texts(folder: Path) -> Iterator[Example]:
-    """The texts that came with marked lines, those that `junk_lines.jsonl` marks, and edited ones without junk."""
+    """The texts that came with marked lines, those that `junk_lines.jsonl` marks, and edited ones without junk.
+
+    The first lines of the other texts come too, with the source `UNMARKED`.
+    """
     ours = {label["text"]: label for label in read_lines(LABELS / "junk_lines.jsonl")}
     for row in (*read_lines(folder / "labelled.jsonl"), *read_lines(folder / "unlabelled.jsonl")):
         lines = row["text"].split("\n")
@@ -60,6 +64,8 @@ def crawl_texts(folder: Path) -> Iterator[Example]:
             junk, unsure = ({lines[n].strip() for n in numbers_in(label.get(key, ""))} for key in ("junk", "unsure"))
             read = [lines[n] for n in numbers_in(label["read"])] if "read" in label else lines
             yield Example(row["source"], site, [text_segment("\n".join(read))], junk, unsure)
+        elif len(lines) > 1:
+            yield Example(UNMARKED, site, [text_segment("\n".join(lines[:60]))], set(), set())
     for row in read_lines(folder / "edited.jsonl"):
         if row["source"] != "news":
             yield Example("edited", row["id"], [text_segment("\n".join(row["text"].split("\n")[:40]))], set(), set())

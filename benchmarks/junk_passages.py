@@ -49,14 +49,11 @@ def made_examples(texts: list[Example], pages: list[Example]) -> Iterator[Exampl
 
 
 def _parts(page: Example, choice: Random) -> Iterator[Passage]:
-    """Runs of its own lines. In some, the headings are links."""
+    """Runs of its own lines. In some, the headings are links, or plain lines as where a writer only makes them bold."""
     own = [line for line in page.lines if line.text.strip() not in page.junk | page.unsure and line.role in MARK_OF]
     for _ in range(min(len(own) // 8, COPIES)):
-        link = choice.choice(["", "", "@"])
-        yield [
-            (False, MARK_OF[line.role] + link * (line.role == "heading") + line.words)
-            for line in own[choice.randrange(len(own) - 4) :][:8]
-        ]
+        marks = MARK_OF | {"heading": choice.choice(["# ", "# @", ""])}
+        yield [(False, marks[line.role] + line.words) for line in own[choice.randrange(len(own) - 4) :][:8]]
 
 
 def _short_lines(text: Example, choice: Random) -> tuple[list[str], list[str]]:

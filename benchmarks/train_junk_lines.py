@@ -17,11 +17,11 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from benchmarks.junk_labels import Example, crawl_texts, pages, sample_pages
+from benchmarks.junk_labels import UNMARKED, Example, crawl_texts, pages, sample_pages
 from benchmarks.junk_passages import made_examples
 from tsuzuri import Pipeline
 from tsuzuri.cleaning.documents import without_corpus_debris
-from tsuzuri.cleaning.features import GRAM_BITS, INPUTS, NEIGHBOURS, Floats, describe, in_context, with_wording
+from tsuzuri.cleaning.features import GRAM_BITS, INPUTS, NEIGHBOURS, Floats, Indices, describe, in_context, with_wording
 from tsuzuri.cleaning.junk import junk_lines
 from tsuzuri.cleaning.lines import lines_of
 from tsuzuri.cleaning.model import WEIGHTS, JunkModel
@@ -43,6 +43,7 @@ LENGTH_WORTH = (0.45, 8)
 PAGE_JUNK_WORTH = 1.6
 RIDGE, WORDING_STEPS = 0.4, 40
 UNITS, STEPS, TEXTS_PER_STEP, DROPOUT, DECAY = 40, 4000, 48, 0.07, 0.2
+TEACHERS, UNMARKED_WEIGHT = 4, 0.3
 BIAS = 1.05
 """Added to every score. A higher one removes more junk, and more of the authors' lines."""
 
@@ -99,9 +100,26 @@ class Wordings:
 
 
 def train(lessons: list[Lesson]) -> JunkModel:
-    """The network learns from wording scores of sites that those scores have not seen, as they will be in use."""
-    tables = wording_tables(lessons)
-    return JunkModel(np.mean(tables, axis=0), fit_network(network_texts(lessons, tables), seed=0))
+    """The network learns from wording scores of sites that those scores have not seen, as they will be in use.
+
+    Networks that start from different weights disagree on many lines. So the one that ships learns from the labels and
+    from the mean of a few others, which also judge the unmarked texts for it.
+    """
+    marked = [lesson for lesson in lessons if lesson.example.source != UNMARKED]
+    tables = wording_tables(marked)
+    wording, texts = np.mean(tables, axis=0), network_texts(marked, tables)
+    teachers = [JunkModel(wording, fit_network(texts, seed)) for seed in range(TEACHERS)]
+
+    def taught(inputs: Floats, neighbours: Indices) -> Floats:
+        return 0.5 + 0.5 * np.tanh(np.mean([each.scores(inputs, neighbours) for each in teachers], axis=0) / 2)
+
+    texts = [(*given, (junk + taught(*given)) / 2, weights) for *given, junk, weights in texts]
+    for lesson in (each for each in lessons if each.example.source == UNMARKED):
+        given = in_context(lesson.described, with_wording(lesson.described, wording), ~lesson.junk)
+        texts.append((*given, taught(*given), np.full(len(lesson.lines), UNMARKED_WEIGHT)))
+    layers = fit_network(texts, seed=TEACHERS)
+    layers[-1][-1] += BIAS
+    return JunkModel(wording, layers)
 
 
 def wording_tables(lessons: list[Lesson]) -> list[Floats]:
@@ -161,7 +179,6 @@ def fit_network(texts: list[tuple], seed: int) -> list[Floats]:
     found = [np.vstack([layer.weight.detach().T, layer.bias.detach()]) for layer in layers]
     found[0][:-1] /= scale[:, None]
     found[0][-1] -= centre @ found[0][:-1]
-    found[-1][-1] += BIAS
     return found
 
 
@@ -195,7 +212,9 @@ def cross_validate(texts: list[Example], from_pages: list[Example]) -> None:
     for fold in range(FOLDS):
         others = ([each for each in examples if fold_of(each, FOLDS) != fold] for examples in (texts, from_pages))
         model = train(lessons_of(*others))
-        for example in (each for each in (*texts, *from_pages) if fold_of(each, FOLDS) == fold):
+        for example in (*texts, *from_pages):
+            if fold_of(example, FOLDS) != fold or example.source == UNMARKED:
+                continue
             lines[example.source] += (found := list(lines_left(example, model)))
             if example.html and (result := pipeline.page(example.html)).in_text | result.in_interleaved:
                 lines["kept pages"] += found
