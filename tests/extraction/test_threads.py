@@ -87,6 +87,11 @@ def test_sections_with_a_button_for_praise_are_no_posts(button):
     assert set(sections) <= set(paragraphs(content(f"<h1>土鍋</h1>{body}", "土鍋のQ&A").segments))
 
 
+def test_a_post_that_reads_like_a_name_stays():
+    posts = [*POSTS[:2], "お疲れさん", *POSTS[3:]]
+    assert posts_of(content(BOARDS["signed on the same line"](posts)).segments) == posts
+
+
 def test_short_first_paragraphs_are_no_names():
     openings = ["こんにちは。", "それな", "わかる", "ありがとう！"]
     posts = [text for pair in zip(openings, POSTS[:2] + POSTS[5:], strict=True) for text in pair]

@@ -256,6 +256,18 @@ def test_a_box_that_cannot_be_closed_is_no_dialog(attribute):
     assert between(f"<div {attribute}><p>{SENTENCE}</p><p>{SECOND}</p></div>") == [SENTENCE, SECOND]
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        f'<div id="a">{HTML_BODY}</div>',
+        f'<div class="tabs"><div><p>{OPENING}</p></div><div id="a"><p>{CLOSING}</p></div></div>',
+    ],
+    ids=["a page that fades in", "a tab"],
+)
+def test_text_that_a_script_will_show_is_no_dialog(body):
+    assert paragraphs(fast(f"<style>#a{{display:none}}</style><body>{MENU}{body}{FOOTER}")) == [OPENING, CLOSING]
+
+
 def test_the_rest_of_an_article_behind_a_link_stays():
     rest = f'<a href="#">続きを読む</a><div style="display:none"><p>{CLOSING}</p></div>'
     assert CLOSING in paragraphs(fast(f"<body>{MENU}<div><p>{OPENING}</p>{rest}</div>{FOOTER}"))

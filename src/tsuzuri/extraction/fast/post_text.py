@@ -133,7 +133,7 @@ def without_head(block: Block) -> Block:
     """For a block that has a post's head among its lines. Its images stay."""
     lines = lines_of_post(block)
     for number, line in enumerate(lines):
-        if is_head(letters(line)) or (number == 0 and _SALUTED_NAME.fullmatch(letters(line))):
+        if is_head(letters(line)) or (number == 0 and len(lines) > 2 and _SALUTED_NAME.fullmatch(letters(line))):
             lines[number] = IMAGE * line.count(IMAGE)
     text = letters(marked := BREAK.join(lines))
     size = len(text.encode())

@@ -41,7 +41,7 @@ def _text_of(quotation: HtmlElement) -> str:
 
 def _unname_wrapper(wrapper: HtmlElement) -> None:
     """One such as `<aside class="social-embed">` is no furniture."""
-    if len(wrapper) <= 2 and _EMBED_WRAPPER.search(wrapper.get("class", "")):
+    if wrapper.tag in ("aside", "div") and len(wrapper) <= 2 and _EMBED_WRAPPER.search(wrapper.get("class", "")):
         wrapper.tag = "div"
         del wrapper.attrib["class"]
 
