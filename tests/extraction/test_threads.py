@@ -1,8 +1,10 @@
+import re
+
 import pytest
 
 from tests.extraction.pages import CLOSING, FOOTER, MENU, OPENING, fast, urls
 from tests.extraction.threads import BOARDS, COMMENTS, POSTS, TITLE
-from tsuzuri.core.documents import paragraphs
+from tsuzuri.core.documents import paragraphs, plain_text
 from tsuzuri.extraction.page import parse_page
 
 SIDEBAR = '<div class="side"><h3>新着の質問</h3><ul>{}</ul></div>'.format(
@@ -90,6 +92,65 @@ def test_sections_with_a_button_for_praise_are_no_posts(button):
 def test_a_post_that_reads_like_a_name_stays():
     posts = [*POSTS[:2], "お疲れさん", *POSTS[3:]]
     assert posts_of(content(BOARDS["signed on the same line"](posts)).segments) == posts
+
+
+@pytest.mark.parametrize("board", ["2ch", "digest", "phpBB", "answers", "table for each post", "signed below"])
+@pytest.mark.parametrize(
+    "post",
+    [
+        "3日前",
+        "No.3",
+        "集合は 2024/2/1 12:10 でお願いします。",
+        "買った日です。2024/2/1 12:10",
+        "ID:aB3x1Yz0 は落ち着け",
+        "名前：ポチ<br>この子が鍋を落としました。",
+        "記録を貼ります。<br>2024/02/01 12:10 点火<br>2024/02/01 12:40 沸騰",
+        "温度計の記録です。<pre>2024-02-01 12:10:00 temp=20\n2024-02-01 12:20:00 temp=85</pre>",
+    ],
+)
+def test_a_post_keeps_its_own_times_names_and_ids(board, post):
+    posts = [*POSTS[:3], post, *POSTS[3:6]]
+    expected = re.split("\n|<br>|<pre>", "\n".join(posts).replace("</pre>", ""))
+    assert "\n".join(posts_of(content(BOARDS[board](posts)).segments)).split("\n") == expected
+
+
+@pytest.mark.parametrize(
+    "post",
+    [
+        "{n} 名前：<b>山田</b> 投稿日：2024/02/0{n} 12:10 ID:aB3x{n}<br>{text}<br><br>",
+        "{n}: 風吹けば名無し<br>{text}<br>----------<br>",
+        "{text}<br>投稿者：山田 2024年2月{n}日 12:10<br><br>",
+        "[{n}] 山田 2024/02/0{n} 12:10 {text}<br>",
+    ],
+)
+def test_a_whole_thread_in_one_block(post):
+    posts = "".join(post.format(n=n, text=text) for n, text in enumerate(POSTS, 1))
+    found = content(f"<h1>{TITLE}</h1><div>{posts}</div>")
+    assert plain_text(found.segments).split("\n") == [TITLE, *POSTS]
+    assert found.markup["thread_posts"] == len(POSTS)
+
+
+@pytest.mark.parametrize("around", ["<p>{}</p>", "<li>{}</li>", "{}<br>"])
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "山田さん（2024/2/{n} 13:00）<br>地震への備えについて、経験をもとにお話しいただきます。",
+        "{n}. 東京 2024/2/{n} 10:30 発の便は運休となります。",
+        "名前：ポチ{n}<br>おとなしくて人なつこい男の子です。散歩が大好きです。",
+        "No.{n}<br>しっとりとした生地が人気の定番商品です。贈り物にも向いています。",
+        "{n}. 開催の{n}日前 半額を申し受けます。",
+    ],
+)
+def test_a_programme_or_a_catalogue_keeps_its_times_and_names(entry, around):
+    entries = [entry.format(n=n) for n in range(1, 5)]
+    found = content(f"<h1>催し</h1><p>{OPENING[:52]}</p><div>{''.join(map(around.format, entries))}</div>", "催し")
+    assert plain_text(found.segments).split("\n")[2:] == "<br>".join(entries).split("<br>")
+
+
+@pytest.mark.parametrize(("title", "posts"), [("台所の掲示板", len(POSTS)), ("台所の記録", 0)])
+def test_on_a_board_any_name_with_a_time_is_a_head(title, posts):
+    body = "".join(f"<p>山田 2024/2/{n} 12:10 {text}</p>" for n, text in enumerate(POSTS, 1))
+    assert content(f"<h1>土鍋</h1>{body}", title).markup["thread_posts"] == posts
 
 
 def test_short_first_paragraphs_are_no_names():

@@ -110,6 +110,14 @@ BOARDS = {
     "a head at the end of the post's line": _repeated(
         '<div class="c">{text} <small>{name}さん 2024/2/{n} 12:10</small></div>'
     ),
+    "a head that runs into the post": _repeated("<p>{n}：{name}：2024/2/{n}(木) 12:10 {text}</p>"),
+    "an id that runs into the post": _repeated(
+        "<li>{n} 名前：{name} 2024/02/0{n} 12:10:22 ID:aB3x{n} {text}", "<ul>{}</ul>"
+    ),
+    "a post that runs into its head": _repeated("<div>{text} 投稿者：{name} 2024/2/{n} 12:10</div>"),
+    "2ch on one line": _repeated("<p>{n} ：名無しさん＠お腹いっぱい。：2024/2/{n}(木) 12:10:00 ID:aB3x{n} {text}</p>"),
+    "signed with by": _repeated("<p>{text} by {name} 2024/2/{n} 12:10</p>"),
+    "one line for each post": _repeated("<p>{name} &gt; {text} (2024/2/{n}(Thu) 12:10:05)</p>"),
     "2ch": _repeated(f"<dt>{HEAD}<dd> {{text}} <br><br>", '<dl class="thread">{}</dl>'),
     "2ch without names": _repeated(f"<dt>{HEAD}<dd> {{text}} <br><br>", "<dl>{}</dl>"),
     "5ch": _repeated(

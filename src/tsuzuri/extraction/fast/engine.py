@@ -14,7 +14,7 @@ from tsuzuri.extraction.fast.network import Floats, Network
 from tsuzuri.extraction.fast.outline import Flags, LinkKind, Outline, outline_of
 from tsuzuri.extraction.fast.paywall import before_paywall, find_paywall
 from tsuzuri.extraction.fast.picture_choice import choose_pictures
-from tsuzuri.extraction.fast.post_text import choose_posts, frames_of_posts, without_head
+from tsuzuri.extraction.fast.post_text import beside_heads, choose_posts, frames_of_posts
 from tsuzuri.extraction.fast.text_choice import choose_text
 from tsuzuri.extraction.fast.text_features import text_features
 from tsuzuri.extraction.fast.threads import find_discussion
@@ -79,8 +79,9 @@ def main_text(page: LaidOutPage, outline: Outline, probabilities: Floats) -> Cho
     if any(kept[span].any() for span in discussion.comments):
         kept = choose_text(outline, probabilities, rows, discussion.comments)
     frames: set[Box] = set()
+    rest = beside_heads(discussion) if discussion.thread else {}
     if discussion.thread:
-        kept = choose_posts(outline, kept & (probabilities > _LIKELY_BESIDE_POSTS), discussion, page.title)
+        kept = choose_posts(outline, kept & (probabilities > _LIKELY_BESIDE_POSTS), discussion, rest, page.title)
         frames = frames_of_posts(outline, discussion, kept)
         rows = {box: row for box, row in rows.items() if row.box not in frames}
     if left_out := set() if page.tables else _in_tables(page.layout, frames):
@@ -91,9 +92,7 @@ def main_text(page: LaidOutPage, outline: Outline, probabilities: Floats) -> Cho
     is_opener = (outline.link_kind >= LinkKind.ANCHOR) & (outline.linked >= outline.size) & kept
     for index in (is_opener[:-1] & kept[1:] & (outline.prose[1:] > 0)).nonzero()[0].tolist():
         blocks[outline.blocks[index]] = replace(outline.blocks[index], linked=0)
-    for index in discussion.heads if discussion.thread else ():
-        if kept[index] and (words := without_head(outline.blocks[index])).size:
-            blocks[outline.blocks[index]] = words
+    blocks |= {outline.blocks[index]: words for index, words in rest.items() if kept[index] and words.size}
     if paywall := find_paywall(outline, kept):
         blocks = before_paywall(blocks, outline, *paywall)
         kept &= [block in blocks for block in outline.blocks]

@@ -77,7 +77,7 @@ _FLAGS_OF_WORDS = list(_PHRASES.values())
 _YEARS = (r"20\d\d", r"19\d\d", r"令和\d\d?", r"平成\d\d?")
 # Each alternative opens with a plain character, to which the search then skips.
 _DATE = re.compile("|".join([*(rf"{year}[-./年]\d\d?[-./月]" for year in _YEARS), r",(?<=\d,)20\d\d"]))
-_CLOSING_TIME = re.compile(r":(?<=[\d日]\d\d:)\d\d\W?(?=\n)")
+_CLOSING_TIME = re.compile(r":(?<=[\d日]\d\d:)\d\d\W?(?=\n)|時(?<=日\d\d時)\d\d分\W")
 _OPENS_LINKS = re.compile(
     r"""\n[^\w\n]{0,3}(?:
         関連(?:する)?(?:記事|キーワード|タグ|投稿|エントリー?|ニュース|コラム)

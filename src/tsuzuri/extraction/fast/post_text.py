@@ -3,15 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
 from tsuzuri.extraction.fast.outline import LABEL_SIZE, Flags, Outline
-from tsuzuri.extraction.fast.posts import Run, is_head, lines_of_post, nearest_class
-from tsuzuri.extraction.fast.threads import ANSWERS_HEADING, POSTER, Discussion
-from tsuzuri.extraction.layout import BREAK, IMAGE, Block, Box, letters
+from tsuzuri.extraction.fast.post_heads import NAME, POSTER, HeadedBlock, without_heads
+from tsuzuri.extraction.fast.posts import Run, nearest_class
+from tsuzuri.extraction.fast.threads import ANSWERS_HEADING, Discussion
+from tsuzuri.extraction.layout import Block, Box, letters
 from tsuzuri.extraction.names import FURNITURE, Name
 
 _NOT_WORDS = (FURNITURE | int(Name.BUTTON | Name.HIDDEN | Name.SIGNATURE)) & ~int(Name.COMMENTS)
@@ -19,18 +19,28 @@ _TEXT_TAGS = frozenset({"p", "li", "blockquote", "pre"})
 _STRUCTURE_TAGS = frozenset({"li", "td", "th", "pre", "blockquote", "figcaption"})
 _HIRAGANA = re.compile("[ぁ-ん]")
 _DIGITS = re.compile(r"\d+")
-_NAME = re.compile("[^。、！!？?]{1,16}")
-_SALUTED_NAME = re.compile(f"{_NAME.pattern}さん")
 _FEWEST_NAMES = 3
 _OPENING_REACH = 40
 
 
-def choose_posts(outline: Outline, kept: Flags, discussion: Discussion, title: str) -> Flags:
-    """`kept` is what stays of the text around the posts."""
+def beside_heads(discussion: Discussion) -> dict[int, Block]:
+    """What is left of each block that has a post's head, by its index. The opening post may have its own form."""
+    start, end = discussion.thread[0].start, max(run.end for run in discussion.thread)
+    by_form: dict[tuple[bool, tuple[str, str]], dict[int, HeadedBlock]] = {}
+    for index, headed in discussion.headed.items():
+        by_form.setdefault((start <= index < end, _place(headed.block)), {})[index] = headed
+    left: dict[int, Block] = {}
+    for (is_inside, _), alike in by_form.items():
+        left |= without_heads(alike, discussion.posts if is_inside else 1)
+    return left
+
+
+def choose_posts(outline: Outline, kept: Flags, discussion: Discussion, rest: dict[int, Block], title: str) -> Flags:
+    """`kept` is what stays of the text around the posts, and `rest` what `beside_heads` gives."""
     runs = discussion.thread
     start = runs[0].start
     inside = sorted({index for run in runs for index in range(run.start, run.end)})
-    heads = _bare_heads(outline, discussion)
+    heads = _bare_heads(rest)
     words = _words_of_posts(outline, [index for index in inside if index not in heads], heads, discussion.posts)
     chosen = kept.copy()
     # Posts that only their boxes' names tell of may be less regular, so the prose between them stays.
@@ -59,9 +69,8 @@ def _counts_answers(line: str) -> bool:
     return bool(ANSWERS_HEADING.fullmatch(line) and _DIGITS.search(line))
 
 
-def _bare_heads(outline: Outline, discussion: Discussion) -> set[int]:
+def _bare_heads(rest: dict[int, Block]) -> set[int]:
     """The blocks that hold a head and no more. Where no head has a sentence beside it, its other lines are names."""
-    rest = {index: without_head(outline.blocks[index]) for index in discussion.heads}
     with_words = {_place(block) for block in rest.values() if _is_sentence(block)}
     return {index for index, block in rest.items() if not block.size or _place(block) not in with_words}
 
@@ -112,7 +121,7 @@ def _names(outline: Outline, run: Run, words: list[int]) -> Iterator[int]:
         if not is_word.issuperset(edges):
             continue
         are_apart = all(not is_word.isdisjoint(range(one + 1, other)) for one, other in pairwise(edges))
-        if are_apart and all(_NAME.fullmatch(outline.blocks[index].letters) for index in edges):
+        if are_apart and all(NAME.fullmatch(outline.blocks[index].letters) for index in edges):
             yield from edges
 
 
@@ -127,17 +136,6 @@ def _is_sentence(block: Block) -> bool:
     return size > 4 * LABEL_SIZE or (
         size > LABEL_SIZE * (0.6 if is_closed else 1.5) and len(_HIRAGANA.findall(block.letters)) > 2
     )
-
-
-def without_head(block: Block) -> Block:
-    """For a block that has a post's head among its lines. Its images stay."""
-    lines = lines_of_post(block)
-    for number, line in enumerate(lines):
-        if is_head(letters(line)) or (number == 0 and len(lines) > 2 and _SALUTED_NAME.fullmatch(letters(line))):
-            lines[number] = IMAGE * line.count(IMAGE)
-    text = letters(marked := BREAK.join(lines))
-    size = len(text.encode())
-    return replace(block, marked=marked, letters=text, size=size, linked=max(block.linked - block.size + size, 0))
 
 
 def frames_of_posts(outline: Outline, discussion: Discussion, chosen: Flags) -> set[Box]:

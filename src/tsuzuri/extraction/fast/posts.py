@@ -6,33 +6,15 @@ from operator import attrgetter
 
 from tsuzuri.extraction.fast.outline import Outline
 from tsuzuri.extraction.fast.phrases import Phrase
-from tsuzuri.extraction.layout import BREAK, Block, Box, letters
+from tsuzuri.extraction.fast.post_heads import AROUND, TIME, HeadedBlock
+from tsuzuri.extraction.layout import Box
 from tsuzuri.extraction.names import Name, first_class
-from tsuzuri.extraction.preprocessing.elements import short_text
 
-# These patterns read text without its white space.
-_DATE = r"(?:\d{1,4}[-./年])?\d\d?[-./月]\d\d?日?|\d,\d{4}"
-_STAMP = re.compile(
-    rf"""(?:(?:{_DATE})\D{{0,8}}|.[今昨]日)\d\d?[:時]\d\d(?![\d:分]*[~〜～])
-    | \d(?:秒|分|時間|日|週間|[かヶカヵケ]月|年)前(?![ぁ-ん])
-    | \d[a-z]{{3,7}}ago | ID[:：](?!\d+(?![!-~]))[!-~]{{3}} | (?:投稿|回答|質問|返信)(?:者|日時?)[:：\d]
-    | (?:名前|投稿数)[:：] | ^(?:回答|No\.)\d.{{0,30}}20\d\d[-./年]\d | さん\W?(?=20)(?:{_DATE})$
-    | (?i:postedby) | \|URL\| | より[:：]$ | ^No\.\d+$ | ^\d{{1,4}}[:：.．].{{0,24}}(?:名無し|ななし|匿名)""",
-    re.VERBOSE,
-)
-_MAY_BE_STAMP = re.compile("[:：時前者|匿答]|日\\d|名無し|ななし|さん|ago|edby|No")
-"""A quicker test, which every stamp passes."""
-_SENTENCE_END = re.compile("[ぁ-ん][。！？!?]|ました|ます|です")
-_SIGNED = re.compile(r"(.*(?:[。！？]|(?=\s--?\s)))(?:\s--?\s)?(.+)", re.DOTALL)
-"""A post's words, and what follows the last of its sentences or a dash."""
-_LONGEST_HEAD = 120
-_MAY_HOLD_HEAD = int(Phrase.DATE | Phrase.BYLINE | Phrase.COMMENTS | Phrase.POSTED)
 _BUTTON = re.compile(r"(?:返信|通報|違反を?報告)(?:する)?[\W\d]*$")
 _MAY_HOLD_BUTTON = int(Phrase.COMMENTS | Phrase.POSTED)
 _LONGEST_BUTTONS, _FEWEST_BUTTONS = 20, 3
 _POST, _ARTICLE = int(Name.POST), int(Name.ARTICLE)
-_AROUND = int(Name.SIDE | Name.NAVIGATION | Name.RELATED | Name.HIDDEN)
-_MAX_RUNS, _MAX_FIELDS = 12, 6
+_MAX_RUNS = 12
 
 
 @dataclass
@@ -47,59 +29,23 @@ class Run:
     """The lines that say who posted and when. Empty for a run that was found by names or buttons."""
 
 
-def is_head(line: str) -> bool:
-    """For a line without its white space.
-
-    >>> is_head("1：名無しさん：2024/02/01(木)12:10"), is_head("2024/02/0112:10に届きました。")
-    (True, False)
-    """
-    stamps = list(_STAMP.finditer(line)) if len(line) <= _LONGEST_HEAD else []
-    return bool(stamps) and not _SENTENCE_END.search(line, stamps[-1].end())
-
-
-def lines_of_post(block: Block) -> list[str]:
-    """A head is a line of its own if it signs the last line, as on a wiki, or is an element at the block's edge."""
-    marked = block.marked.strip()
-    *lines, last = marked.split(BREAK)
-    if (signed := _SIGNED.match(last)) and is_head(letters(signed[2])):
-        return [*lines, *signed.groups()]
-    for element in block.box.element[:_MAX_FIELDS]:
-        if (text := short_text(element, _LONGEST_HEAD)) and is_head(letters(text)):
-            if marked.startswith(text):
-                return [text, *marked.removeprefix(text).split(BREAK)]
-            if marked.endswith(text):
-                return [*marked.removesuffix(text).split(BREAK), text]
-    return [*lines, last]
-
-
-def find_heads(outline: Outline) -> dict[int, str]:
-    """By the index of the block that is a post's head, or that opens or closes with one."""
-    heads = {}
-    for index in (outline.phrases & _MAY_HOLD_HEAD).nonzero()[0].tolist():
-        block = outline.blocks[index]
-        if outline.names[index] & _AROUND or not _MAY_BE_STAMP.search(block.letters):
-            continue
-        first, *rest = filter(None, map(letters, lines_of_post(block)))
-        if head := next(filter(is_head, [first, *rest[:1], *rest[-1:]]), None):
-            heads[index] = head
-    return heads
-
-
-def find_runs(outline: Outline, heads: dict[int, str], is_forum: bool) -> list[Run]:
+def find_runs(outline: Outline, headed: dict[int, HeadedBlock], is_forum: bool) -> list[Run]:
     """In the page's order. Runs overlap where posts have both names and heads. On a forum `post` is such a name."""
     by_form: dict[tuple[object, ...], list[tuple[Box, slice, str]]] = {}
-    for index, head in heads.items():
+    for index, head in ((index, head) for index, block in headed.items() for head in block.heads):
         box = outline.blocks[index].box
         posts = by_form.setdefault(("head", box.tag, nearest_class(box)), [])
-        if posts and box.tag == "li" and posts[-1][1].stop == index and posts[-1][0].parent is box.parent:
-            first, span, lines = posts[-1]  # The items of one list make one head.
+        is_next_item = posts and box.tag == "li" and posts[-1][1].stop == index and posts[-1][0].parent is box.parent
+        # The items of one list make one head, but a second time is that of another post.
+        if is_next_item and not (TIME.search(head) and TIME.search(posts[-1][2])):
+            first, span, lines = posts[-1]
             posts[-1] = first, slice(span.start, index + 1), lines + head
         else:
             posts.append((box, slice(index, index + 1), head))
     post_names = _POST | _ARTICLE * is_forum
     for box in outline.named_boxes:
         named = outline.named[box]
-        if named.own & post_names and not named.near & _AROUND and outline.layout.size_of(box):
+        if named.own & post_names and not named.near & AROUND and outline.layout.size_of(box):
             by_form.setdefault(("name", box.tag, first_class(box.element)), []).append((box, outline.span(box), ""))
     for form, boxes in _posts_with_buttons(outline).items():
         by_form.setdefault(("name", *form), [(box, outline.span(box), "") for box in boxes])
@@ -116,7 +62,7 @@ def _posts_with_buttons(outline: Outline) -> dict[tuple[str, str], list[Box]]:
     buttons: dict[tuple[str, str], list[int]] = {}
     for index in (outline.phrases & _MAY_HOLD_BUTTON).nonzero()[0].tolist():
         block = outline.blocks[index]
-        if block.linked and _BUTTON.search(block.letters[-_LONGEST_BUTTONS:]) and not outline.names[index] & _AROUND:
+        if block.linked and _BUTTON.search(block.letters[-_LONGEST_BUTTONS:]) and not outline.names[index] & AROUND:
             buttons.setdefault((block.box.tag, nearest_class(block.box)), []).append(index)
     posts: dict[tuple[str, str], dict[Box, None]] = {}
     for indexes in (each for each in buttons.values() if len(each) >= _FEWEST_BUTTONS):

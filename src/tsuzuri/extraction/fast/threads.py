@@ -7,7 +7,8 @@ from itertools import compress, pairwise, takewhile
 from typing import NamedTuple
 
 from tsuzuri.extraction.fast.outline import LABEL_SIZE, Flags, LinkKind, Outline
-from tsuzuri.extraction.fast.posts import Run, find_heads, find_runs
+from tsuzuri.extraction.fast.post_heads import POSTER, TIME, HeadedBlock, find_heads
+from tsuzuri.extraction.fast.posts import Run, find_runs
 from tsuzuri.extraction.layout import Box
 from tsuzuri.extraction.names import Name
 
@@ -30,12 +31,13 @@ _ANSWERER = re.compile(r"回答(?:者|日)|^回答\d")
 _QUESTION = re.compile("(?:[でま]すか|でしょうか|ませんか|教えて(?:ください|下さい))[？?。！!]*$")
 _POST_NUMBER = re.compile(r"\W?(?:No\.)?0*(\d{1,4})(?![\d/年月日時分秒週])")
 _ANONYMOUS = re.compile("ID[:：]|名無し|ななし")
-POSTER = re.compile(
-    r"ID[:：]|名前|名無し|ななし|匿名|投稿[者数]|回答|質問|さん|より[:：]"
-    r"|(?i:^by|postedby|no\.\d)|^\W?\d{1,4}[:：.．\]]\D|#\d"
+_LISTED = re.compile(
+    r"名前[:：]\D*\d?|No\.\d+|(?!.*(?:ID|投稿|回答|名無し|匿名|より)).*(?<!:\d)\d[:時](?:00|15|30|45)(?!:\d).*"
 )
+"""What heads an entry of a catalogue or a programme too: a name or a number alone, or a round time."""
+_NAME_AND_TIME = re.compile(rf"[^\W\d年月日火水木金土].*{TIME.pattern}")
 _REPLY = re.compile("返信|通報|違反を?報告|引用|^プロフィール$")
-_ADDRESSING = re.compile(r"R[eE][:：\[]|[^@。]{0,30}@[A-Za-z0-9_]{2,15}$")
+_ADDRESSING = re.compile(r"R[eE][:：\[]|[^@。]{0,30}@[A-Za-z0-9_]{2,15}$|[^>＞]{1,16}[>＞].*\d:\d\d\W?$")
 _BLOG_FOOTER = re.compile(r"トラックバック|コメント[(（:：]|固定リンク|カテゴリ|(?i:trackback|permalink|comments?\()")
 _HEADING_REACH = 4
 _LONGEST_NOTICE = 300
@@ -47,7 +49,7 @@ _ARTICLE, _AUTHOR = int(Name.ARTICLE), int(Name.AUTHOR)
 
 @dataclass
 class Discussion:
-    heads: dict[int, str]
+    headed: dict[int, HeadedBlock]
     thread: list[Run] = field(default_factory=list)
     """The runs that are the page's content."""
     comments: list[slice] = field(default_factory=list)
@@ -61,11 +63,11 @@ def find_discussion(outline: Outline, kept: Flags, title: str, declared: set[str
     """`kept` is the text that would be chosen if the page were an article."""
     found = Discussion(find_heads(outline))
     is_text = kept | (outline.names & _BODY > 0)
-    for run in find_runs(outline, found.heads, bool(declared & _DECLARES_FORUM)):
+    for run in find_runs(outline, found.headed, bool(declared & _DECLARES_FORUM)):
         if any(other.start <= run.start < other.stop for other in found.comments) or not _is_talk(outline, run):
             continue
         is_inside = any(other.start <= run.start and run.end <= other.end for other in found.thread)
-        setting = _setting(outline, run, is_text, title, declared)
+        setting = _setting(outline, run, found.headed, is_text, title, declared)
         is_reply = is_inside or (not found.thread and _follows_an_opening_post(outline, run, setting))
         if is_reply or _is_on_a_forum(outline, run, setting) or _is_the_content(run, setting, bool(found.thread)):
             found.thread.append(run)
@@ -123,27 +125,38 @@ class _Setting(NamedTuple):
     has_posters: bool
 
 
-def _setting(outline: Outline, run: Run, is_text: Flags, title: str, declared: set[str]) -> _Setting:
+def _setting(
+    outline: Outline, run: Run, headed: dict[int, HeadedBlock], is_text: Flags, title: str, declared: set[str]
+) -> _Setting:
     lead = (is_text & (outline.rank == 0) & (outline.prose > 0))[: run.start].nonzero()[0]
     around = list(_names_outwards(outline, run.marks[0]))
     # Comments come in threads too, so only the boxes outside all that are named as comments tell of a forum.
     outside = list(takewhile(lambda names: not names & _COMMENTS, reversed(around)))
     outside += _names_outwards(outline, outline.blocks[lead[0]].box) if len(lead) else ()
-    named_posters = 2 * sum(bool(POSTER.search(head)) for head in run.heads) >= len(run.marks)
+    has_forum_title = _FORUM_TITLE.search(title) is not None
     return _Setting(
         declares_forum=bool(declared & _DECLARES_FORUM) or _has_forum_microdata(run.marks[0]),
         declares_article=bool(declared & _DECLARES_ARTICLE),
-        has_forum_title=_FORUM_TITLE.search(title) is not None,
+        has_forum_title=has_forum_title,
         has_forum_name=any(names & _FORUM for names in outside),
         heading=_comments_heading(outline, run),
         in_comments=any(names & _COMMENTS for names in around),
         in_body=any(names & _BODY for names in around[1:]),
         after_body=bool((outline.names[: run.start] & _BODY).any() or (outline.names[lead] & _ARTICLE).any()),
         lead_size=outline.prose[lead].sum(),
-        has_posters=named_posters
+        has_posters=_names_posters(run, headed, has_forum_title)
         or _has_marks_of_talk(outline, run)
         or (bool(run.heads) and any(names & _POST for names in around)),
     )
+
+
+def _names_posters(run: Run, headed: dict[int, HeadedBlock], has_forum_title: bool) -> bool:
+    stamps = [line for index in range(run.start, run.end) if index in headed for line in headed[index].stamps]
+    if all(map(_LISTED.fullmatch, stamps)):
+        return False
+    if has_forum_title and len(run.heads) > 2 and all(map(_NAME_AND_TIME.search, run.heads)):
+        return True
+    return 2 * sum(bool(POSTER.search(head)) for head in run.heads) >= len(run.marks)
 
 
 def _is_on_a_forum(outline: Outline, run: Run, setting: _Setting) -> bool:
@@ -215,7 +228,7 @@ def _follow_each_other(run: Run) -> bool:
 
 
 def _has_marks_of_talk(outline: Outline, run: Run) -> bool:
-    """Buttons to reply, titles of replies, writers' handles, or several writers' names."""
+    """Buttons to reply, titles of replies, handles, one-line posts after `name >`, or several writers' names."""
     blocks = outline.blocks[run.start : run.end]
     marks = [(block.linked and _REPLY.search(block.letters)) or _ADDRESSING.match(block.letters) for block in blocks]
     writers = {block.letters for block in compress(blocks, outline.names[run.start : run.end] & _AUTHOR)}
