@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.extraction.threads import BOARDS, POSTS, TITLE
 from tsuzuri import Pipeline
 from tsuzuri.cleaning import model
 from tsuzuri.cleaning.junk import junk_lines
@@ -108,6 +109,30 @@ def test_a_line_stays_everywhere_if_its_markup_keeps_it_anywhere(role):
     address = "https://minato.example/entry/12"
     assert junk_lines([*as_page(PROSE), text_segment(address)]) == {address}
     assert junk_lines([text_segment(address, role=role), *as_page(PROSE), text_segment(address)]) == set()
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "size_{n} = scale(0.{n}4215, 0.9{n}711)",
+        "plot(x{n})",
+        "put({n});",
+        "import page{n}",
+        "</h{n}>",
+        "if (n > {n}) {{",
+    ],
+)
+def test_code_stays_in_a_text_that_does_not_mark_it(statement):
+    lines = [*PROSE, *(statement.format(n=n) for n in range(1, 60)), "Comments(3)"]
+    assert junk_lines([text_segment("\n".join(lines))]) == {"Comments(3)"}
+
+
+@pytest.mark.parametrize("board", ["2ch", "digest", "phpBB", "answers", "comments without dates"])
+def test_no_post_of_a_thread_is_taken_for_junk(board):
+    short = ["関連記事も読みましたが直りません", "通報しました", "www", "解決しました"]
+    posts = [*POSTS[:2], "&gt;&gt;2<br>やってみます", "この投稿は削除されました。", *short]
+    lines = Pipeline().page(f"<title>{TITLE}</title>{BOARDS[board](posts)}").text.split("\n")
+    assert lines == [TITLE, *POSTS[:2], "やってみます", *short]
 
 
 def test_a_heading_stays_with_the_text_under_it():

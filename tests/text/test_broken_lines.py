@@ -54,6 +54,12 @@ def test_a_broken_sentence_is_one(text, form, text_format):
     assert texts(form(text), join_lines=False) == [*text.split("\n"), AFTER]
 
 
+def test_a_post_does_not_run_on_into_the_next():
+    posts = ["水のやりすぎでは", "朝に一回だけです。"]
+    assert texts(list(map(text_segment, posts))) == ["".join(posts)]
+    assert texts([text_segment(post, number=number) for number, post in enumerate(posts, 1)]) == posts
+
+
 @pytest.mark.parametrize("form", [with_breaks, as_paragraphs])
 @pytest.mark.parametrize("text", APART)
 def test_verse_lists_and_whole_lines_stay_apart(text, form):

@@ -54,8 +54,8 @@ _KINDS = {
 _IS_TERM_LETTER = np.array([kind in ("kanji", "katakana", "latin") for kind in _KINDS])
 _ROLES = get_args(Role)
 
-_MARKUP = Line._fields[3:]
-"""What follows a line's text, words and role."""
+_MARKUP = ("link_share", "continues", "has_markup", "is_headline", "before_picture", "after_picture", "is_link")
+"""The fields of a line that are inputs as they stand."""
 
 OWN = (
     *("length", "hiragana_count", "repeats", *_MARKUP),
@@ -122,10 +122,11 @@ def describe(lines: list[Line]) -> Described:
     line_of, kinds, rows = np.arange(count).repeat(sizes), kind_of[codes].astype(np.intp), np.arange(count)
 
     own = np.zeros((count, len(OWN)), np.float32)
-    _, words, roles, *markup = zip(*lines, strict=True)
+    field = dict(zip(Line._fields, zip(*lines, strict=True), strict=True))
+    words, roles = field["words"], field["role"]
     repeats = Counter(words)
     own[:, _AT["length"]], own[:, _AT["repeats"]] = list(map(len, words)), [repeats[each] for each in words]
-    own[:, 3 : 3 + len(_MARKUP)] = np.array(markup, np.float32).T
+    own[:, 3 : 3 + len(_MARKUP)] = np.array([field[name] for name in _MARKUP], np.float32).T
     own[rows, [_ROLE_AT[role] for role in roles]] = 1
     own[:, _AT["leading_zero"]] = raw[starts + 2] == ord("0")
     shares = np.bincount(line_of * len(_KINDS) + kinds, minlength=count * len(_KINDS)).reshape(count, -1)

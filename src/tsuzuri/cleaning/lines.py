@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from tsuzuri.core.documents import CELL_BREAK, Role, Segment, text_blocks
+from tsuzuri.core.documents import CELL_BREAK, Role, Segment, opens_post, text_blocks
 
 _MARKDOWN_MARK = re.compile(r"(?P<list_item>[-*] +(?=\S))|(?P<heading>#{1,6} +(?=\S))|(?P<table_row>(?=\|.*\|.*\|$))")
 _MARKDOWN_ROLES: dict[str | None, Role] = {"list_item": "list_item", "heading": "heading", "table_row": "table_row"}
@@ -29,6 +29,8 @@ class Line(NamedTuple):
     after_picture: bool
     is_link: bool
     """Most of its paragraph is."""
+    opens_post: bool
+    """Its paragraph is the first of a post in a thread."""
 
 
 def lines_of(segments: list[Segment]) -> list[Line]:
@@ -51,6 +53,7 @@ def lines_of(segments: list[Segment]) -> list[Line]:
             block["text"] in before_pictures,
             block["text"] in after_pictures,
             link_share > _WHOLE_LINK,
+            opens_post(block),
         )
         is_plain, in_fence, continues = block["role"] == "paragraph", False, False
         for text in block["text"].split("\n"):

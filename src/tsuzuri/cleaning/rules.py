@@ -10,6 +10,16 @@ _LONGEST_JUNK = 140
 _HIRAGANA = re.compile("[ぁ-ゖ]")
 _NUMBER = re.compile(r"\d+")
 _ADDRESS = re.compile(r"h?ttps?://[!-~]+")
+_CODE = re.compile(
+    r"""[A-Za-z_$][\w.$\[\]'" ]{0,80}\ (?:[-+*:]?=|<-)\ \S.*  # an assignment
+    | [A-Za-z_][\w.]*\((?![\d ])[ -~]*\)  # a call, but not `Comments(3)` or `PDF(2MB)`
+    | (?:from\ [\w.]+\ )?import\ [\w.*, ]+ | (?:def|class|if|elif|for|while|with)\ .*: | return\ [ -~]+
+    | (?://|\#include)\ .* | </?[a-z][ -~]*> | [ -~]*(?:[{}]|[\w)\]"']\ ?;)""",
+    re.VERBOSE | re.ASCII,
+)
+"""A line of a program, in a text that does not mark it as code."""
+_REFERENCE = re.compile(rf"{_ADDRESS.pattern}|[>＞≫]+\s?[\d,-]+")
+"""To a page, or to another post."""
 
 
 def must_stay(lines: list[Line]) -> list[bool]:
@@ -21,6 +31,8 @@ def must_stay(lines: list[Line]) -> list[bool]:
         line.role in _ALWAYS_KEPT
         or line.is_headline
         or line.words in series
+        or _CODE.fullmatch(line.words) is not None
+        or (line.opens_post and not _REFERENCE.fullmatch(line.words))
         or (len(line.words) > _LONGEST_JUNK and _HIRAGANA.search(line.words) is not None)
         for line in lines
     ]

@@ -31,7 +31,7 @@ class Segment(TypedDict):
     level: int
     """A heading's rank from 1 to 6. For a list item and its further paragraphs, the list's depth from 1. Else 0."""
     number: int | None
-    """The number of an item in an ordered list, or of a row in its table, from 1."""
+    """The number, from 1, of an item in an ordered list, a row in its table, or the post that a paragraph opens."""
     linked: int
     """How many characters of the text, as it was extracted, stood in links or buttons."""
     pictures: list[str] | None
@@ -88,6 +88,10 @@ def text_segment(
 
 def image_segment(url: str, alt: str = "") -> Segment:
     return {**text_segment(alt), "kind": "image", "url": url}
+
+
+def opens_post(segment: Segment) -> bool:
+    return segment["role"] == "paragraph" and segment["number"] is not None
 
 
 def joined(parts: list[Segment]) -> Segment:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
-from tsuzuri.core.documents import Segment, captions, plain_text
+from tsuzuri.core.documents import Segment, captions, opens_post, plain_text
 from tsuzuri.core.final_documents import FinalDocument, FinalImage
 from tsuzuri.exports.export import TextFormat
 from tsuzuri.text.broken_lines import Piece, whole_sentences
@@ -123,9 +123,8 @@ def _passage(paragraphs: list[tuple[Segment, list[Sentence]]], join_lines: bool)
 def _pieces(number: int, paragraph: Segment, sentences: list[Sentence]) -> list[Piece]:
     role, has_breaks = paragraph["role"], "\n" in paragraph["text"].strip()
     stands_alone = role != "paragraph" or paragraph["level"] > 0
-    return [
-        Piece(each.text, number if role in _MAY_BE_JOINED else None, has_breaks, stands_alone) for each in sentences
-    ]
+    place = number if role in _MAY_BE_JOINED else None
+    return [Piece(each.text, place, has_breaks, stands_alone, opens_post(paragraph)) for each in sentences]
 
 
 def _joined(parts: list[Sentence]) -> Sentence:

@@ -39,8 +39,12 @@ def render(
     base: str,
     exact_code: bool,
     frames: Collection[Box] = (),
+    posts: Mapping[int, int] | None = None,
 ) -> list[Segment]:
-    """`shown` gives the blocks by index, in order. Without `exact_code`, code loses blank lines and runs of spaces."""
+    """`shown` gives the blocks by index, in order. Without `exact_code`, code loses blank lines and runs of spaces.
+
+    `posts` gives the number of the post that a block opens.
+    """
     roles = Roles(frames)
     urls = {image: image_url(image, base) for block in shown.values() for image in block.images}
 
@@ -71,6 +75,8 @@ def render(
         if form is None and first in captions:
             form, pictures = Form("caption"), list(dict.fromkeys(filter(None, map(urls.get, captions[first]))))
         role, level, number = form or (roles.of(shown[first]) if size else PARAGRAPH)
+        if posts and role == "paragraph":
+            number = posts.get(first)
         for part in _paragraph(marked, [(urls[image], image.get("alt", "")) for image in images], spacing):
             if part["kind"] == "text":
                 part["role"], part["level"], part["number"], part["pictures"] = role, level, number, pictures

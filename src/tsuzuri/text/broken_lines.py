@@ -42,6 +42,8 @@ class Piece(NamedTuple):
     """Its paragraph has several lines."""
     stands_alone: bool = False
     """It is in a heading, a list item or a caption, which needs no stop and never runs on into the next paragraph."""
+    opens_post: bool = False
+    """Its paragraph does, so the one before is another writer's."""
 
 
 def whole_sentences(pieces: list[Piece]) -> Iterator[range]:
@@ -65,7 +67,8 @@ def whole_sentences(pieces: list[Piece]) -> Iterator[range]:
 def _runs_on(piece: Piece, following: Piece) -> bool:
     if piece.paragraph is None or following.paragraph is None or _OPENS_ITEM.match(following.text):
         return False
-    if (piece.stands_alone or following.stands_alone) and piece.paragraph != following.paragraph:
+    is_apart = piece.stands_alone or following.stands_alone or following.opens_post
+    if is_apart and piece.paragraph != following.paragraph:
         return False
     tail = piece.text[-_TAIL:]
     if _AFTER_COMMA.search(tail) or _QUOTED_ON.match(tail[-1:] + following.text[:3]):

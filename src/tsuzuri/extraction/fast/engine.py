@@ -52,6 +52,8 @@ class ChosenText(NamedTuple):
     left_out: set[Box]
     """Tables, if they are not wanted."""
     posts: int
+    openings: dict[Block, int]
+    """The number of the post that each of these opens."""
     paywalled: bool
 
 
@@ -79,9 +81,11 @@ def main_text(page: LaidOutPage, outline: Outline, probabilities: Floats) -> Cho
     if any(kept[span].any() for span in discussion.comments):
         kept = choose_text(outline, probabilities, rows, discussion.comments)
     frames: set[Box] = set()
+    openings: list[int] = []
     rest = beside_heads(discussion) if discussion.thread else {}
     if discussion.thread:
-        kept = choose_posts(outline, kept & (probabilities > _LIKELY_BESIDE_POSTS), discussion, rest, page.title)
+        likely = kept & (probabilities > _LIKELY_BESIDE_POSTS)
+        kept, openings = choose_posts(outline, likely, discussion, rest, page.title)
         frames = frames_of_posts(outline, discussion, kept)
         rows = {box: row for box, row in rows.items() if row.box not in frames}
     if left_out := set() if page.tables else _in_tables(page.layout, frames):
@@ -96,7 +100,8 @@ def main_text(page: LaidOutPage, outline: Outline, probabilities: Floats) -> Cho
     if paywall := find_paywall(outline, kept):
         blocks = before_paywall(blocks, outline, *paywall)
         kept &= [block in blocks for block in outline.blocks]
-    return ChosenText(kept, blocks, rows, frames, left_out, discussion.posts, paywall is not None)
+    numbers = {outline.blocks[index]: number for number, index in enumerate(openings, 1)}
+    return ChosenText(kept, blocks, rows, frames, left_out, discussion.posts, numbers, paywall is not None)
 
 
 def _without_dishes(outline: Outline, captions: Captions) -> Captions:
@@ -119,7 +124,8 @@ def _written(page: LaidOutPage, text: ChosenText, captions: Captions, pictures: 
         elif block.images and block.box not in text.left_out and not pictures.isdisjoint(block.images):
             shown[index] = _cut_down(block, False, pictures)
     chosen = {index: block for index, block in shown.items() if block.size}
-    segments = render(shown, text.rows, captions, page.base, exact_code=True, frames=text.frames)
+    posts = {index: number for index in shown if (number := text.openings.get(page.layout.blocks[index]))}
+    segments = render(shown, text.rows, captions, page.base, exact_code=True, frames=text.frames, posts=posts)
     segments = without_debris(segments, cache(lambda: _code_samples(page.layout)))
     paywalled = text.paywalled or (page.declarations.is_paid and ends_with_ellipsis(segments))
     if paywalled or (page.truncated and reaches_the_cut(page.layout, chosen)):

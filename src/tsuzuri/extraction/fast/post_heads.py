@@ -95,7 +95,8 @@ def _headed(block: Block) -> HeadedBlock:
     parts = _parts(block)
     lines = [(number, text) for number, part in enumerate(parts) if (text := letters(part))]
     places = [place for place, (_, text) in enumerate(lines) if is_head(text)]
-    stamped = {lines[place][0]: (place, place - len(lines)) for place in places}
+    name = [0] if len(lines) > 2 and _SALUTED_NAME.fullmatch(lines[0][1]) else []
+    stamped = {lines[place][0]: (place, place - len(lines)) for place in name + places}
     apart = [lines[place][1] for before, place in pairwise([-2, *places]) if place > before + 1]
     is_log = block.letters.isascii()
     if not is_log and sum(bool(POSTER.search(head)) for head in apart) >= _FEWEST_IN_ONE_BLOCK:
@@ -164,8 +165,7 @@ def _without(headed: HeadedBlock, heads: Container[int]) -> Block:
     """Its images stay."""
     block, parts = headed.block, list(headed.parts)
     for number, part in enumerate(parts):
-        is_name = number == 0 and len(parts) > 2 and _SALUTED_NAME.fullmatch(letters(part))
-        if number in heads or is_name or _RULE.fullmatch(letters(part)):
+        if number in heads or _RULE.fullmatch(letters(part)):
             parts[number] = IMAGE * part.count(IMAGE) + BREAK
         elif number + 1 in heads and not part.endswith(BREAK):
             parts[number] = _SPEAKER.sub("", part)

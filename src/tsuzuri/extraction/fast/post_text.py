@@ -19,6 +19,12 @@ _TEXT_TAGS = frozenset({"p", "li", "blockquote", "pre"})
 _STRUCTURE_TAGS = frozenset({"li", "td", "th", "pre", "blockquote", "figcaption"})
 _HIRAGANA = re.compile("[ぁ-ん]")
 _DIGITS = re.compile(r"\d+")
+_REMOVED_POST = re.compile(
+    r"""\W?(?: あぼーん | 削除済み? | 承認待ちです
+        | (?:この)?(?:投稿|コメント|回答|レス|書き込み|発言|記事)は[^。]{0,24}?
+          (?:削除されました|削除されています|非表示に(?:されました|なりました|なっています)|承認待ちです) )\W{0,2}""",
+    re.VERBOSE,
+)
 _FEWEST_NAMES = 3
 _OPENING_REACH = 40
 
@@ -35,13 +41,18 @@ def beside_heads(discussion: Discussion) -> dict[int, Block]:
     return left
 
 
-def choose_posts(outline: Outline, kept: Flags, discussion: Discussion, rest: dict[int, Block], title: str) -> Flags:
-    """`kept` is what stays of the text around the posts, and `rest` what `beside_heads` gives."""
+def choose_posts(
+    outline: Outline, kept: Flags, discussion: Discussion, rest: dict[int, Block], title: str
+) -> tuple[Flags, list[int]]:
+    """The chosen blocks, and the indexes of those that open a post.
+
+    `kept` is what stays of the text around the posts, and `rest` what `beside_heads` gives.
+    """
     runs = discussion.thread
     start = runs[0].start
     inside = sorted({index for run in runs for index in range(run.start, run.end)})
     heads = _bare_heads(rest)
-    words = _words_of_posts(outline, [index for index in inside if index not in heads], heads, discussion.posts)
+    words, main = _words_of_posts(outline, [index for index in inside if index not in heads], heads, discussion.posts)
     chosen = kept.copy()
     # Posts that only their boxes' names tell of may be less regular, so the prose between them stays.
     chosen[inside] &= (outline.prose[inside] > 0) & (not any(run.heads for run in runs))
@@ -58,7 +69,18 @@ def choose_posts(outline: Outline, kept: Flags, discussion: Discussion, rest: di
             chosen[index] |= _is_sentence(block) and not block.linked and not outline.names[index] & _NOT_WORDS
     chosen[[index for index in heads if index < runs[-1].end]] = False
     chosen[[index for index in range(first, runs[-1].end) if _counts_answers(outline.blocks[index].letters)]] = False
-    return chosen
+    chosen[[index for index in words if _REMOVED_POST.fullmatch(rest.get(index, outline.blocks[index]).letters)]] = (
+        False
+    )
+    return chosen, _openings(outline, discussion, [index for index in main if chosen[index]], rest)
+
+
+def _openings(outline: Outline, discussion: Discussion, main: list[int], rest: dict[int, Block]) -> list[int]:
+    """A post opens where a stretch of words does, in a box of its own, or beside its head."""
+    starts = {outline.span(mark).start for run in discussion.thread for mark in run.marks} | rest.keys()
+    whole_threads = {index for index, headed in discussion.headed.items() if len(headed.heads) > 1}
+    openings = (index for before, index in pairwise([-2, *main]) if index > before + 1 or index in starts)
+    return [index for index in openings if index not in whole_threads]
 
 
 def _counts_answers(line: str) -> bool:
@@ -75,11 +97,14 @@ def _bare_heads(rest: dict[int, Block]) -> set[int]:
     return {index for index, block in rest.items() if not block.size or _place(block) not in with_words}
 
 
-def _words_of_posts(outline: Outline, indexes: list[int], heads: set[int], posts: int) -> list[int]:
-    """Posts share a template. Its fields, such as a rank or a score, recur in one place and hold no sentence."""
+def _words_of_posts(outline: Outline, indexes: list[int], heads: set[int], posts: int) -> tuple[list[int], list[int]]:
+    """The blocks with words, and all that stand in the place which has most of them.
+
+    Posts share a template. Its fields, such as a rank or a score, recur in one place and hold no sentence.
+    """
     blocks = {index: block for index in indexes if (block := outline.blocks[index]).linked < 0.9 * block.size}
     if not blocks:
-        return []
+        return [], []
     texts = {index: _DIGITS.sub("", block.letters) for index, block in blocks.items()}
     repeats = Counter(texts.values())
     places: dict[tuple[str, str], list[int]] = {}
@@ -108,7 +133,7 @@ def _words_of_posts(outline: Outline, indexes: list[int], heads: set[int], posts
             is_barred = is_stock or outline.names[index] & barring
             if (holds_words or is_structure or block.box.preformatted) and not is_barred:
                 words.append(index)
-    return words
+    return words, places[main]
 
 
 def _names(outline: Outline, run: Run, words: list[int]) -> Iterator[int]:
