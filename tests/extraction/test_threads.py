@@ -6,6 +6,7 @@ from tests.extraction.pages import CLOSING, FOOTER, MENU, OPENING, fast, urls
 from tests.extraction.threads import BOARDS, COMMENTS, POSTS, TITLE
 from tsuzuri.core.documents import paragraphs, plain_text
 from tsuzuri.extraction.page import parse_page
+from tsuzuri.extraction.truncation import without_cut_sentence
 
 SIDEBAR = '<div class="side"><h3>新着の質問</h3><ul>{}</ul></div>'.format(
     "".join(f'<li><a href="/{n}">フライパンの焦げを落とす方法を教えてください</a> 2024/02/0{n} 10:00' for n in range(5))
@@ -151,6 +152,11 @@ def test_a_programme_or_a_catalogue_keeps_its_times_and_names(entry, around):
 def test_on_a_board_any_name_with_a_time_is_a_head(title, posts):
     body = "".join(f"<p>山田 2024/2/{n} 12:10 {text}</p>" for n, text in enumerate(POSTS, 1))
     assert content(f"<h1>土鍋</h1>{body}", title).markup["thread_posts"] == posts
+
+
+def test_a_cut_takes_only_the_post_that_it_falls_in():
+    posts = [*POSTS[:3], POSTS[4], "縁まで届いているひびは"]
+    assert posts_of(without_cut_sentence(content(BOARDS["digest"](posts)).segments)) == posts[:-1]
 
 
 def test_short_first_paragraphs_are_no_names():

@@ -174,7 +174,15 @@ def test_a_diarist_may_trail_off_and_then_subscribe(lines):
     assert content("".join(f"<p>{line}</p>" for line in lines)) == (lines, False)
 
 
-@pytest.mark.parametrize("button", ["ログイン", "読者登録をお願いします", "コメントするにはログインしてください。"])
+@pytest.mark.parametrize(
+    "button",
+    [
+        "ログイン",
+        "読者登録をお願いします",
+        "コメントするにはログインしてください。",
+        "返信を投稿するにはログインしてください。",
+    ],
+)
 def test_a_blogs_buttons_after_a_sigh_are_no_paywall(button):
     lines, truncated = content(f'<p>{SENTENCE}楽しかったなあ…</p><p><a href="/a">{button}</a></p>')
     assert (lines[0], truncated) == (f"{SENTENCE}楽しかったなあ…", False)

@@ -116,6 +116,9 @@ BOARDS = {
     ),
     "a post that runs into its head": _repeated("<div>{text} 投稿者：{name} 2024/2/{n} 12:10</div>"),
     "2ch on one line": _repeated("<p>{n} ：名無しさん＠お腹いっぱい。：2024/2/{n}(木) 12:10:00 ID:aB3x{n} {text}</p>"),
+    "a number, a name and a time": _repeated(
+        '<div><div class="u">{n}. {name} 2024/2/{n} 12:10</div><p>{text}</p></div>'
+    ),
     "signed with by": _repeated("<p>{text} by {name} 2024/2/{n} 12:10</p>"),
     "one line for each post": _repeated("<p>{name} &gt; {text} (2024/2/{n}(Thu) 12:10:05)</p>"),
     "2ch": _repeated(f"<dt>{HEAD}<dd> {{text}} <br><br>", '<dl class="thread">{}</dl>'),

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from tsuzuri.core.documents import Segment
+from tsuzuri.core.documents import Segment, opens_post
 from tsuzuri.extraction.layout import Block, Layout
 
 _SENTENCE_END = re.compile(r"(?:[。｡！？!?]|(?<![\d０-９])．|(?<=[a-z\"')])\.(?=\s|$))[。｡！？!?」』）)\"'”’]*+")
@@ -27,7 +27,7 @@ def ends_with_ellipsis(segments: list[Segment]) -> bool:
 
 
 def without_cut_sentence(segments: list[Segment]) -> list[Segment]:
-    """What is not prose, such as a heading or a table row, goes only if the cut fell in it."""
+    """What is not prose, such as a heading or a table row, goes only if the cut fell in it. So does a post."""
     lines = 0
     for index in reversed(range(len(segments))):
         segment = segments[index]
@@ -45,7 +45,7 @@ def without_cut_sentence(segments: list[Segment]) -> list[Segment]:
         if end and segment["role"] != "table_row":
             return [*segments[:index], {**segment, "text": text[:end], "linked": min(segment["linked"], end)}]
         if segment["joiner"] is None:
-            if not is_prose:
+            if not is_prose or opens_post(segment):
                 return segments[:index]
             lines += 1
     return []

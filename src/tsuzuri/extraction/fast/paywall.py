@@ -36,6 +36,7 @@ _COUNTER = re.compile(r"[(（【\[]?(?:この記事は)?(?:残り|あと)\W{0,2}
 # After a sentence that breaks off, a line that speaks to the reader of paying and of reading is notice enough.
 _OFFER = re.compile(
     rf"""(?!.*(?:コメント|読者登録|チャンネル|ランキング))  # A blog asks for these after a post that ends in a sigh.
+    (?!.*(?:返信|投稿|回答|書き込[みむ])(?:する|には|できま))  # And a forum for a login, to write.
     (?=.*(?:{_JOINING}|有料|(?:電子|デジタル)版|アプリで|本[紙誌]|全文))
     (?=.*(?:{_REST}|{_READING}|記事|残り|ログイン|購読)) (?:
         (?=.*(?:残り|全文|続き|有料)) .{{0,80}} (?:読む|アプリで|版で|[^ぁ-ゖ。！!？?…])

@@ -28,7 +28,7 @@ _MAY_BE_STAMP = re.compile("[:：時前者|匿答]|日\\d|名無し|ななし|�
 _SENTENCE_END = re.compile("[ぁ-ん][。！？!?]|ました|ます|です")
 POSTER = re.compile(
     r"ID[:：]|名前|名無し|ななし|匿名|投稿[者数]|回答|質問|さん|より[:：]"
-    r"|(?i:^by|postedby|no\.\d)|^\W?\d{1,4}[:：.．\]]\D|#\d"
+    r"|(?i:(?<![a-z])by|postedby|no\.\d)|^\W?\d{1,4}[:：.．\]]\D|#\d"
 )
 NAME = re.compile("[^。、！!？?]{1,16}")
 _SALUTED_NAME = re.compile(f"{NAME.pattern}さん")
@@ -104,7 +104,7 @@ def _headed(block: Block) -> HeadedBlock:
     heads = [lines[place][1] for place in places if place in (0, 1, len(lines) - 1)][:1]
     # What was parted from a lone line may be the poster's name, and that tells of a thread.
     if heads and BREAK not in block.marked and is_head(block.letters):
-        heads[0] += block.letters.replace(heads[0], "")
+        heads = [block.letters]
     return HeadedBlock(block, parts, stamped, heads)
 
 
