@@ -33,7 +33,7 @@ POSTER = re.compile(
 NAME = re.compile("[^。、！!？?]{1,16}")
 _SALUTED_NAME = re.compile(f"{NAME.pattern}さん")
 
-# These read a line with its white space. `is_head` has the last word on the head that they propose.
+# These read a line with its white space. `_is_head` has the last word on the head that they propose.
 TIME = re.compile(r"(?:\d:\d\d[\d:.]{0,7}|\d\D{1,2}前)(?:\s?[AP]M)?")
 _STOP = r"[。！？](?!\s?[:：])"
 """One before a colon ends a poster's name."""
@@ -70,10 +70,10 @@ class HeadedBlock(NamedTuple):
         return [letters(self.parts[number]) for number in self.stamped]
 
 
-def is_head(line: str) -> bool:
+def _is_head(line: str) -> bool:
     """For a line without its white space.
 
-    >>> is_head("1：名無しさん：2024/02/01(木)12:10"), is_head("2024/02/0112:10に届きました。")
+    >>> _is_head("1：名無しさん：2024/02/01(木)12:10"), _is_head("2024/02/0112:10に届きました。")
     (True, False)
     """
     stamps = list(_STAMP.finditer(line)) if len(line) <= _LONGEST_HEAD else []
@@ -94,23 +94,24 @@ def find_heads(outline: Outline) -> dict[int, HeadedBlock]:
 def _headed(block: Block) -> HeadedBlock:
     parts = _parts(block)
     lines = [(number, text) for number, part in enumerate(parts) if (text := letters(part))]
-    places = [place for place, (_, text) in enumerate(lines) if is_head(text)]
+    places = [place for place, (_, text) in enumerate(lines) if _is_head(text)]
     name = [0] if len(lines) > 2 and _SALUTED_NAME.fullmatch(lines[0][1]) else []
     stamped = {lines[place][0]: (place, place - len(lines)) for place in name + places}
+    # Stamped lines that follow each other are one head.
     apart = [lines[place][1] for before, place in pairwise([-2, *places]) if place > before + 1]
     is_log = block.letters.isascii()
     if not is_log and sum(bool(POSTER.search(head)) for head in apart) >= _FEWEST_IN_ONE_BLOCK:
         return HeadedBlock(block, parts, stamped, apart)
     heads = [lines[place][1] for place in places if place in (0, 1, len(lines) - 1)][:1]
     # What was parted from a lone line may be the poster's name, and that tells of a thread.
-    if heads and BREAK not in block.marked and is_head(block.letters):
+    if heads and BREAK not in block.marked and _is_head(block.letters):
         heads = [block.letters]
     return HeadedBlock(block, parts, stamped, heads)
 
 
 def _parts(block: Block) -> list[str]:
     fields = [short_text(element, _LONGEST_HEAD) for element in block.box.element[:_MAX_FIELDS]]
-    head_fields = [field for field in fields if field and is_head(letters(field))]
+    head_fields = [field for field in fields if field and _is_head(letters(field))]
     lines = _LINE.findall(block.marked.strip())
     is_alone = all(map(TIME.search, filter(letters, lines)))  # Then each line is a post by itself.
     parts: list[str] = []
@@ -131,7 +132,7 @@ def _opening_head(line: str, fields: list[str], is_alone: bool) -> int:
 
 def _closing_head(line: str, fields: list[str], is_last: bool, is_alone: bool) -> int:
     """Where it starts: after the last sentence or at a dash, as on a wiki, with an element, or with its time."""
-    if is_last and (words := _BEFORE_SIGNATURE.match(line)) and is_head(letters(line[words.end() :])):
+    if is_last and (words := _BEFORE_SIGNATURE.match(line)) and _is_head(letters(line[words.end() :])):
         return words.end()
     if field := next(filter(line.endswith, fields), None):
         return len(line) - len(field)
@@ -141,7 +142,7 @@ def _closing_head(line: str, fields: list[str], is_last: bool, is_alone: bool) -
 
 def _are_apart(head: str, words: str, is_alone: bool) -> bool:
     """Above or below the post's other lines, a few words beside a time are the poster's name."""
-    return is_head(letters(head)) and bool(letters(words)) and (is_alone or not NAME.fullmatch(letters(words)))
+    return _is_head(letters(head)) and bool(letters(words)) and (is_alone or not NAME.fullmatch(letters(words)))
 
 
 def without_heads(alike: dict[int, HeadedBlock], posts: int) -> dict[int, Block]:
@@ -152,11 +153,9 @@ def without_heads(alike: dict[int, HeadedBlock], posts: int) -> dict[int, Block]
     counts = Counter(place for headed in alike.values() for places in headed.stamped.values() for place in places)
     left = {}
     for index, headed in alike.items():
-        is_thread = 2 * len(headed.heads) > max(posts, 2)
-        heads = {
-            part for part, at in headed.stamped.items() if is_thread or 2 * max(map(counts.__getitem__, at)) >= posts
-        }
-        if heads:
+        recurring = {part for part, places in headed.stamped.items() if any(2 * counts[at] >= posts for at in places)}
+        is_whole_thread = 2 * len(headed.heads) > max(posts, 2)
+        if heads := set(headed.stamped) if is_whole_thread else recurring:
             left[index] = _without(headed, heads)
     return left
 
