@@ -18,11 +18,12 @@ def without_lines(segments: list[Segment], hashes: Container[int]) -> list[Segme
     edited: list[Segment] = []
     for paragraph in by_paragraph(segments):
         lines = plain_text(paragraph).split("\n")
-        if not any(line_hash(line) in hashes for line in lines):
+        stays = [line_hash(line) not in hashes for line in lines]
+        if all(stays):
             edited += paragraph
             continue
         # Each line owns the break before it; the first line that stays gives its own up below.
-        kept = [keep for line in lines for keep in [line_hash(line) not in hashes] * (len(line) + 1)][1:]
+        kept = [keep for line, stay in zip(lines, stays, strict=True) for keep in [stay] * (len(line) + 1)][1:]
         pieces = [(s["joiner"] or "") + s["text"] if s["kind"] == "text" else "" for s in paragraph]
         begun = False
         for segment, piece, end in zip(paragraph, pieces, accumulate(map(len, pieces)), strict=True):

@@ -82,8 +82,9 @@ def main_text(page: LaidOutPage, outline: Outline, probabilities: Floats) -> Cho
         kept = choose_text(outline, probabilities, rows, discussion.comments)
     frames: set[Box] = set()
     openings: list[int] = []
-    rest = beside_heads(discussion) if discussion.thread else {}
+    rest: dict[int, Block] = {}
     if discussion.thread:
+        rest = beside_heads(discussion)
         likely = kept & (probabilities > _LIKELY_BESIDE_POSTS)
         kept, openings = choose_posts(outline, likely, discussion, rest, page.title)
         frames = frames_of_posts(outline, discussion, kept)

@@ -69,9 +69,8 @@ def choose_posts(
             chosen[index] |= _is_sentence(block) and not block.linked and not outline.names[index] & _NOT_WORDS
     chosen[[index for index in heads if index < runs[-1].end]] = False
     chosen[[index for index in range(first, runs[-1].end) if _counts_answers(outline.blocks[index].letters)]] = False
-    chosen[[index for index in words if _REMOVED_POST.fullmatch(rest.get(index, outline.blocks[index]).letters)]] = (
-        False
-    )
+    removed = [index for index in words if _REMOVED_POST.fullmatch(rest.get(index, outline.blocks[index]).letters)]
+    chosen[removed] = False
     return chosen, _openings(outline, discussion, [index for index in main if chosen[index]], rest)
 
 

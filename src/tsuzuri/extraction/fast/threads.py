@@ -151,12 +151,10 @@ def _setting(
 
 
 def _names_posters(run: Run, headed: dict[int, HeadedBlock], has_forum_title: bool) -> bool:
-    stamps = [line for index in range(run.start, run.end) if index in headed for line in headed[index].stamps]
-    if all(map(_LISTED.fullmatch, stamps)):
-        return False
-    if has_forum_title and len(run.heads) > 2 and all(map(_NAME_AND_TIME.search, run.heads)):
-        return True
-    return 2 * sum(bool(POSTER.search(head)) for head in run.heads) >= len(run.marks)
+    by_words = 2 * sum(bool(POSTER.search(head)) for head in run.heads) >= len(run.marks)
+    by_title = has_forum_title and len(run.heads) > 2 and all(map(_NAME_AND_TIME.search, run.heads))
+    stamps = (line for index in range(run.start, run.end) if index in headed for line in headed[index].stamps)
+    return (by_words or by_title) and not all(map(_LISTED.fullmatch, stamps))
 
 
 def _is_on_a_forum(outline: Outline, run: Run, setting: _Setting) -> bool:
